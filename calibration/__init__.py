@@ -1,0 +1,1 @@
+"""Where the nine places lie in the picture. Internal."""

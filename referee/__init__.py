@@ -1,0 +1,1 @@
+"""The judge, the store, the live loop and the commands. Internal."""

@@ -1,0 +1,45 @@
+"""The `kings-referee` command. Each subcommand is a module here that defines `command`."""
+
+import importlib
+import pkgutil
+import sys
+
+import click
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    """Imports a command only when asked for, so that `replay` never pays for loading OpenCV."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kings-referee")
+def cli() -> None:
+    """A camera referee and scorekeeper for Kings in the Corner."""
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status. Every refusal is one line on standard error."""
+    try:
+        return cli.main(arguments, prog_name="kings-referee", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        cause = " ".join(error.format_message().split())
+        context = error.ctx if isinstance(error, click.UsageError) else None
+        print(f"{cause} See '{context.command_path} --help'." if context else cause, file=sys.stderr)
+        return BAD_INPUT
+    except click.Abort:
+        return INTERRUPTED

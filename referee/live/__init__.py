@@ -1,0 +1,1 @@
+"""The loop that joins camera, judge, store, lights and phones. Internal."""

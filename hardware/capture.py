@@ -21,3 +21,8 @@ def open_with_ffmpeg(source: str, *options: int) -> cv2.VideoCapture:
     capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1, *options])
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # phones store a rotation beside the pixels
     return capture
+
+
+def is_unicode(name: str) -> bool:
+    """OpenCV crashes the whole process on a name that holds undecodable bytes."""
+    return name.encode(errors="replace").decode() == name

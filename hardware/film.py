@@ -8,7 +8,7 @@ from typing import Self
 
 import cv2
 
-from hardware.capture import open_with_ffmpeg
+from hardware.capture import is_unicode, open_with_ffmpeg
 from hardware.frames import CameraError, Frame
 
 USUAL_FPS = 30.0
@@ -17,6 +17,7 @@ MOST_PIXELS = 8192 * 4608
 DAMAGED_FRAMES_STEPPED_OVER = 300
 # A sound track may outlast the pictures, and some containers only estimate their length.
 END_SLACK_SECONDS = 1.0
+CLOCK_RESTART_SECONDS = 2.0  # a smaller step back is a damaged frame out of order
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg will gladly draw a text file as a film
 
 
@@ -93,6 +94,8 @@ class Film:
             raise CameraError(f"You have no permission to read {self.path}. Ask its owner for a copy.")
         if status.st_size == 0:
             raise CameraError(f"{self.path} is empty. Copy the video again.")
+        if not is_unicode(name := str(self.path.absolute())):
+            raise CameraError(f"The name {name!a} is not valid text. Rename the video or its folder.")
 
     def _grab_first(self) -> None:
         width, height = (int(self._capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
@@ -111,9 +114,9 @@ class Film:
     def _advance_clock(self) -> None:
         """Follow the film's own stamps. Where they are missing, or start again as in joined clips, carry on."""
         stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        if stamp + self._clock_offset <= self.t:
+        if stamp == 0 or stamp + self._clock_offset < self.t - CLOCK_RESTART_SECONDS:
             self._clock_offset = self.t + 1 / self.fps - stamp
-        self.t = stamp + self._clock_offset
+        self.t = max(stamp + self._clock_offset, self.t + 1 / FASTEST_FPS)
 
     def _ended_early(self) -> bool:
         missing_seconds = (self.frame_count - 1) / self.fps - self.t

@@ -1,0 +1,114 @@
+"""All that a phone or a program can ask of the table."""
+
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    muted: bool = False  # the buzzer
+    gentle: bool = False  # a wrong card shows amber, with no buzzer
+    recording: bool = False  # keep a film of the game on the device
+
+
+class _Command(Struct, frozen=True, tag=True, tag_field="do", forbid_unknown_fields=True):
+    pass
+
+
+class NewGame(_Command, frozen=True):
+    """Puts any open game into the history."""
+
+    players: tuple[str, ...]
+    rules: str = "boxed"
+    options: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+
+
+class Tell(_Command, frozen=True):
+    """Adds lines of a record, all or none."""
+
+    lines: tuple[str, ...]
+
+
+class Replace(_Command, frozen=True):
+    """Puts lines of a record in the place of a step. No lines withdraws it."""
+
+    step: int
+    lines: tuple[str, ...] = ()
+
+
+class Undo(_Command, frozen=True):
+    """Withdraws the last action, or the one behind the event whose id, as text, is `of`."""
+
+    of: str | None = None
+
+
+class Answer(_Command, frozen=True):
+    key: str
+    choice: int
+
+
+class Dismiss(_Command, frozen=True):
+    key: str
+
+
+class Pause(_Command, frozen=True):
+    """While paused the camera judges nothing; it catches up afterwards."""
+
+    paused: bool
+
+
+class Prefer(_Command, frozen=True):
+    """Changes the preferences that are given."""
+
+    muted: bool | None = None
+    gentle: bool | None = None
+    recording: bool | None = None
+
+
+class DeleteGame(_Command, frozen=True):
+    game: int
+
+
+class MovePlace(_Command, frozen=True):
+    """Moves the centre of a pile's place, or the stock's, to fractions of the picture's width and height."""
+
+    place: str
+    x: float
+    y: float
+
+
+class CountChips(_Command, frozen=True):
+    """Counts the chips in view. The count arrives in a later snapshot."""
+
+
+class LookAtDeck(_Command, frozen=True):
+    """Adds the cards now spread under the camera to the crops being gathered."""
+
+
+class LabelCrop(_Command, frozen=True):
+    crop: int
+    card: str | None  # None: this is no card
+
+
+class LearnDeck(_Command, frozen=True):
+    """Saves the gathered crops, but for those still doubtful, under a name, and reads with them from now on."""
+
+    name: str
+
+
+class DropCrops(_Command, frozen=True):
+    """Gives up on the crops being gathered."""
+
+
+class UseDeck(_Command, frozen=True):
+    name: str | None  # None: the reader as shipped
+
+
+class ForgetDeck(_Command, frozen=True):
+    name: str
+
+
+GameCommand = NewGame | Tell | Replace | Undo | Answer
+DeckCommand = LookAtDeck | LabelCrop | LearnDeck | DropCrops | UseDeck | ForgetDeck
+Command = GameCommand | DeckCommand | Dismiss | Pause | Prefer | DeleteGame | MovePlace | CountChips

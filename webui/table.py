@@ -1,0 +1,165 @@
+"""What the pages need from a table: one immutable picture of it, and a way to send it commands."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from engine import Game, Step
+
+from .commands import Command, Preferences
+
+Event = Mapping[str, Any]
+"""An event as /api/ prints it, with its "event" and "id"."""
+
+Point = tuple[float, float]
+"""A place in the camera's picture, as fractions of its width and height."""
+
+LIVE_PICTURE = "camera"
+
+
+class TableError(Exception):
+    """Nothing was changed. The message is one line for a player, with the cause and the cure."""
+
+
+class Refused(TableError):
+    """The command means nothing here."""
+
+
+class Conflict(TableError):
+    """The revision is stale, or a correction would make a later play impossible."""
+
+
+class Missing(TableError):
+    """There is no such game, step, picture or file."""
+
+
+class Unavailable(TableError):
+    """The store cannot write."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Amber. One that reports a lasting fault, such as a lost camera, goes when the fault does."""
+
+    key: str
+    reason: str
+    text: str
+    dismissible: bool = True
+    step: int | None = None  # the step that an out_of_turn notice is about
+    player: str | None = None  # whose arm it was
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    key: str
+    text: str
+    choices: tuple[str, ...]
+    picture: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CameraView:
+    status: Literal["none", "starting", "watching", "lost"] = "none"
+    simulated: bool = False
+    thinking: bool = False
+    places: Mapping[str, tuple[Point, ...]] = field(default_factory=dict)  # "N".."NW" and "stock": four corners
+    advice: tuple[str, ...] = ()  # what would improve the picture
+
+
+@dataclass(frozen=True, slots=True)
+class ChipCount:
+    count: int
+    sure: bool
+    marks: tuple[tuple[float, float, float], ...]  # x, y and radius; the radius is a fraction of the width
+    picture: str
+
+
+@dataclass(frozen=True, slots=True)
+class Crop:
+    """One corner of a card that was spread out to be learned."""
+
+    id: int
+    picture: str
+    card: str | None  # the reader's guess, until a person has said
+    doubtful: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Decks:
+    profiles: tuple[str, ...] = ()
+    in_use: str | None = None
+    stage: Literal["idle", "looking", "checking", "learning"] = "idle"
+    crops: tuple[Crop, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    revision: int = 0  # rises with each change to the game, over games and restarts too
+    game_id: int | None = None
+    game: Game | None = None
+    steps: tuple[Step, ...] = ()  # those that stand, from the deal of the round before this one
+    pictures: Mapping[int, str] = field(default_factory=dict)  # the picture of each foul, by step id
+    alarm: Event | None = None
+    question: Question | None = None
+    notices: tuple[Notice, ...] = ()
+    paused: bool = False
+    preferences: Preferences = field(default_factory=Preferences)
+    camera: CameraView = field(default_factory=CameraView)
+    lamps: Mapping[str, str] = field(default_factory=dict)  # each lit lamp, and its pattern
+    chip_count: ChipCount | None = None
+    decks: Decks = field(default_factory=Decks)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    revision: int
+    events: tuple[Event, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class GameSummary:
+    id: int
+    started: float  # Unix time
+    scores: Mapping[str, int]  # in seating order
+    winners: tuple[str, ...]  # empty for a game that was not finished
+    rounds: int
+
+
+class Memory(Protocol):
+    """Small texts that outlive a restart: the key, the paired phones, the last players' names."""
+
+    def recall(self, name: str) -> str | None: ...
+
+    def remember(self, name: str, text: str) -> None:
+        """Return once it is on disk, or raise Unavailable."""
+
+
+class Table(Memory, Protocol):
+    """Every method may be called from any thread, and fails only with a TableError."""
+
+    def snapshot(self) -> Snapshot:
+        """The newest state, without waiting for the game's thread."""
+
+    def subscribe(self, listener: Callable[[Snapshot, Sequence[Event]], None]) -> None:
+        """Have `listener` told, in order, of every accepted command and every other change. It never blocks."""
+
+    def submit(self, command: Command, request_id: str | None = None, revision: int | None = None) -> Outcome:
+        """Carry out `command`, and return once it is on disk.
+
+        A `request_id` seen before gets its first outcome again, even after a restart and whatever its `revision`.
+        """
+
+    def picture(self, name: str) -> bytes:
+        """A JPEG: LIVE_PICTURE, or one that a snapshot names. During a round it shows the nine places alone."""
+
+    def history(self) -> Sequence[GameSummary]:
+        """Every game, the open one too, newest first."""
+
+    def past_game(self, game_id: int) -> tuple[Game, Sequence[Step]]:
+        """A game as it stands, and all its steps."""
+
+    def record(self, game_id: int | None = None) -> str:
+        """A game's record; by default the open one's."""
+
+    def observations(self) -> bytes:
+        """What the camera saw of the open game, as a file that replays a wrong call without any pixels."""

@@ -1,0 +1,52 @@
+"""What the judge needs from whoever keeps the game's log, and the questions that it may put to the table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.actions import Action
+from engine.game import Game
+from engine.log import Basis, Step
+from engine.piles import Pile
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One button. Its actions are appended, or put in place of the step `instead_of`. It may have none."""
+
+    label: str
+    actions: tuple[Action, ...] = ()
+    instead_of: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """The first choice is the best guess, which a recording goes on with. No `piles` means picture them all."""
+
+    key: str
+    text: str
+    choices: tuple[Choice, ...]
+    piles: tuple[Pile, ...] = ()
+
+
+class Book(Protocol):
+    """`append` and `revise` raise the engine's refusal, and change nothing, if the actions make no sense."""
+
+    @property
+    def game(self) -> Game: ...
+
+    @property
+    def steps(self) -> Sequence[Step]: ...
+
+    def append(self, action: Action, basis: Basis) -> None: ...
+
+    def revise(self, edits: Mapping[int, Sequence[Action]], basis: Basis) -> None:
+        """Put actions in place of steps, as one entry. Later steps go to whoever's turn it then is."""
+
+    def notice(self, reason: str, text: str, choice: Choice | None = None) -> None:
+        """Show amber. It needs no answer, but may offer one button."""
+
+    def ask(self, question: Question) -> None: ...
+
+    def retract(self, key: str) -> None:
+        """Take down a question, if it is still open."""

@@ -1,0 +1,70 @@
+"""Keeps the layout on the cards when the stand or the camera is knocked, and finds it again at each deal."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.deal import LEGIBLE, find_layout
+from calibration.layout import Layout
+from calibration.sorting import sort_cards
+from engine.piles import SLOTS
+from vision.lying import LyingCard
+
+FEWEST_PILES = 3
+# In card lengths.
+AGREEING = 0.12
+NOTICEABLE = 0.05
+ELSEWHERE = 0.25
+
+
+class Follower:
+    def __init__(self, layout: Layout | None) -> None:
+        self.layout = layout
+        self._landmarks: list[list[LyingCard]] = []
+        self._expecting_deal = True
+
+    def place_by_hand(self, layout: Layout) -> None:
+        self.layout, self._expecting_deal = layout, False
+
+    def follow(self, cards: Sequence[LyingCard], size: tuple[int, int]) -> None:
+        """Call when every change has been read, so that no card is listed where it used to lie."""
+        cards = [card for card in cards if card.confidence > LEGIBLE]
+        if self.layout and self.layout.size != size:
+            self.layout = None
+        if self.layout and not self._expecting_deal:
+            self.layout = _knocked(self.layout, self._landmarks, cards)
+        piles = sort_cards(cards, self.layout).piles if self.layout else {}
+        occupied = [pile for pile in piles.values() if pile]
+        if len(occupied) < 2:
+            self._expecting_deal = True
+        if self._expecting_deal and (found := find_layout(cards, size, self.layout)):
+            if self.layout is None or (found.offset_from(self.layout) > ELSEWHERE and not self._fits(cards)):
+                self.layout = found
+            self._expecting_deal = False
+            occupied = [pile for pile in sort_cards(cards, self.layout).piles.values() if pile]
+        elif len(occupied) > len(SLOTS) and self._fits(cards):
+            self._expecting_deal = False
+        self._landmarks = occupied
+
+    def _fits(self, cards: Sequence[LyingCard]) -> bool:
+        """Whether a game in progress lies on the places that we know, as after a restart."""
+        assert self.layout
+        table = sort_cards(cards, self.layout)
+        in_piles = sum(map(len, table.piles.values()))
+        return in_piles > 2 * len(SLOTS) and sum(map(len, table.loose)) < in_piles / 4
+
+
+def _knocked(layout: Layout, landmarks: list[list[LyingCard]], cards: Sequence[LyingCard]) -> Layout:
+    """A knock moves most piles as one. A play or a pile move shifts one at most."""
+    now = {card.card: card.centre for card in cards}
+    pairs = [(number, old.centre, now[old.card]) for number, pile in enumerate(landmarks) for old in pile if old.card in now]
+    if len(pairs) < FEWEST_PILES:
+        return layout
+    numbers, before, after = (np.array(column, np.float32) for column in zip(*pairs, strict=True))
+    if np.median(np.linalg.norm(after - before, axis=1)) < NOTICEABLE * layout.card_length:
+        return layout
+    matrix, agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=AGREEING * layout.card_length)
+    if matrix is None or len(set(numbers[agreeing[:, 0] == 1])) < max(FEWEST_PILES, len(set(numbers)) / 2):
+        return layout
+    return layout.transformed(matrix)

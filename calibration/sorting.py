@@ -1,0 +1,50 @@
+"""Sorts the cards on the table into the eight piles, and the rest into loose groups."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from calibration.layout import USUAL_FAN, Layout
+from engine.piles import PILES, Pile
+from vision.lying import LyingCard, distance_to_segment
+
+# In card lengths.
+IN_PILE = 0.6
+ON_STOCK = 0.5
+TOGETHER = 1.15
+WRONG_SIZE = 1.7
+
+
+@dataclass(frozen=True, slots=True)
+class Sorted:
+    """Each pile's cards run from the stock outward."""
+
+    piles: dict[Pile, list[LyingCard]]
+    loose: list[list[LyingCard]]
+
+
+def sort_cards(cards: Sequence[LyingCard], layout: Layout) -> Sorted:
+    """A card joins the pile whose axis it lies on, or whose fan it continues."""
+    piles: dict[Pile, list[LyingCard]] = {pile: [] for pile in PILES}
+    axes = {pile: (layout.along(pile, -0.15), layout.along(pile, USUAL_FAN)) for pile in PILES}
+    loose = []
+    for card in sorted(cards, key=lambda card: layout.reach(card.centre)):
+        if layout.reach(card.centre) < ON_STOCK or not 1 / WRONG_SIZE < card.length / layout.card_length < WRONG_SIZE:
+            continue
+        gaps = {pile: _gap(card, axes[pile], piles[pile]) / layout.card_length for pile in PILES}
+        nearest = min(gaps, key=gaps.__getitem__)
+        (piles[nearest] if gaps[nearest] < IN_PILE else loose).append(card)
+    return Sorted(piles, _grouped(loose, TOGETHER * layout.card_length))
+
+
+def _gap(card: LyingCard, axis: tuple[tuple[float, float], ...], pile: list[LyingCard]) -> float:
+    return min([distance_to_segment(card.centre, *axis), *(math.dist(card.centre, other.centre) for other in pile)])
+
+
+def _grouped(cards: list[LyingCard], gap: float) -> list[list[LyingCard]]:
+    groups: list[list[LyingCard]] = []
+    for card in cards:
+        near = [group for group in groups if any(math.dist(card.centre, other.centre) < gap for other in group)]
+        groups = [group for group in groups if group not in near]
+        groups.append([card, *(other for group in near for other in group)])
+    return groups

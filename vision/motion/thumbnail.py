@@ -1,0 +1,47 @@
+"""The small frame that motion is watched in, and arithmetic on it."""
+
+import cv2
+import numpy as np
+
+SHORT_SIDE = 180
+LEVELS = np.arange(256, dtype=np.float32)
+# On a square-root scale sensor noise is equally strong in light and shade, so one threshold serves both.
+SQUARE_ROOT = np.round(np.sqrt(LEVELS * 255)).astype(np.uint8)
+SAMPLE_STEP = 7
+SAME_GAIN = 0.008
+
+
+def shrink_factor(frame: np.ndarray) -> float:
+    """Frame pixels to one thumbnail pixel."""
+    return float(min(frame.shape[:2]) / SHORT_SIDE)
+
+
+def thumbnail(frame: np.ndarray) -> np.ndarray:
+    factor = shrink_factor(frame)
+    width, height = round(frame.shape[1] / factor), round(frame.shape[0] / factor)
+    # Averaging every pixel of the frame would cost four times as much as these two steps.
+    doubled = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+    small = cv2.resize(doubled, (width, height), interpolation=cv2.INTER_AREA)
+    return cv2.LUT(cv2.blur(small, (2, 2)), SQUARE_ROOT)
+
+
+def relit(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """`old` as it would look under the exposure and colour balance of `new`."""
+    before, after = (image[::SAMPLE_STEP, ::SAMPLE_STEP].reshape(-1, 3).T + np.float32(1) for image in (old, new))
+    middle = before.shape[1] // 2
+    gain = np.partition(after / before, middle, axis=1)[:, middle]
+    if np.abs(gain - 1).max() < SAME_GAIN:
+        return old
+    table = np.clip((LEVELS[:, None] + 1) * gain - 0.5, 0, 255).astype(np.uint8)
+    return cv2.LUT(old, table[None])
+
+
+def distance(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The largest difference of any colour channel, for each pixel."""
+    blue, green, red = cv2.split(cv2.absdiff(one, other))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def grow(mask: np.ndarray, radius: float) -> np.ndarray:
+    side = 2 * round(radius) + 1
+    return cv2.dilate(mask, np.ones((side, side), np.uint8))

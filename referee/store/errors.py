@@ -1,0 +1,30 @@
+"""The ways in which the data folder can let us down."""
+
+from pathlib import Path
+
+
+class StoreError(Exception):
+    """The text is one line: the cause, then the cure."""
+
+
+class CannotWrite(StoreError):
+    """Nothing was saved, and all that was saved before is still there."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(
+            f"Nothing can be saved just now ({cause}). The disk is full or read-only: free some space, "
+            "or check the memory card. The game so far is safe."
+        )
+
+
+class TooNew(StoreError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} was saved by a newer Kings Referee, so it was left untouched. "
+            "Upgrade, or name another folder with --data."
+        )
+
+
+class Damaged(StoreError):
+    def __init__(self) -> None:
+        super().__init__("That saved game is damaged, and so is its backup. Delete it, and check the memory card.")

@@ -1,0 +1,124 @@
+"""The data folder: where each thing lies, who holds it, and what happens to a damaged file."""
+
+import fcntl
+import itertools
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import platformdirs
+
+from referee.store.errors import CannotWrite, StoreError
+
+T = TypeVar("T")
+
+OWNER_ONLY = 0o700  # it holds the key, and pictures of someone's home
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("KINGS_REFEREE_DATA") or platformdirs.user_data_path("kings-referee"))
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A power cut leaves the old file or the new one, never a mixture."""
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        path.parent.mkdir(exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise CannotWrite(error.strerror) from None
+
+
+class DataFolder:
+    """`repairs` gathers a sentence for each damaged file, for the players to be told."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.database = self.path / "referee.db"
+        self.calibration = self.path / "calibration.json"
+        self.observations = self.path / "observations.jsonl"
+        self.pictures = self.path / "pictures"
+        self.decks = self.path / "decks"
+        self.recordings = self.path / "recordings"
+        self.repairs: list[str] = []
+        try:
+            self.path.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+            self._descriptor = os.open(self.path, os.O_RDONLY)
+        except OSError as error:
+            raise StoreError(
+                f"Cannot use {path} as the data folder: {error.strerror}. Name a folder of your own with --data."
+            ) from None
+
+    def claim(self) -> None:
+        """Lock the folder itself: that works on a read-only disk, and ends with the process however it dies."""
+        try:
+            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StoreError(
+                f"Another Kings Referee is already running on {self.path}. "
+                "Stop that one first, or name another folder with --data."
+            ) from None
+
+    def close(self) -> None:
+        os.close(self._descriptor)
+
+    def backup_of(self, path: Path) -> Path:
+        return self.path / "backup" / path.name
+
+    def set_aside(self, path: Path, *companions: Path) -> Path:
+        """Move a damaged file, with any that belong to it, to a new folder under damaged/."""
+        shelf = next(shelf for n in itertools.count(1) if not (shelf := self.path / "damaged" / str(n)).exists())
+        try:
+            shelf.mkdir(parents=True)
+            for file in (*companions, path):
+                if file.exists():
+                    file.rename(shelf / file.name)
+        except OSError as error:
+            raise StoreError(
+                f"{path} is damaged and cannot be moved aside: {error.strerror}. "
+                "Free some space, or check the memory card."
+            ) from None
+        return shelf.relative_to(self.path)
+
+    def load(self, path: Path, parse: Callable[[bytes], T]) -> T | None:
+        """Read a small file, or its last good copy where `parse` raises ValueError. None if there is neither."""
+        if not path.exists():
+            return None
+        try:
+            return self._load_and_back_up(path, parse)
+        except ValueError as error:
+            damage = f"{path.name} was damaged ({error}), and is kept in {self.set_aside(path)}."
+        try:
+            data = self.backup_of(path).read_bytes()
+            value = parse(data)
+        except (OSError, ValueError):
+            self.repairs.append(f"{damage} It had no good backup, so the referee starts afresh without it.")
+            return None
+        with suppress(CannotWrite):
+            write_atomically(path, data)
+        self.repairs.append(f"{damage} Its last good backup is in use.")
+        return value
+
+    def save(self, path: Path, data: bytes) -> None:
+        write_atomically(path, data)
+        write_atomically(self.backup_of(path), data)
+
+    def _load_and_back_up(self, path: Path, parse: Callable[[bytes], T]) -> T:
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            raise StoreError(f"Cannot read {path}: {error.strerror}. Check who owns it, or delete it.") from None
+        value = parse(data)
+        backup = self.backup_of(path)
+        with suppress(OSError, CannotWrite):
+            if not backup.exists() or backup.read_bytes() != data:
+                write_atomically(backup, data)
+        return value

@@ -37,7 +37,7 @@ class Database:
             self._mend(commits)
         try:
             self._connect()
-        except (sqlite3.Error, OSError) as error:
+        except sqlite3.Error as error:
             if commits and self._fetch("PRAGMA user_version", ()) != [(len(migrations),)]:
                 raise StoreError(f"Cannot upgrade {self._path}: {error}. Free some space, and start again.") from None
             if not commits:
@@ -61,11 +61,12 @@ class Database:
         with self.lock:
             try:
                 _transact(self._connect(), statements)
-            except (sqlite3.Error, OSError) as error:
-                self.close()  # a file opened while the disk was read-only stays so until it is opened again
-                if isinstance(error, sqlite3.Error) and files.is_damage(error):
+            except sqlite3.Error as error:
+                if files.is_damage(error):
                     self._restore()
                     raise StoreError("The database was damaged, and has just been repaired. Try again.") from None
+                if files.is_read_only(error):
+                    self.close()  # a file opened on a read-only disk stays so until it is opened again
                 raise CannotWrite(error) from None
             self._write_backup(statements)
 

@@ -25,6 +25,10 @@ def is_damage(error: sqlite3.Error) -> bool:
     return isinstance(error, sqlite3.OperationalError) if code is None else code & PRIMARY_CODE in DAMAGE_CODES
 
 
+def is_read_only(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE == sqlite3.SQLITE_READONLY
+
+
 def open_to_write(path: Path, migrations: Sequence[str], synchronous: str) -> sqlite3.Connection:
     connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
@@ -39,10 +43,19 @@ def open_to_write(path: Path, migrations: Sequence[str], synchronous: str) -> sq
 
 
 def open_to_look(path: Path) -> sqlite3.Connection:
-    """Makes no new file, so it works on a full disk. Only without a journal may the file be taken as it is."""
+    """Works on a full or read-only disk. Only with an empty journal may the file be taken as it is."""
     journal, _ = companions(path)
-    mode = "mode=ro" if journal.exists() else "immutable=1"
-    return sqlite3.connect(f"{path.as_uri()}?{mode}", BUSY_SECONDS, uri=True, check_same_thread=False)
+    if not journal.exists() or not journal.stat().st_size:
+        return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
+    connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", BUSY_SECONDS, uri=True)
+    try:
+        version_of(connection)
+    except sqlite3.Error:
+        # With no room for the journal's shared index, nobody else can be writing: keep the index in memory.
+        connection.close()
+        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro&vfs=unix-none", uri=True)
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return connection
 
 
 def commits_in(path: Path, newest_version: int) -> int | None:

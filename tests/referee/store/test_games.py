@@ -1,6 +1,9 @@
+import shutil
+from contextlib import closing
+
 import pytest
 
-from referee.store import CannotWrite, Receipt, Summary, games
+from referee.store import CannotWrite, DataFolder, Receipt, Store, Summary, games
 from tests.referee.store.disks import full_disk
 
 SCORES = Summary({"Ann": 3, "Bo": 0}, rounds=1)
@@ -88,3 +91,12 @@ def test_a_write_from_beside_reaches_the_backup_with_the_next_one(open_store, fo
     beside.close()
     folder.database.unlink()
     assert open_store().recall("code") == "1234"
+
+
+def test_a_power_cut_on_a_full_disk_loses_nothing(open_store, folder, tmp_path):
+    open_store().remember("key", "only in the journal")
+    shutil.copytree(folder.path, tmp_path / "cut")
+    with full_disk(), closing(DataFolder(tmp_path / "cut")) as cut, closing(Store(cut)) as store:
+        assert store.recall("key") == "only in the journal"
+    with closing(DataFolder(tmp_path / "cut")) as cut, closing(Store(cut)) as store:
+        assert (store.recall("key"), cut.repairs) == ("only in the journal", [])

@@ -1,0 +1,117 @@
+"""What outlasts a round: the seats, the rules, the totals, and the round's place among them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from engine.actions import Join, Leave, SetRules
+from engine.chain import Chain
+from engine.corrections import drop_out, leaders
+from engine.errors import Refusal
+from engine.events import Event, changes, notice
+from engine.names import MIN_PLAYERS, check_name, check_players, find_player
+from engine.receipt import Receipt, closing_events, make_receipt
+from engine.round import Round, left_of, undealt_round
+from engine.rules import Rules
+from engine.turns import clear_alarm
+
+
+class Match(NamedTuple):
+    players: tuple[str, ...]
+    rules: Rules
+    banked: Mapping[str, int]  # the totals without the latest round; whoever left keeps theirs
+    dealer: str | None = None  # of the latest round
+    past: Chain[Receipt] = Chain()
+    receipt: Receipt | None = None  # of the latest round, once it has ended
+    counts: bool = True  # False once a change of scoring has wiped the latest round's points
+    winners: tuple[str, ...] = ()
+    announced: tuple[Event, ...] = ()  # by the latest round's end
+
+
+def totals(match: Match) -> dict[str, int]:
+    points = match.receipt.points if match.receipt and match.counts else {}
+    return {name: total + points.get(name, 0) for name, total in match.banked.items()}
+
+
+def is_open(match: Match, round_: Round) -> bool:
+    """Whether a round is dealt and not yet settled."""
+    return round_.number > 0 and not (match.receipt and match.receipt.settled)
+
+
+def next_dealer(match: Match, round_: Round) -> str:
+    if match.dealer is None:
+        return match.players[-1]
+    return left_of(match.dealer, match.players) if round_.ending else match.dealer
+
+
+def start_round(match: Match, round_: Round, dealer: str | None, events: list[Event]) -> tuple[Match, Round]:
+    """File the latest round, scored or not, and share out the chips for another."""
+    if match.winners:
+        raise Refusal(f"The game is over: {' and '.join(match.winners)} won. Start a new game, or raise the target.")
+    dealer = next_dealer(match, round_) if dealer is None else find_player(dealer, match.players)
+    past = match.past
+    if round_.number:
+        clear_alarm(round_, events)
+        receipt = match.receipt or make_receipt(round_)._replace(ending="void")
+        past = past.plus(receipt)
+        if receipt.waiting_for:
+            text = f"Round {round_.number} has no score yet: it needs the cards of {', '.join(receipt.waiting_for)}."
+            events.append(notice("hands_missing", text))
+        elif not receipt.settled:
+            events.append(notice("round_void", f"Round {round_.number} was dealt again before its end, so it is void."))
+    following = undealt_round(round_.number + 1, match.rules, match.players, dealer)
+    return Match(match.players, match.rules, totals(match), dealer, past), following
+
+
+def settle(match: Match, round_: Round, events: list[Event]) -> Match:
+    """Work out the round's end, or its reopening, and announce whatever differs from last time."""
+    receipt = make_receipt(round_) if round_.ending else None
+    match = match._replace(receipt=receipt)
+    closing = closing_events(round_, receipt) if receipt else []
+    winners = _game_winners(match) if receipt and receipt.settled else ()
+    if winners:
+        closing.append({"event": "game", "winners": list(winners)})
+    events += changes(match.announced, tuple(closing))
+    return match._replace(winners=winners, announced=tuple(closing))
+
+
+def set_rules(match: Match, round_: Round, action: SetRules, events: list[Event]) -> tuple[Match, Round]:
+    if is_open(match, round_):
+        raise Refusal(
+            "Options change only between rounds. Finish this round, with any hands it needs, and then change."
+        )
+    rules = match.rules.changed(action.options)
+    if rules.scoring != match.rules.scoring:
+        # A game won under the old scoring stays won, so its event is no longer ours to withdraw.
+        announced = tuple(event for event in match.announced if event["event"] != "game")
+        match = match._replace(banked=dict.fromkeys(match.banked, 0), counts=False, announced=announced)
+    match = match._replace(rules=rules)
+    return (settle(match, round_, events) if match.winners else match), round_
+
+
+def join(match: Match, round_: Round, action: Join, events: list[Event]) -> tuple[Match, Round]:
+    name, seats = check_name(action.player), list(match.players)
+    seats.insert(len(seats) if action.after is None else seats.index(find_player(action.after, seats)) + 1, name)
+    players = check_players(seats)
+    # Where the lowest total wins, starting from nothing would put a newcomer in the lead.
+    start = max(totals(match)[player] for player in match.players) if match.rules.scoring == "penalty" else 0
+    events.append({"event": "join", "player": name})
+    return match._replace(players=players, banked={name: start, **match.banked}), round_
+
+
+def leave(match: Match, round_: Round, action: Leave, events: list[Event]) -> tuple[Match, Round]:
+    name = find_player(action.player, match.players)
+    mid_round = round_.number > 0 and round_.ending is None and name in round_.players
+    if len(round_.players if mid_round else match.players) <= MIN_PLAYERS:
+        raise Refusal(f"A game needs {MIN_PLAYERS} players, so {name} cannot leave. Seat someone else first, or stop.")
+    if mid_round:
+        round_ = drop_out(clear_alarm(round_, events), name)
+    dealer = match.players[match.players.index(name) - 1] if match.dealer == name else match.dealer
+    events.append({"event": "leave", "player": name})
+    return match._replace(players=tuple(player for player in match.players if player != name), dealer=dealer), round_
+
+
+def _game_winners(match: Match) -> tuple[str, ...]:
+    scores = {name: total for name, total in totals(match).items() if name in match.players}
+    if max(scores.values()) < match.rules.target:
+        return ()
+    return tuple(sorted(leaders(scores, match.rules.scoring), key=match.players.index))

@@ -1,0 +1,55 @@
+"""From an entry to the steps that it asks for."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, TakeBack
+from engine.entries import Entry
+from engine.steps import Plan, Step
+
+
+def appended_plans(entry: Entry) -> list[Plan]:
+    return [
+        Plan(f"{entry.number}-{at}", action, entry.basis, *(facts or ()))
+        for at, (action, facts) in enumerate(zip_longest(entry.actions, entry.judged))
+    ]
+
+
+def corrected_plans(steps: Sequence[Step], entry: Entry) -> list[Plan]:
+    """`steps`, from the first one edited, with the entry's edits made."""
+    plans: list[Plan] = []
+    for old in steps:
+        if old.id in entry.edits:
+            plans += _edited(old, entry, first=len(plans))
+        else:
+            player = old.player if entry.keeps_players or isinstance(old.action, Deal) else None
+            plans.append(Plan(old.id, old.action, old.basis, player, old.flagged, is_new=False))
+    following: Action | None = None
+    for at in reversed(range(len(plans))):
+        plan = plans[at]
+        if plan.flagged is None and not isinstance(following, Allow | TakeBack | None):
+            plans[at] = plan._replace(flagged=False)  # play went on over this card, so it is too late for an alarm
+        if isinstance(plan.action, Allow | TakeBack | Play | Move | Draw | End | Deal):
+            following = plan.action
+    return plans
+
+
+def _edited(old: Step, entry: Entry, first: int) -> list[Plan]:
+    """An action equal to the old one is still that step. Otherwise the last play or move takes over its alarm."""
+    actions = entry.edits[old.id]
+    plans = [Plan(f"{entry.number}-{at}", action, entry.basis) for at, action in enumerate(actions, first)]
+    same = [at for at, action in enumerate(actions) if action == old.action]
+    laid = [at for at, action in enumerate(actions) if isinstance(action, Play | Move)]
+    if same:
+        player = old.player if isinstance(old.action, Deal) else None
+        plans[same[-1]] = Plan(old.id, old.action, old.basis, player, old.flagged)
+    elif laid and old.flagged:
+        plans[laid[-1]] = plans[laid[-1]]._replace(flagged=True)
+    if plans and entry.keeps_players and old.applied[0] != old.action and _same_hand(actions[0], old.action):
+        plans[0] = plans[0]._replace(player=old.player)  # an earlier correction gave this step to its player
+    return plans
+
+
+def _same_hand(new: Action, old: Action) -> bool:
+    """Whether a correction leaves it unsaid that someone else made the play."""
+    return not (isinstance(new, Play) and isinstance(old, Play)) or (new.drawn, new.by) == (old.drawn, old.by)

@@ -1,0 +1,140 @@
+"""A whole game as text that a person can type."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from engine.actions import Action, Deal, Result, SetRules
+from engine.announcing import with_id
+from engine.errors import Refusal
+from engine.events import Event, undo
+from engine.formatting import format_line, format_name
+from engine.game import Game
+from engine.log import Log
+from engine.names import check_players
+from engine.parsing import parse_action, split_option
+from engine.rules import Rules, check_option, parse_number
+from engine.words import parse_names, without_comment
+
+RECORD_FORMAT = 1
+MAX_RECORD_BYTES = 10_000_000
+_REMEMBERED_LINES = 4096  # more than all the plays and moves there are
+Numbered = tuple[int, Action]
+
+
+def write_record(log: Log) -> str:
+    """The game as it now stands, with every option written out."""
+    rules = log.start.rules
+    lines = [f"format: {RECORD_FORMAT}", f"rules: {rules.preset}"]
+    lines += [f"{name}: {value}" for name, value in rules.options().items()]
+    lines.append(f"players: {', '.join(map(format_name, log.start.players))}")
+    for step in log.steps:
+        if isinstance(step.action, Deal | Result | SetRules):
+            lines.append("")
+        lines += map(format_line, step.applied)
+    return "\n".join(lines) + "\n"
+
+
+def read_record(text: str) -> Log:
+    """The game that a record describes. A `Refusal` names the line at fault."""
+    game, actions = _read(text)
+    log = Log(game.players, game.rules)
+    for number, action in actions:
+        with _on_line(number):
+            log.append(action)
+    return log
+
+
+def replay(text: str, prefix: str = "") -> Iterator[Event]:
+    """A record's events and then its standing, with no history kept. An id is the line's number and a count."""
+    game, actions = _read(text)
+    said: list[tuple[Event, str]] = []
+    for number, action in actions:
+        try:
+            game, events = game.apply(action)
+        except Refusal as error:
+            raise _at_line(number, error) from None
+        if type(action) is Deal:
+            said.clear()
+        for place, event in enumerate(events, 1):
+            identity = f"{prefix}{number}.{place}"
+            if event["event"] == "undo":
+                event = undo(said.pop(next(at for at in reversed(range(len(said))) if said[at][0] == event["of"]))[1])
+            else:
+                said.append((event, identity))
+            yield with_id(event, identity)
+    yield with_id(game.standing(), f"{prefix}end")
+
+
+def _at_line(number: int, error: Refusal) -> Refusal:
+    return Refusal(f"line {number}: {error}")
+
+
+@contextmanager
+def _on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as error:
+        raise _at_line(number, error) from None
+
+
+@lru_cache(_REMEMBERED_LINES)
+def _meaning(line: str) -> Action | tuple[str, str] | None:
+    text = without_comment(line)
+    return (split_option(text) or parse_action(text)) if text else None
+
+
+def _blocks(text: str) -> Iterator[tuple[int, Action | list[tuple[int, str, str]]]]:
+    """Each action, and each run of options as one block, since options make sense only together."""
+    options: list[tuple[int, str, str]] = []
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        try:
+            meaning = _meaning(line)
+        except Refusal as error:
+            raise _at_line(number, error) from None
+        if isinstance(meaning, tuple):
+            options.append((number, *meaning))
+            if meaning[0] == "format":
+                _check_format(number, meaning[1])
+        elif meaning is not None:
+            if options:
+                yield options[0][0], options
+                options = []
+            yield number, meaning
+    if options:
+        yield options[0][0], options
+
+
+def _check_format(number: int, text: str) -> None:
+    with _on_line(number):
+        version = parse_number(text, "format")
+        if version != RECORD_FORMAT:
+            cure = "Update Kings Referee to read it." if version else f"Write format: {RECORD_FORMAT}."
+            raise Refusal(f"This record is in format {version}, and this program reads format {RECORD_FORMAT}. {cure}")
+
+
+def _read(text: str) -> tuple[Game, Iterator[Numbered]]:
+    if len(text) > MAX_RECORD_BYTES:
+        raise Refusal(f"The record is over {MAX_RECORD_BYTES // 1_000_000} MB. Keep each game in a file of its own.")
+    blocks = _blocks(text)
+    number, header = next(blocks, (1, []))
+    lines = header if isinstance(header, list) else []
+    named = [line for line in lines if line[1] == "players"]
+    options = _options([line for line in lines if line[1] != "format" and line not in named[:1]])
+    if not named:
+        raise _at_line(number, Refusal("The record names no players. Put a line like 'players: Ann, Bo' at the top."))
+    with _on_line(named[0][0]):
+        players = check_players(parse_names(named[0][2]))
+    with _on_line(max((line[0] for line in lines if line[1] in ("scoring", "blocked", "target")), default=number)):
+        game = Game(players, Rules().changed(options))
+    return game, ((at, SetRules(_options(block)) if isinstance(block, list) else block) for at, block in blocks)
+
+
+def _options(lines: list[tuple[int, str, str]]) -> dict[str, str]:
+    for number, name, value in lines:
+        with _on_line(number):
+            if name in ("format", "players"):
+                raise Refusal(f"'{name}:' goes once, at the top of a record. Keep each game in a file of its own.")
+            check_option(name, value)
+    return {name: value for _, name, value in lines}

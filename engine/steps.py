@@ -1,0 +1,112 @@
+"""The actions that stand, and how they are worked out again after a correction."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, Rescore, SetTurn, TakeBack, Waive
+from engine.entries import Basis
+from engine.errors import Conflict, Refusal
+from engine.events import Event
+from engine.formatting import format_line
+from engine.game import Game, Phase
+from engine.receipt import score_of
+from engine.round import Score, Verdict, left_of
+
+
+class Step(NamedTuple):
+    id: str
+    action: Action
+    player: str | None  # for a deal, the dealer
+    basis: Basis
+    before: Game
+    after: Game
+    applied: tuple[Action, ...]  # the action, with whatever keeps it as it lay: these go in the record
+    said: Sequence[Event]  # as the game gave them, without ids
+    events: tuple[Event, ...] = ()  # those that still stand, with ids
+
+    @property
+    def flagged(self) -> bool:
+        """Whether this step raised an alarm."""
+        return isinstance(self.action, Play | Move) and self.after.alarm is not None
+
+    @property
+    def score(self) -> Score | None:
+        """The round's score as it stood after this step, if it was settled."""
+        return score_of(self.after.receipt) if self.after.phase in (Phase.SETTLED, Phase.OVER) else None
+
+
+class Plan(NamedTuple):
+    """A step to be worked out. A `player` or `flagged` of None is left to the rules."""
+
+    id: str
+    action: Action
+    basis: Basis
+    player: str | None = None
+    flagged: bool | None = None
+    is_new: bool = True
+
+
+def work_out(game: Game, plans: Sequence[Plan], scores: Mapping[str, Score]) -> list[Step]:
+    """Apply the plans in turn. Those that no longer have any effect are left out."""
+    steps = []
+    for index, plan in enumerate(plans):
+        following = _next_at_table(plans, index) if plan.flagged else None
+        try:
+            step = _step(game, plan, following, scores.get(plan.id))
+        except Refusal as error:
+            if plan.is_new:
+                raise
+            if isinstance(plan.action, Allow | TakeBack | Waive):
+                continue  # the alarm or the penalty that it answered is gone
+            line = format_line(plan.action)
+            raise Conflict(f"That would make the later '{line}' impossible, so put that right first. {error}") from None
+        if step is not None:
+            steps.append(step)
+            game = step.after
+    return steps
+
+
+def _next_at_table(plans: Sequence[Plan], index: int) -> Action | None:
+    """The action that ended the alarm raised at `index`."""
+    later = (plans[at].action for at in range(index + 1, len(plans)))
+    return next((a for a in later if isinstance(a, Allow | TakeBack | Play | Move | Draw | End | Deal)), None)
+
+
+def _step(before: Game, plan: Plan, following: Action | None, score: Score | None) -> Step | None:
+    *applied, action = _for_player(before, plan.action, plan.player)
+    game, said = before, []
+    for correction in applied:
+        game, events = game.apply(correction)
+        said += events
+    if isinstance(action, Play | Move) and plan.flagged is not None and not action.stands:
+        verdict = game.verdict(action)
+        if plan.flagged and verdict is Verdict.LEGAL and not isinstance(following, Allow | None):
+            return None  # it was legal after all, but they took it back
+        if not plan.flagged and verdict is not Verdict.LEGAL:
+            if verdict is Verdict.ALREADY_PLAYED and isinstance(action, Play):
+                raise Refusal(f"{action.card} would be on the table twice. Check both cards.")
+            action = replace(action, stands=True)
+    player = game.actor(action)
+    game, events = game.apply(action)
+    step = Step(plan.id, plan.action, player, plan.basis, before, game, (*applied, action), said + events)
+    if score is not None and step.score != score:
+        rescore = Rescore(score.points, score.winners)
+        game, events = game.apply(rescore)
+        step = step._replace(after=game, applied=(*step.applied, rescore), said=[*step.said, *events])
+    return step
+
+
+def _for_player(game: Game, action: Action, player: str | None) -> list[Action]:
+    """The actions that make this one the given player's, whoever's turn it has now become."""
+    if player is None or game.actor(action) == player:
+        return [action]
+    if isinstance(action, Deal):
+        return [replace(action, dealer=player) if player in game.players else action]
+    if isinstance(action, Play) and (action.drawn or action.by):
+        return [replace(action, by=player)]
+    if not isinstance(action, Play | Move | Draw | End):
+        return [action]
+    if game.turn == player:  # a second draw running: only a fresh turn of their own makes it theirs
+        return [SetTurn(left_of(player, game.round_players)), SetTurn(player), action]
+    return [SetTurn(player), action]

@@ -54,10 +54,14 @@ class Film:
 
     def read(self) -> Frame | None:
         while self.skip():
-            converted, image = self._capture.retrieve()
-            if converted:
-                return Frame(image, self.t)
+            if frame := self.current():
+                return frame
         return None
+
+    def current(self) -> Frame | None:
+        """The frame that `skip` stepped to."""
+        converted, image = self._capture.retrieve()
+        return Frame(image, self.t) if converted else None
 
     def skip(self) -> bool:
         """Step to the next frame without converting its pixels, and set `t`. False at the end."""

@@ -1,0 +1,69 @@
+"""Keeps live sources to the rate that the referee needs."""
+
+import math
+import time
+from collections.abc import Callable
+
+from hardware.film import Film
+from hardware.frames import Frame
+
+FRAMES_PER_SECOND = 10
+PERIOD = 1 / FRAMES_PER_SECOND
+JITTER = PERIOD / 4
+LONGEST_SILENCE = 0.5  # seconds; far below what counts as a lost camera
+
+
+class Throttle:
+    """Picks about ten frames a second from a faster source, and every frame of a slower one."""
+
+    def __init__(self) -> None:
+        self._due = -math.inf
+
+    def wants(self, t: float) -> bool:
+        if t < self._due - JITTER:
+            return False
+        self._due = max(self._due, t - JITTER) + PERIOD
+        return True
+
+
+class PacedFilm:
+    """A film that behaves as a camera does: it makes a quick reader wait, and a slow one misses frames."""
+
+    def __init__(
+        self, film: Film, clock: Callable[[], float] = time.monotonic, sleep: Callable[[float], None] = time.sleep
+    ) -> None:
+        self.film = film
+        self._clock, self._sleep = clock, sleep
+        self._throttle = Throttle()
+        self._started: float | None = None
+        self._shown: Frame | None = None
+        self._coming: Frame | None = None
+
+    def read(self) -> Frame | None:
+        self._coming = self._coming or self._next_due()
+        if self._coming is None:
+            return None
+        wait = self._coming.t - self._position()
+        if self._shown and wait > 2 * LONGEST_SILENCE:  # a variable rate stores a still scene only once
+            self._sleep(LONGEST_SILENCE)
+            return Frame(self._shown.image, self._coming.t - wait + LONGEST_SILENCE)
+        self._sleep(max(0.0, wait))
+        self._shown, self._coming = self._coming, None
+        return self._shown
+
+    def close(self) -> None:
+        self.film.close()
+
+    def _position(self) -> float:
+        if self._started is None:
+            self._started = self._clock()
+        return self._clock() - self._started
+
+    def _next_due(self) -> Frame | None:
+        give_up_catching_up = self._position() + LONGEST_SILENCE  # decoding itself may be slower than real time
+        while self.film.skip():
+            now = self._position()
+            on_time = self.film.t > now - PERIOD or now > give_up_catching_up
+            if on_time and self._throttle.wants(self.film.t) and (frame := self.film.current()):
+                return frame
+        return None

@@ -34,6 +34,8 @@ def set_pile(round_: Round, action: SetPile, events: list[Event]) -> Round:
     for card in named:
         if named.count(card) > 1:
             raise Refusal(f"{card} is named twice, and the pack has only one. Check the cards.")
+        if any(card in hand for hand in round_.shown.values()):
+            raise Refusal(f"{card} was shown in a hand, so it cannot be in a pile. Correct that hand first.")
     piles = {pile: tuple(card for card in cards if card not in named) for pile, cards in round_.piles.items()}
     piles[action.pile] = tuple(action.cards)
     added = sum(map(len, piles.values())) - sum(map(len, round_.piles.values()))
@@ -140,6 +142,8 @@ def state_result(round_: Round, action: Result | Rescore, events: list[Event]) -
     scoring = round_.rules.scoring
     given = {find_player(name, round_.players): points for name, points in action.points.items()}
     named = {find_player(name, round_.players) for name in action.winners}
+    if not given and not named:
+        raise Refusal("The result names nobody. Give a player's points, even if they are 0.")
     if len(given) < len(action.points):
         raise Refusal("A player is named twice in the result. Give each player's points once.")
     if not all(0 <= points <= MAX_NUMBER for points in given.values()):

@@ -142,6 +142,7 @@ class Log:
         return change.events
 
     def _prepare(self, entry: Entry) -> Change:
+        entry = Entry.from_json(entry.to_json())  # work out exactly what a later start will read back
         change, steps = self._work_out(entry)
         judged = tuple((step.player, step.flagged) for step in steps) if entry.actions else ()
         scores = {step.id: score for step in steps if (score := step.score)}
@@ -165,12 +166,15 @@ class Log:
         return Change(entry, events, game, start, announced), steps
 
     def _indices(self, step_ids: Iterable[str]) -> list[int]:
-        wanted, indices = set(step_ids), []
+        wanted = set(step_ids)
+        indices: list[int] = []
         for index in reversed(range(len(self._steps))):
             if len(indices) == len(wanted):
                 break
             if self._steps[index].id in wanted:
                 indices.append(index)
-        for missing in wanted - {self._steps[index].id for index in indices}:
-            raise Refusal(f"No action {quoted(str(missing))} stands in this game. It may have been withdrawn already.")
+        if missing := wanted - {self._steps[index].id for index in indices}:
+            raise Refusal(
+                f"No action {quoted(str(missing.pop()))} stands in this game. It may have been withdrawn already."
+            )
         return indices

@@ -15,7 +15,7 @@ from engine.words import Word, joined, split_at_commas, split_words, without_com
 HEADINGS = ("format", "players", "rules")
 PENALTIES = ("illegal_play", "must_play", "withheld_king", "pass", "cards_left")
 _OPTION = re.compile(r"([A-Za-z][A-Za-z_\s-]*)([:：=])(.*)", re.DOTALL)
-_SPACED_EQUALS = re.compile(r'\s*=\s*(?=[^"]*(?:"[^"]*"[^"]*)*$)')
+_SPACED_EQUALS = re.compile(" ?= ?")
 _FILLERS = ("on", "onto", "to", "->", "→")
 _TWO_WORDS = {("take", "back"): "takeback", ("end", "turn"): "end"}
 Words = list[Word]
@@ -51,7 +51,7 @@ def split_option(text: str) -> tuple[str, str] | None:
 
 
 def parse_action(text: str) -> Action:
-    words = split_words(_SPACED_EQUALS.sub("=", text) if "=" in text else text)
+    words = split_words(text)
     if not words:
         raise Refusal("The line is empty. Write an action, such as: play 6S N.")
     verb, rest = words[0].key.rstrip(":").replace("-", "").replace("_", ""), words[1:]
@@ -116,13 +116,18 @@ def _piles(words: Words, count: int) -> list[Pile]:
     return piles
 
 
+def _settings(words: Words) -> list[str]:
+    """The words, with each `NE = KD` closed up into one."""
+    return _SPACED_EQUALS.sub("=", joined(words)).split()
+
+
 def _deal(words: Words) -> Action:
     words, stands = _take_flag(words, "stands")
     words, names = _take_name(words, "dealer")
     piles: dict[Pile, Card | None] = {}
     slots = iter(SLOTS)
-    for word in words:
-        place, _, card = word.text.rpartition("=")
+    for text in _settings(words):
+        place, _, card = text.rpartition("=")
         pile = parse_pile(place) if place else next(slots, None)
         if pile is None or pile in piles:
             raise _Misshapen
@@ -147,15 +152,14 @@ def _move(words: Words) -> Action:
 
 
 def _show(words: Words) -> Action:
-    """The cards start at the first word, after the first, from which there are only cards and slips for cards."""
+    """A name may have several words, so the cards are read back from the line's end."""
     first = len(words)
     while first > 1 and not words[first - 1].is_quoted and _looks_like_card(words[first - 1].text):
         first -= 1
-    return actions.Show(_name(words[:first]).removesuffix(":" * (not words[0].is_quoted)), _cards(words[first:]))
-
-
-def _cards(words: Words) -> tuple[Card, ...]:
-    return tuple(parse_card(word.text) for word in words)
+    name = _name(words[:first])
+    if not words[first - 1].is_quoted:
+        name = name.removesuffix(":").strip()
+    return actions.Show(name, tuple(parse_card(word.text) for word in words[first:]))
 
 
 def _looks_like_card(text: str) -> bool:
@@ -221,8 +225,9 @@ def _join(words: Words) -> Action:
 
 
 def _set(words: Words) -> Action:
-    _need(words and all("=" in word.text for word in words))
-    options = {option_name(name): value for name, _, value in (word.key.partition("=") for word in words)}
+    settings = [text.lower().partition("=") for text in _settings(words)]
+    _need(settings and all(equals for _, equals, _ in settings))
+    options = {option_name(name): value for name, _, value in settings}
     for name, value in options.items():
         check_option(name, value)
     return actions.SetRules(options)

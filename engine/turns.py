@@ -139,7 +139,11 @@ def fine(round_: Round, player: str, reason: str, chips: int, text: str, events:
     charge = Fine(player, reason, nth, 0 if round_.rules.gentle else chips, text)
     if charge.chips:
         events.append(charge.event())
-    return round_._replace(fines=round_.fines.plus(charge), tally={**round_.tally, (player, reason): nth})
+    return round_._replace(
+        fines=round_.fines.plus(charge),
+        tally={**round_.tally, (player, reason): nth},
+        waived=round_.waived - {charge.key} if charge.key in round_.waived else round_.waived,  # a shown king's number
+    )
 
 
 def alarm_event(alarm: Alarm) -> Event:
@@ -177,6 +181,7 @@ def _lay_card(round_: Round, action: Play, player: str, events: list[Event]) -> 
         on_table=round_.on_table | {card},
         hands={**round_.hands, player: held},
         turn=turn,
+        idle_turns=round_.idle_turns if action.drawn else 0,
     )
     if action.drawn or (card is not None and card.rank == KING):
         round_ = _account_for_king(round_, action, player, events)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from engine.errors import Refusal
+from engine.errors import Refusal, quoted
 from engine.names import QUOTES
 
 MAX_LINE_LENGTH = 2000
@@ -58,4 +58,10 @@ def joined(words: list[Word]) -> str:
 
 def parse_names(text: str) -> list[str]:
     """`Ann, Mary Ann, "O'Neil, Jr"` names three players."""
-    return [joined(group) for group in split_at_commas(split_words(text))]
+    groups = split_at_commas(split_words(text))
+    if groups and any(word.key == "and" for word in groups[-1]):
+        raise Refusal(
+            f"{quoted(joined(groups[-1]))} could be one player or two. "
+            "Use a comma in place of 'and', or put double quotes around one name."
+        )
+    return [joined(group) for group in groups]

@@ -1,0 +1,74 @@
+"""`kings-referee read`: the cards and piles in photos."""
+
+import json
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from referee.cli._data import data_option
+from referee.cli._photos import each_photo
+from vision.reader import DeckError, DeckShelf, Reader, Reading
+from vision.reader.drawing import draw_reading
+
+
+@click.command()
+@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a photo.")
+@click.option(
+    "--annotate",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Draw what was seen on a copy of each photo in DIR.",
+)
+@click.option("--deck", metavar="NAME", help="Use a deck taught with 'learn'.")
+@data_option
+def command(photos: tuple[str, ...], as_json: bool, annotate: Path | None, deck: str | None, data: Path) -> None:
+    """Read the cards in photos, and which lie on which.
+
+    Takes JPEG, PNG and WebP. A file that cannot be read is reported, the rest are still read, and the exit status is 2.
+    """
+    try:
+        reader = Reader(None if deck is None else DeckShelf(data).load(deck))
+    except DeckError as error:
+        raise click.ClickException(str(error)) from None
+    for path, image in each_photo(photos, as_json):
+        reading = reader.read(image)
+        click.echo(_as_json(path, reading) if as_json else _as_text(path, reading))
+        if annotate:
+            _save(draw_reading(image, reading), annotate, Path(path).stem)
+
+
+def _as_json(path: str, reading: Reading) -> str:
+    cards = [
+        {"card": str(seen.card), "confidence": round(seen.confidence, 4), "x": round(seen.x), "y": round(seen.y)}
+        for seen in reading.cards
+    ]
+    return json.dumps({"file": path, "cards": cards, "piles": [list(map(str, pile)) for pile in reading.piles]})
+
+
+def _as_text(path: str, reading: Reading) -> str:
+    name, count = click.format_filename(path), len(reading.cards)
+    if not count:
+        return f"{name}: no cards"
+    lines = [f"{name}: {count} card{'s' if count > 1 else ''}"]
+    lines += [f"  pile, lowest first: {' '.join(map(str, pile))}" for pile in reading.piles if len(pile) > 1]
+    if alone := sorted(pile[0] for pile in reading.piles if len(pile) == 1):
+        lines.append(f"  alone: {' '.join(map(str, alone))}")
+    return "\n".join(lines)
+
+
+def _save(picture: np.ndarray, folder: Path, stem: str) -> None:
+    """Never over another file: that could be an original, or the copy of a photo of the same name."""
+    path, number = folder / f"{stem}-read.jpg", 1
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        while path.exists():
+            number += 1
+            path = folder / f"{stem}-read-{number}.jpg"
+        path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+    except OSError as error:
+        raise click.ClickException(
+            f"{path} cannot be written: {error.strerror}. Give --annotate another folder."
+        ) from None

@@ -1,0 +1,182 @@
+"""Gathers indices into the cards that bear them, lets them vote, and works out where each card's body lies."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from engine.cards import Card
+from vision.reader.index import Index, likeliest
+from vision.reader.pose import Pose, turn_between
+
+# Distances are in index lengths.
+USUAL_REACH = (1.4, 1.8)  # from an index to its card's centre, across and down
+ACROSS, DOWN = (0.9, 5.2), (1.2, 6.5)  # between the indices of one card, from jumbo to miniature
+MARGIN = (0.28, 0.68)  # from an index's centre to the card's side and top
+SAME_CORNER = 0.42
+PARALLEL = 0.55  # radians, with room for perspective
+LIKE_SIZE = 1.4
+DISSENT = 0.02  # no index, however sure, can veto a card
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The indices of one card that show, the most confident first."""
+
+    indices: tuple[Index, ...]
+
+    @cached_property
+    def _votes(self) -> tuple[np.ndarray, np.ndarray]:
+        ranks = np.prod([(np.array(index.ranks) + DISSENT) ** index.confidence for index in self.indices], 0)
+        suits = np.prod([(np.array(index.suits) + DISSENT) ** index.confidence for index in self.indices], 0)
+        return ranks, suits
+
+    @cached_property
+    def card(self) -> Card:
+        return likeliest(*self._votes)
+
+    @cached_property
+    def confidence(self) -> float:
+        """Corners share a typeface and a lamp, and so their mistakes: each after the first counts for half."""
+        doubts = [1 - index.confidence for index in self.indices if index.card == self.card] or [1.0]
+        return 1 - doubts[0] * math.sqrt(math.prod(doubts[1:]))
+
+    @cached_property
+    def diagonal(self) -> tuple[Index, Index] | None:
+        return next((pair for pair in combinations(self.indices, 2) if _relation(*pair) == "diagonal"), None)
+
+
+@dataclass(frozen=True)
+class Body:
+    """A card's rectangle: a pose at its centre, and the reach from there to an index."""
+
+    sighting: Sighting
+    centre: Pose
+    reach: tuple[float, float]
+
+    def outline(self) -> np.ndarray:
+        across, down = np.add(self.reach, MARGIN)
+        return np.array(
+            [self.centre.point(x * across, y * down) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))], np.float32
+        )
+
+    def depth(self, x: float, y: float) -> float:
+        """How far inside the card's edge a pixel lies; negative outside."""
+        return float((np.add(self.reach, MARGIN) - np.abs(self.centre.offset(x, y))).min())
+
+    def hidden_corners(self, four_corners: bool) -> list[tuple[float, float]]:
+        """Where an index should be and none was read."""
+        signs = ((-1, -1), (1, 1), (1, -1), (-1, 1))[: 4 if four_corners else 2]
+        seen = {tuple(np.sign(self.centre.offset(index.x, index.y))) for index in self.sighting.indices}
+        return [self.centre.point(x * self.reach[0], y * self.reach[1]) for x, y in signs if (x, y) not in seen]
+
+    def has_corner_at(self, index: Index) -> bool:
+        across, down = self.centre.offset(index.x, index.y)
+        facing = self.centre.angle + (math.pi if down > 0 else 0)
+        return (
+            math.dist((abs(across), abs(down)), self.reach) < SAME_CORNER
+            and abs(turn_between(facing, index.angle)) < PARALLEL / 2
+            and _like_size(index, self.centre)
+        )
+
+
+def _like_size(one: Pose, other: Pose, ratio: float = LIKE_SIZE) -> bool:
+    return 1 / ratio < one.length / other.length < ratio
+
+
+def _shared_frame(one: Index, other: Index) -> Pose:
+    """At `one`, with the mean length and direction of the two."""
+    turn = math.remainder(other.angle - one.angle, math.pi)
+    return Pose(one.x, one.y, (one.length + other.length) / 2, one.angle + turn / 2)
+
+
+def _relation(one: Index, other: Index) -> str | None:
+    """How two indices would lie on one card, or None if they cannot."""
+    turn = abs(turn_between(one.angle, other.angle))
+    if not _like_size(one, other, LIKE_SIZE**1.5) or PARALLEL < turn < math.pi - PARALLEL:
+        return None
+    across, down = _shared_frame(one, other).offset(other.x, other.y)
+    if abs(across) > ACROSS[1]:
+        return None
+    if turn < PARALLEL:
+        return "beside" if abs(across) > ACROSS[0] and abs(down) < 0.6 * abs(across) else None
+    if DOWN[0] < down < DOWN[1]:
+        return "diagonal" if abs(across) > max(ACROSS[0], 0.4 * down) else "below"
+    return None
+
+
+def _measured(sighting: Sighting) -> Body | None:
+    """The rectangle of a card that shows two opposite corners."""
+    if sighting.diagonal is None:
+        return None
+    one, other = sighting.diagonal
+    turns = [math.remainder(index.angle - one.angle, math.pi) for index in sighting.indices]
+    length = float(np.mean([index.length for index in sighting.indices]))
+    centre = Pose((one.x + other.x) / 2, (one.y + other.y) / 2, length, one.angle + float(np.mean(turns)))
+    across, down = np.abs([centre.offset(index.x, index.y) for index in sighting.indices]).mean(0).tolist()
+    return Body(sighting, centre, (across, down))
+
+
+def _estimated(sighting: Sighting, measured: Sequence[Body]) -> Body:
+    """The rectangle of a partly covered card, taken to be the size of the nearest whole one."""
+    first = sighting.indices[0]
+    alike = [body for body in measured if _like_size(body.centre, first)]
+    model = min(alike, key=lambda body: math.dist((body.centre.x, body.centre.y), (first.x, first.y)), default=None)
+    length, (across, down) = (model.centre.length, model.reach) if model else (first.length, USUAL_REACH)
+    frame = Pose(first.x, first.y, length, first.angle)
+    side = 1 if first.left_corner > 0.5 else -1
+    for other in sighting.indices[1:2]:
+        frame = Pose(first.x, first.y, length, _shared_frame(first, other).angle)
+        right, below = frame.offset(other.x, other.y)
+        if _relation(first, other) == "beside":
+            side, across = (1 if right > 0 else -1), abs(right) / 2
+            frame = frame.corrected((0, 0, 0, math.atan(below / right) / 2))
+        else:
+            side, down = (1 if first.left_corner > other.left_corner else -1), below / 2
+            frame = frame.corrected((0, 0, 0, -math.atan(right / below)))
+    return Body(sighting, frame.corrected((side * across, down, 0, 0)), (across, down))
+
+
+def _place(sightings: Sequence[Sighting]) -> list[Body]:
+    bodies = [_measured(sighting) for sighting in sightings]
+    measured = [body for body in bodies if body]
+    return [body or _estimated(sighting, measured) for body, sighting in zip(bodies, sightings, strict=True)]
+
+
+def _agreeing(indices: Iterable[Index]) -> list[Sighting]:
+    """Indices that name one card and lie as its corners would."""
+    groups: dict[Card, list[list[Index]]] = defaultdict(list)
+    for index in sorted(indices, key=lambda index: -index.confidence):
+        rivals = groups[index.card]
+        home = next((group for group in rivals if all(_relation(member, index) for member in group)), None)
+        if home is None:
+            rivals.append([index])
+        else:
+            home.append(index)
+    return [Sighting(tuple(group)) for rivals in groups.values() for group in rivals]
+
+
+def gather(indices: Iterable[Index]) -> list[Body]:
+    """One body a card, surest first. A lone index on a surer card's empty corner is that card, misread."""
+    bodies = sorted(
+        _place(_agreeing(indices)), key=lambda body: (len(body.sighting.indices) == 1, -body.sighting.confidence)
+    )
+    groups: list[tuple[Body, list[Index]]] = []
+    for body in bodies:
+        first, *others = body.sighting.indices
+        home = None if others else next((group for owner, group in groups if _misread(first, owner, group)), None)
+        if home is None:
+            groups.append((body, [first, *others]))
+        else:
+            home.append(first)
+    return sorted(_place([Sighting(tuple(group)) for _, group in groups]), key=lambda body: -body.sighting.confidence)
+
+
+def _misread(index: Index, owner: Body, group: Sequence[Index]) -> bool:
+    card = owner.sighting.card
+    half_right = index.card.rank == card.rank or index.card.suit == card.suit
+    return half_right and owner.has_corner_at(index) and all(_relation(member, index) for member in group)

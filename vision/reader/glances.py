@@ -1,0 +1,88 @@
+"""Looks closely at each place that the finder proposes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.reader import outputs
+from vision.reader.inputs import classifier_input
+from vision.reader.pose import Pose
+from vision.reader.runtime import Network
+from vision.reader.search import Pyramid
+
+BATCH = 32
+HOPELESS = -3.5  # a first glance with a lower logit earns no second
+BEYOND_DOUBT = 0.985
+WELL_FRAMED = 0.1
+HEAT_WEIGHT, NEUTRAL_HEAT = 2.0, 0.4
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * float(np.tanh(logit / 2))
+
+
+@dataclass(frozen=True, slots=True)
+class Glance:
+    """The networks' raw opinion of one place."""
+
+    pose: Pose
+    heat: float
+    answers: np.ndarray
+    embedding: np.ndarray
+
+    @property
+    def ranks(self) -> np.ndarray:
+        """Foreign ranks follow the thirteen."""
+        return softmax(self.answers[outputs.RANK])
+
+    @property
+    def suits(self) -> np.ndarray:
+        return softmax(self.answers[outputs.SUIT])
+
+    @property
+    def presence(self) -> float:
+        """The probability that this is an index at all. The finder sees the surroundings, so it has a say."""
+        return sigmoid(self.answers[outputs.IS_INDEX] + HEAT_WEIGHT * math.log(self.heat / NEUTRAL_HEAT))
+
+    @property
+    def certainty(self) -> float:
+        return self.presence * float(self.ranks.max() * self.suits.max())
+
+
+def classify(classifier: Network, crops: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each crop's answers and embedding."""
+    results: list[tuple[np.ndarray, np.ndarray]] = []
+    for start in range(0, len(crops), BATCH):
+        results += zip(*classifier(classifier_input(np.stack(crops[start : start + BATCH]))), strict=True)
+    return results
+
+
+def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Glance]:
+    """Read each proposal, and read it again, better framed, unless the first glance settles it."""
+
+    def glance_at(places: Sequence[tuple[float, Pose]]) -> list[Glance]:
+        results = classify(classifier, [pyramid.crop(pose) for _, pose in places])
+        return [
+            Glance(pose.corrected(_correction(answers).tolist()), heat, answers, embedding)
+            for (heat, pose), (answers, embedding) in zip(places, results, strict=True)
+            if answers[outputs.IS_INDEX] > HOPELESS
+        ]
+
+    settled, again = [], []
+    for glance in glance_at(proposals):
+        if glance.certainty > BEYOND_DOUBT and np.abs(_correction(glance.answers)).max() < WELL_FRAMED:
+            settled.append(glance)
+        else:
+            again.append((glance.heat, glance.pose))
+    return settled + glance_at(again)
+
+
+def _correction(answers: np.ndarray) -> np.ndarray:
+    return answers[outputs.CORRECTION] / outputs.CORRECTION_GAIN

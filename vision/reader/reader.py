@@ -1,0 +1,104 @@
+"""Pixels to indices, cards and piles."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.cards import RANKS, Card
+from vision.reader import outputs
+from vision.reader.adapter import Adapter
+from vision.reader.bodies import Body, gather
+from vision.reader.decks import LearnedDeck
+from vision.reader.glances import Glance, examine, sigmoid
+from vision.reader.index import Index
+from vision.reader.piles import once_each, stack
+from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
+from vision.reader.search import Pyramid, search
+
+PLAUSIBLE = 0.3
+STANDS_BEHIND = 0.8
+SAME_PLACE, SAME_PLACE_AND_CARD = 0.24, 0.4  # in index lengths; any wider would lose a tight fan
+
+
+@dataclass(frozen=True, slots=True)
+class SeenCard:
+    card: Card
+    confidence: float
+    x: float  # the centre of its clearest index
+    y: float
+    indices: tuple[Index, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    cards: tuple[SeenCard, ...]
+    piles: tuple[tuple[Card, ...], ...]  # each from lowest to uppermost
+
+
+class Reader:
+    """Reads BGR pictures. It keeps nothing between calls, so threads may share one."""
+
+    def __init__(self, deck: LearnedDeck | None = None, weights: Path = WEIGHTS) -> None:
+        self._finder, self._classifier = Network(weights / FINDER_FILE), Network(weights / CLASSIFIER_FILE)
+        self._adapter = Adapter(deck, self._classifier) if deck and deck.examples else None
+
+    def indices(self, image: np.ndarray, length: float | None = None) -> list[Index]:
+        """Every plausible index, surest first. Knowing their `length` in pixels, within a third, is far quicker."""
+        indices = [interpret(glance) for glance in self.glances(Pyramid(image), length)]
+        return distinct([index for index in indices if index.confidence > PLAUSIBLE])
+
+    def read(self, image: np.ndarray, length: float | None = None) -> Reading:
+        return conclude(self.indices(image, length))
+
+    def glances(self, pyramid: Pyramid, length: float | None = None) -> list[Glance]:
+        proposals = [
+            (heat, pose.zoomed(1 / zoom))
+            for zoom in pyramid.zooms(length)
+            for heat, pose in search(self._finder, pyramid.at(zoom))
+        ]
+        glances = examine(self._classifier, pyramid, proposals)
+        if adapt := self._adapter:
+            return [replace(glance, answers=adapt(glance.answers, glance.embedding)) for glance in glances]
+        return glances
+
+
+def interpret(glance: Glance) -> Index:
+    ranks, suits, pose = glance.ranks[: len(RANKS)], glance.suits, glance.pose
+    return Index(
+        pose.x,
+        pose.y,
+        pose.length,
+        pose.angle,
+        ranks=tuple((ranks / ranks.sum()).tolist()),
+        suits=tuple(suits.tolist()),
+        confidence=glance.presence * float(ranks.max() * suits.max()),
+        left_corner=sigmoid(glance.answers[outputs.LEFT_CORNER]),
+    )
+
+
+def distinct(indices: Sequence[Index]) -> list[Index]:
+    """The surest reading of each place."""
+    kept: list[tuple[Index, Card]] = []
+    for index in sorted(indices, key=lambda index: -index.confidence):
+        card = index.card
+        if all(
+            math.hypot(index.x - other.x, index.y - other.y)
+            > (SAME_PLACE_AND_CARD if card == other_card else SAME_PLACE) * max(index.length, other.length)
+            for other, other_card in kept
+        ):
+            kept.append((index, card))
+    return [index for index, _ in kept]
+
+
+def conclude(indices: Sequence[Index]) -> Reading:
+    """The cards that these indices establish, and their piles."""
+    bodies = once_each([body for body in gather(indices) if body.sighting.confidence > STANDS_BEHIND])
+    return Reading(tuple(map(_seen, bodies)), tuple(map(tuple, stack(bodies))))
+
+
+def _seen(body: Body) -> SeenCard:
+    sighting = body.sighting
+    return SeenCard(sighting.card, sighting.confidence, sighting.indices[0].x, sighting.indices[0].y, sighting.indices)

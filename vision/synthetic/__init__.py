@@ -1,0 +1,1 @@
+"""Painted cards and scenes, for training, tests and the demo."""

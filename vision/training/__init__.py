@@ -1,0 +1,1 @@
+"""Makes the shipped weights. Nothing that a player runs imports this package."""

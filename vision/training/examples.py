@@ -1,0 +1,161 @@
+"""Turns painted scenes into batches. Painting costs as much as learning, so each scene is shown a few ways."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from engine.cards import RANKS
+from vision.reader import outputs
+from vision.reader.inputs import CROP_HEIGHT, CROP_WIDTH, classifier_input, finder_input, peaks, upright
+from vision.reader.pose import Pose
+from vision.synthetic.chance import Chance
+from vision.synthetic.faces import PrintedIndex
+from vision.synthetic.scenes import Scene, Studio, TrueIndex
+
+FINDER_SIDE = 128
+FINDER_LENGTHS = (12.5, 33.0)
+JITTER = np.array((0.05, 0.05, 0.085, 0.12))  # the finder's usual errors, as a correction
+SAME_INDEX = (0.3, 0.3, 0.5, 0.7)  # a pose this near to a true one is no fair negative
+ALL_RANKS = RANKS + outputs.FOREIGN_RANKS
+
+
+def _wrong_scale(chance: Chance) -> float:
+    """Every photo is searched at every scale, where a pair of body pips must not pass for an index."""
+    return chance.scale(4.5, 9) if chance.odds(0.6) else chance.scale(50, 120)
+
+
+def finder_target(indices: list[TrueIndex], poses: list[Pose]) -> np.ndarray:
+    """The finder's channels, and one more that is 0 where neither answer would be wrong."""
+    cells = FINDER_SIDE // outputs.STRIDE
+    target = np.zeros((outputs.FINDER_CHANNELS + 1, cells, cells), np.float32)
+    target[-1] = 1
+    rows, columns = np.indices((cells, cells), np.float32)
+    shortest, longest = FINDER_LENGTHS
+    for index, pose in zip(indices, poses, strict=True):
+        if index.hidden or not 0.65 * shortest < pose.length < 1.55 * longest:
+            continue
+        x, y = pose.x / outputs.STRIDE, pose.y / outputs.STRIDE
+        squared = (columns - x) ** 2 + (rows - y) ** 2
+        if not (index.legible and 0.85 * shortest < pose.length < 1.2 * longest):
+            target[-1, squared < (pose.length / 12) ** 2 + 1] = 0
+            continue
+        heat = np.exp(-squared / (2 * (0.45 + pose.length / 55) ** 2))
+        heat.flat[heat.argmax()] = 1
+        mine = heat > np.maximum(target[outputs.HEAT], 0.01)
+        channels = heat[mine], x - columns[mine], y - rows[mine], math.log(pose.length / outputs.FINDER_LENGTH)
+        for channel, value in enumerate((*channels, math.cos(pose.angle), math.sin(pose.angle))):
+            target[channel, mine] = value
+    return target
+
+
+class FinderExamples:
+    BATCH, FRESH = 20, 8
+
+    def __init__(self, studio: Studio, chance: Chance) -> None:
+        self._studio, self._chance = studio, chance
+        self._scenes = deque((self._paint() for _ in range(400)), maxlen=4000)
+
+    def _paint(self) -> Scene:
+        chance = self._chance
+        self._studio.renew(faces=chance.odds(0.6))
+        length = _wrong_scale(chance) if chance.odds(0.13) else chance.scale(*FINDER_LENGTHS)
+        groups = 0 if chance.odds(0.05) else 1 + round(min(4, chance.uniform(0.4, 1) * (30 / length) ** 2))
+        return self._studio.scene(FINDER_SIDE, length, groups)
+
+    def _turned(self, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+        image, poses = scene.image, [index.pose for index in scene.indices]
+        for _ in range(self._chance.randrange(4)):
+            image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE)
+            poses = [Pose(FINDER_SIDE - 1 - pose.y, pose.x, pose.length, pose.angle + math.pi / 2) for pose in poses]
+        return finder_input(image), finder_target(scene.indices, poses)
+
+    def batch(self) -> tuple[np.ndarray, np.ndarray]:
+        self._scenes.extend(self._paint() for _ in range(self.FRESH))
+        images, targets = zip(*map(self._turned, self._chance.choices(self._scenes, k=self.BATCH)), strict=True)
+        return np.stack(images).transpose(0, 3, 1, 2), np.stack(targets)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    image: np.ndarray
+    pose: Pose
+    printed: PrintedIndex | None  # None where there is no index
+
+
+class ClassifierExamples:
+    """Shows every sighting once, and again, framed afresh, the more often the harder it proves."""
+
+    BATCH, FRESH = 128, 52
+    KEPT = 24_000
+    UNSEEN_PRIORITY, LEAST_PRIORITY, MOST_PRIORITY = 1.0, 0.03, 0.6
+
+    def __init__(self, studio: Studio, chance: Chance, finder: Callable[[np.ndarray], np.ndarray]) -> None:
+        self._studio, self._chance, self._finder = studio, chance, finder
+        self._sightings: dict[int, Sighting] = {}
+        self._priority = np.zeros(self.KEPT)
+        self._showings = np.zeros(self.KEPT)
+        self._painted, self._wanted = 0, 20 * self.BATCH
+        self._chosen = np.zeros(0, int)
+
+    def _paint(self) -> list[Sighting]:
+        chance = self._chance
+        self._studio.renew(faces=2)
+        wrong = chance.odds(0.05)
+        length = (
+            _wrong_scale(chance) if wrong else chance.scale(13, 28) if chance.odds(0.65) else chance.uniform(24, 46)
+        )
+        side = FINDER_SIDE if wrong else round(min(7.5 * length, 200))
+        scene = self._studio.scene(side, length, 3)
+        found = [
+            Sighting(scene.image, index.pose, index.printed) for index in scene.indices if index.legible and not wrong
+        ]
+        lures = [index.pose for index in scene.indices if index.hidden and index.rank_shown + index.pip_shown > 0.6]
+        for sighting in found:
+            if chance.odds(0.1):  # the pip of one index and the rank of the next, or an index upside down
+                slip = chance.uniform(-0.7, 0.7), chance.uniform(-0.8, 0.8), chance.uniform(-0.5, 0.5)
+                lures.append(sighting.pose.corrected((*slip, chance.choice((0, math.pi, chance.uniform(-2, 2))))))
+        if wrong or chance.odds(0.4):
+            lures += self._false_peaks(scene.image, 1 if wrong else min(1, chance.uniform(14, 30) / length))
+        shown = [index.pose for index in scene.indices if not index.hidden]
+        return found + [
+            Sighting(scene.image, lure, None)
+            for lure in lures
+            if lure.length > 10 and not any((np.abs(lure.correction_to(pose)) < SAME_INDEX).all() for pose in shown)
+        ]
+
+    def _false_peaks(self, image: np.ndarray, zoom: float) -> list[Pose]:
+        small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+        return [pose.zoomed(1 / zoom) for _, pose in peaks(self._finder(small), least_heat=0.06, most=12)]
+
+    def batch(self) -> tuple[np.ndarray, np.ndarray]:
+        arrays = self._chance.arrays
+        self._wanted += self.FRESH
+        while self._painted < self._wanted:
+            for sighting in self._paint():
+                slot = self._painted % self.KEPT
+                self._sightings[slot], self._priority[slot], self._showings[slot] = sighting, self.UNSEEN_PRIORITY, 0
+                self._painted += 1
+        self._chosen = arrays.choice(self.KEPT, self.BATCH, p=self._priority / self._priority.sum())
+        jitters = (
+            arrays.normal(0, 1, (self.BATCH, 4)).clip(-2.2, 2.2) * JITTER * arrays.uniform(0.2, 1.4, (self.BATCH, 1))
+        )
+        crops = np.empty((self.BATCH, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+        targets = np.full((self.BATCH, 7), -1, np.float32)
+        for row, (slot, jitter) in enumerate(zip(self._chosen.tolist(), jitters.tolist(), strict=True)):
+            sighting = self._sightings[slot]
+            pose = sighting.pose.corrected(jitter)
+            crops[row] = upright(sighting.image, pose)
+            if printed := sighting.printed:
+                names = ALL_RANKS.index(printed.rank), outputs.SUITS.index(printed.suit), printed.left_corner
+                targets[row] = *names, *pose.correction_to(sighting.pose)
+        return classifier_input(crops), targets
+
+    def grade(self, losses: np.ndarray) -> None:
+        """Note how hard the last batch proved. Priority fades with each showing, lest an illegible crop be memorised."""
+        self._showings[self._chosen] += 1
+        hardness = (losses - 0.05).clip(self.LEAST_PRIORITY, self.MOST_PRIORITY)
+        self._priority[self._chosen] = hardness / self._showings[self._chosen] ** 0.5

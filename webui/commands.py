@@ -1,8 +1,13 @@
 """All that a phone or a program can ask of the table."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+BIGGEST_ID = 2**63 - 1
+Id = Annotated[int, Meta(ge=0, le=BIGGEST_ID)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +26,7 @@ class NewGame(_Command, frozen=True):
 
     players: tuple[str, ...]
     rules: str = "boxed"
-    options: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+    options: dict[str, str] = {}
 
 
 class Tell(_Command, frozen=True):
@@ -33,8 +38,19 @@ class Tell(_Command, frozen=True):
 class Replace(_Command, frozen=True):
     """Puts lines of a record in the place of a step. No lines withdraws it."""
 
-    step: int
+    step: str
     lines: tuple[str, ...] = ()
+
+
+class Amend(_Command, frozen=True):
+    """Adds a line at the end of any round: a waived penalty, a hand shown late, a counted pot."""
+
+    round: int
+    line: str
+
+
+class Reopen(_Command, frozen=True):
+    """Goes back into the last round that ended, withdrawing all that came after."""
 
 
 class Undo(_Command, frozen=True):
@@ -45,7 +61,7 @@ class Undo(_Command, frozen=True):
 
 class Answer(_Command, frozen=True):
     key: str
-    choice: int
+    choice: Id
 
 
 class Dismiss(_Command, frozen=True):
@@ -67,15 +83,15 @@ class Prefer(_Command, frozen=True):
 
 
 class DeleteGame(_Command, frozen=True):
-    game: int
+    game: Id
 
 
 class MovePlace(_Command, frozen=True):
     """Moves the centre of a pile's place, or the stock's, to fractions of the picture's width and height."""
 
     place: str
-    x: float
-    y: float
+    x: Fraction
+    y: Fraction
 
 
 class CountChips(_Command, frozen=True):
@@ -87,7 +103,7 @@ class LookAtDeck(_Command, frozen=True):
 
 
 class LabelCrop(_Command, frozen=True):
-    crop: int
+    crop: Id
     card: str | None  # None: this is no card
 
 
@@ -109,6 +125,6 @@ class ForgetDeck(_Command, frozen=True):
     name: str
 
 
-GameCommand = NewGame | Tell | Replace | Undo | Answer
+GameCommand = NewGame | Tell | Replace | Amend | Reopen | Undo | Answer
 DeckCommand = LookAtDeck | LabelCrop | LearnDeck | DropCrops | UseDeck | ForgetDeck
 Command = GameCommand | DeckCommand | Dismiss | Pause | Prefer | DeleteGame | MovePlace | CountChips

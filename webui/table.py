@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from engine import Game, Step
+from engine.game import Game
+from engine.steps import Step
 
 from .commands import Command, Preferences
 
@@ -45,8 +46,9 @@ class Notice:
     reason: str
     text: str
     dismissible: bool = True
-    step: int | None = None  # the step that an out_of_turn notice is about
+    step: str | None = None  # the step that an out_of_turn notice is about
     player: str | None = None  # whose arm it was
+    choice: str | None = None  # the label of its one button, which sends Answer(key, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,7 @@ class Snapshot:
     game_id: int | None = None
     game: Game | None = None
     steps: tuple[Step, ...] = ()  # those that stand, from the deal of the round before this one
-    pictures: Mapping[int, str] = field(default_factory=dict)  # the picture of each foul, by step id
+    pictures: Mapping[str, str] = field(default_factory=dict)  # the picture of each foul, by step id
     alarm: Event | None = None
     question: Question | None = None
     notices: tuple[Notice, ...] = ()

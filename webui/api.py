@@ -1,0 +1,85 @@
+"""The public routes under /api/."""
+
+from collections.abc import Sequence
+
+import msgspec
+from flask import Blueprint, Response
+
+from engine.piles import PILES
+
+from .commands import NewGame, Tell, Undo
+from .context import Write, as_download, as_json, as_stream, context, read_body, submit
+from .guard import public
+from .streams import Format
+from .table import Event, Snapshot
+
+routes = Blueprint("api", __name__, url_prefix="/api")
+
+_NO_GAME = {
+    "event": "standing",
+    "scores": {},
+    "chips": {},
+    "hands": {},
+    "pot": 0,
+    "stock": 0,
+    "piles": {pile.value: [] for pile in PILES},
+    "turn": None,
+}
+
+
+class _Game(Write):
+    players: tuple[str, ...]
+    rules: str = "boxed"
+    options: dict[str, str | int | bool] = msgspec.field(default_factory=dict)
+
+
+class _Action(Write):
+    line: str
+
+
+class _Undo(Write):
+    of: str | int | None = None
+
+
+def _state(snapshot: Snapshot) -> dict[str, object]:
+    standing = snapshot.game.standing() if snapshot.game else _NO_GAME
+    return {**standing, "revision": snapshot.revision, "alarm": snapshot.alarm}
+
+
+def _message(snapshot: Snapshot, events: Sequence[Event]) -> dict[str, object]:
+    return {**_state(snapshot), "events": events}
+
+
+@routes.get("/state")
+@public
+def state() -> Response:
+    return as_json(_state(context().table.snapshot()))
+
+
+@routes.get("/events")
+@public
+def events() -> Response:
+    return as_stream(Format(_message, game_only=True))
+
+
+@routes.post("/games")
+def start_game() -> Response:
+    body = read_body(_Game)
+    return submit(NewGame(body.players, body.rules, {name: str(value) for name, value in body.options.items()}), body)
+
+
+@routes.post("/actions")
+def act() -> Response:
+    body = read_body(_Action)
+    return submit(Tell((body.line,)), body)
+
+
+@routes.post("/undo")
+def undo() -> Response:
+    body = read_body(_Undo)
+    return submit(Undo(None if body.of is None else str(body.of)), body)
+
+
+@routes.get("/record")
+def record() -> Response:
+    return as_download(context().table.record(), "kings-game.txt", "text/plain")

@@ -1,0 +1,71 @@
+"""The routes behind the live table. Like all under /ui/, they promise nothing to other programs."""
+
+from flask import Blueprint, Response, g
+
+from engine.explain import explain_rules
+from engine.rules import PRESETS, Rules
+
+from .commands import Command
+from .context import Write, as_download, as_json, as_stream, context, read_body, submit
+from .guard import public
+from .streams import Format, Role
+from .table import LIVE_PICTURE, Missing
+from .views.receipt import receipt_view
+from .views.steps import step_view
+from .views.table import paired_view, watcher_view
+
+routes = Blueprint("playing", __name__, url_prefix="/ui")
+
+_HEARTBEAT = b"event: heartbeat\ndata:\n\n"  # a script cannot see a comment
+
+
+class _Order(Write):
+    command: Command
+
+
+@routes.get("/events")
+@public
+def events() -> Response:
+    return as_stream(Format(watcher_view if g.caller.role is Role.WATCHER else paired_view, heartbeat=_HEARTBEAT))
+
+
+@routes.post("/do")
+def do() -> Response:
+    body = read_body(_Order)
+    return submit(body.command, body)
+
+
+@routes.get("/steps")
+def steps() -> Response:
+    return as_json([step_view(step) for step in reversed(context().table.snapshot().steps)])
+
+
+@routes.get("/receipts/<int:number>")
+def receipt(number: int) -> Response:
+    snapshot = context().table.snapshot()
+    receipts = snapshot.game.receipts if snapshot.game else ()
+    found = next((receipt for receipt in receipts if receipt.number == number), None)
+    return as_json(receipt_view(found, snapshot) if found else {})
+
+
+@routes.get("/rules")
+@public
+def rules() -> Response:
+    game = context().table.snapshot().game
+    presets = {name: preset.options() for name, preset in PRESETS.items()}
+    return as_json({"presets": presets, "explained": explain_rules(game.rules if game else Rules())})
+
+
+@routes.get("/pictures/<name>")
+def picture(name: str) -> Response:
+    try:
+        return Response(context().table.picture(name), mimetype="image/jpeg")
+    except Missing:
+        if name == LIVE_PICTURE:
+            return Response(status=204)  # no frame yet, which is no fault
+        raise
+
+
+@routes.get("/observations")
+def observations() -> Response:
+    return as_download(context().table.observations(), "kings-observations.jsonl", "application/jsonl")

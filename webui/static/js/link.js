@@ -1,0 +1,52 @@
+// The stream of states from the table. Phones drop it silently when they sleep, so silence counts as being cut off.
+
+import { app, redraw } from "./state.js";
+
+const SILENCE_MS = 10000; // two heartbeats and a bit
+const RETRY_MS = 1500;
+
+let source;
+let timer;
+let receive;
+
+function connectIn(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    showOnline(false);
+    reconnect();
+  }, delay);
+}
+
+function showOnline(online) {
+  if (app.online === online) return;
+  app.online = online;
+  redraw();
+}
+
+function cutOff() {
+  source?.close();
+  showOnline(false);
+  connectIn(RETRY_MS);
+}
+
+export function reconnect() {
+  source?.close();
+  source = new EventSource("/ui/events");
+  source.onerror = cutOff;
+  source.onmessage = (message) => {
+    connectIn(SILENCE_MS);
+    app.online = true;
+    receive(JSON.parse(message.data));
+  };
+  source.addEventListener("heartbeat", () => connectIn(SILENCE_MS));
+  connectIn(SILENCE_MS);
+}
+
+export function follow(onView) {
+  receive = onView;
+  addEventListener("offline", cutOff);
+  addEventListener("online", reconnect);
+  addEventListener("pageshow", (event) => event.persisted && reconnect());
+  document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+  reconnect();
+}

@@ -1,0 +1,83 @@
+// Picks the screen from the address, and draws it whenever anything changes.
+
+import { h, patch } from "./dom.js";
+import { follow } from "./link.js";
+import { icon } from "./parts/controls.js";
+import { noteChange } from "./requests.js";
+import { aimScreen } from "./screens/aim.js";
+import { deckScreen } from "./screens/deck.js";
+import { guideScreen } from "./screens/guide.js";
+import { gameScreen, historyScreen, roundScreen } from "./screens/history.js";
+import { cardScreen, joinScreen, phonesScreen } from "./screens/join.js";
+import { playsScreen, receiptScreen } from "./screens/review.js";
+import { rulesScreen } from "./screens/rules.js";
+import { seatScreen, settingsScreen } from "./screens/settings.js";
+import { setupScreen } from "./screens/setup.js";
+import { tableScreen, televisionScreen } from "./screens/table.js";
+import { announce, wakeSound } from "./sound.js";
+import { app, closeSheet, onRedraw } from "./state.js";
+
+const SCREENS = {
+  tv: { draw: televisionScreen },
+  guide: { draw: guideScreen },
+  settings: { draw: settingsScreen },
+  seat: { draw: seatScreen, game: true },
+  rules: { draw: rulesScreen, game: true },
+  plays: { draw: playsScreen, game: true, paired: true },
+  receipt: { draw: receiptScreen, game: true, paired: true },
+  new: { draw: setupScreen, paired: true },
+  aim: { draw: aimScreen, paired: true },
+  deck: { draw: deckScreen, paired: true },
+  phones: { draw: phonesScreen, paired: true },
+  card: { draw: cardScreen, paired: true },
+  history: { draw: historyScreen, paired: true },
+  game: { draw: gameScreen, paired: true },
+  round: { draw: roundScreen, paired: true },
+};
+
+const root = document.getElementById("app");
+const dialog = document.getElementById("sheet");
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+function screen(name, details) {
+  const { draw, game, paired } = SCREENS[name] ?? {};
+  if (!app.view.paired && (paired || name === "join")) return joinScreen(...details);
+  return draw && (app.view.game || !game) ? draw(...details.map(encodeURIComponent)) : tableScreen();
+}
+
+function paint() {
+  const [name, ...details] = location.hash.slice(1).split("/");
+  const { theme } = app.mine;
+  document.documentElement.dataset.theme = theme === "auto" ? (prefersDark.matches ? "dark" : "light") : theme;
+  document.documentElement.dataset.screen = name;
+  const toast = app.toast && h(".toast", { role: "status" }, icon("warning"), app.toast);
+  const cutOff = !app.online && h(".cut-off", { role: "status" }, icon("offline"), "Cut off from the table. Trying again…");
+  const sheet = app.sheet?.();
+  patch(root, [cutOff, app.view && screen(name, details), !sheet && toast]);
+  patch(dialog, sheet && [sheet, toast]);
+  if (sheet && !dialog.open) dialog.showModal();
+  if (!sheet && dialog.open) dialog.close();
+}
+
+function receive(view) {
+  const before = app.view;
+  app.view = view;
+  if (before) {
+    if (view.revision !== before.revision) noteChange(before.revision);
+    if (view.paired !== before.paired || view.game?.id !== before.game?.id) app.sheet = null;
+    announce(before, view);
+  }
+  paint();
+}
+
+dialog.addEventListener("cancel", closeSheet);
+dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
+addEventListener("hashchange", () => {
+  closeSheet();
+  scrollTo(0, 0);
+});
+addEventListener("click", wakeSound);
+prefersDark.addEventListener("change", paint);
+onRedraw(paint);
+follow(receive);
+paint();

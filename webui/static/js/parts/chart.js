@@ -1,0 +1,55 @@
+// Each player's total, round by round.
+
+import { h } from "../dom.js";
+import { seatClass } from "./controls.js";
+
+const BOX = { width: 320, height: 190, left: 30, right: 22, top: 14, bottom: 26 };
+const GRID_LINES = 4;
+const MOST_ROUND_LABELS = 10;
+const BADGE = 9;
+
+/** Spreads out the ends of lines that finish together, so that each initial can be read. */
+function badgeHeights(ends) {
+  const heights = [];
+  let floor = Infinity;
+  for (const seat of [...ends.keys()].sort((a, b) => ends[b] - ends[a])) {
+    heights[seat] = floor = Math.min(ends[seat], floor - 2 * BADGE);
+  }
+  const overflow = Math.max(0, BADGE - floor);
+  return heights.map((height) => height + overflow);
+}
+
+/** `totals` holds, for each round, every player's score after it. */
+export function chart(names, totals) {
+  const series = names.map((name) => [0, ...totals.map((round) => round[name] ?? 0)]);
+  const gap = Math.ceil(Math.max(1, ...series.flat()) / GRID_LINES);
+  const x = (round) => BOX.left + ((BOX.width - BOX.left - BOX.right) * round) / totals.length;
+  const y = (score) => BOX.height - BOX.bottom - ((BOX.height - BOX.top - BOX.bottom) * score) / (gap * GRID_LINES);
+  const heights = badgeHeights(series.map((scores) => y(scores[totals.length])));
+  const labelEvery = Math.ceil(totals.length / MOST_ROUND_LABELS);
+  const summary = names.map((name, seat) => `${name}: ${series[seat].slice(1).join(", ")}`).join(". ");
+  return h(
+    "svg.chart",
+    { viewBox: `0 0 ${BOX.width} ${BOX.height}`, role: "img", "aria-label": `The score by round. ${summary}` },
+    Array.from({ length: GRID_LINES + 1 }, (_, line) => [
+      h("line", { x1: x(0), x2: x(totals.length), y1: y(line * gap), y2: y(line * gap) }),
+      h("text", { x: x(0) - 6, y: y(line * gap) + 4, "text-anchor": "end" }, line * gap),
+    ]),
+    totals.map((_, round) =>
+      round % labelEvery ? null : h("text", { x: x(round + 1), y: BOX.height - 6, "text-anchor": "middle" }, round + 1),
+    ),
+    series.map((scores, seat) =>
+      h(
+        "g",
+        { class: seatClass(seat) },
+        h("polyline", { points: scores.map((score, round) => `${x(round)},${y(score)}`).join(" ") }),
+        h("circle", { cx: x(totals.length) + BADGE, cy: heights[seat], r: BADGE }),
+        h(
+          "text.initial",
+          { x: x(totals.length) + BADGE, y: heights[seat] + 4, "text-anchor": "middle" },
+          [...names[seat]][0].toUpperCase(),
+        ),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,38 @@
+// The players: whose turn, cards in hand, chips, and the race to the target.
+
+import { h } from "../dom.js";
+import { avatar, chips, icon, list, plural, pressable, seatClass } from "./controls.js";
+
+function player({ name, score, hand, purse }, seat, game, tap) {
+  const inRound = game.phase === "playing" || game.phase === "hands";
+  const look = { key: name, class: [seatClass(seat), name === game.turn && "turn"], "aria-current": name === game.turn };
+  const contents = [
+    avatar(name, seat),
+    h(
+      "span.words",
+      h(
+        "span.who",
+        h("b", h("bdi", name)),
+        name === game.turn && h("span.badge", "to play"),
+        h(
+          "span.holdings",
+          inRound && h("span.amount", { role: "img", "aria-label": `${plural(hand, "card")} in hand` }, icon("cards"), hand),
+          game.pot != null && chips(purse),
+        ),
+      ),
+      h("span.race", { "--part": Math.min(1, score / game.target) }),
+    ),
+    h("span.score", h("span.unseen", "score "), score),
+  ];
+  return tap ? pressable(".row.player", () => tap(name), look, contents) : h(".row.player", look, contents);
+}
+
+export const scoreboard = (game, tap) =>
+  h(
+    "section.scoreboard",
+    { "aria-label": "The score" },
+    list(
+      game.players.map((each, seat) => player(each, seat, game, tap)),
+      h(".caption", h("span", game.rules_name), h("span", game.goal)),
+    ),
+  );

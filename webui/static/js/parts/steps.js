@@ -1,0 +1,21 @@
+// The plays, as lines of words and cards.
+
+import { h } from "../dom.js";
+import { index } from "./cards.js";
+import { avatar, icon, pressable, seatOf } from "./controls.js";
+
+/** The table sends each sentence as pieces: words, and cards. */
+export const said = (pieces) =>
+  h("span.said", pieces.map((piece) => (typeof piece === "string" ? h("bdi", piece) : index(piece.card))).map((piece) => [piece, " "]));
+
+export function stepRow(step, tap, seat = step.player && seatOf(step.player)) {
+  const contents = [
+    step.player ? avatar(step.player, seat) : icon("cards"),
+    said(step.said),
+    step.foul && h("span.badge.amber", "foul"),
+    step.basis === "inferred" && h("span.badge.amber", "not seen"),
+    tap && icon("pencil"),
+  ];
+  const look = { key: step.id };
+  return tap ? pressable(".row.step", () => tap(step), look, contents) : h(".row.step", look, contents);
+}

@@ -1,0 +1,89 @@
+// The aiming view: the nine places on the camera's picture, each of which can be dragged.
+
+import { h } from "../dom.js";
+import { viewfinder } from "../parts/camera.js";
+import { button, icon, list, note, page } from "../parts/controls.js";
+import { send } from "../requests.js";
+import { app, redraw } from "../state.js";
+
+const NUDGE = 0.01;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+let held = null; // { place, x, y } from the first move of a drag until the table has taken it
+
+const within = (value) => Math.min(1, Math.max(0, value));
+const centreOf = (corners) => [0, 1].map((axis) => corners.reduce((sum, at) => sum + at[axis], 0) / corners.length);
+
+function drag(place, event) {
+  if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+  const frame = event.currentTarget.parentNode.getBoundingClientRect();
+  const [x, y] = [(event.clientX - frame.left) / frame.width, (event.clientY - frame.top) / frame.height];
+  held = { place, x: within(x), y: within(y) };
+  redraw();
+}
+
+async function drop() {
+  if (held) await send("MovePlace", held);
+  held = null;
+  redraw();
+}
+
+function nudge(place, [x, y], event) {
+  const [across, down] = ARROWS[event.key] ?? [];
+  if (across === undefined) return;
+  event.preventDefault();
+  send("MovePlace", { place, x: within(x + across * NUDGE), y: within(y + down * NUDGE) });
+}
+
+function asHeld(place, corners) {
+  if (held?.place !== place) return corners;
+  const [x, y] = centreOf(corners);
+  return corners.map((corner) => [corner[0] + held.x - x, corner[1] + held.y - y]);
+}
+
+function handle(place, centre) {
+  return h(
+    "button.handle",
+    {
+      key: place,
+      "aria-label": `Move ${place}: drag, or use the arrow keys`,
+      "--x": centre[0],
+      "--y": centre[1],
+      onpointerdown: (event) => event.currentTarget.setPointerCapture(event.pointerId),
+      onpointermove: (event) => drag(place, event),
+      onlostpointercapture: drop,
+      onkeydown: (event) => nudge(place, centre, event),
+    },
+    h("span", place === "stock" ? icon("cards") : place),
+  );
+}
+
+function checklist({ status, places, advice }) {
+  const line = (good, text) => h(".row", { class: good ? "good" : "poor" }, icon(good ? "tick" : "warning"), text);
+  const found = Object.keys(places).length > 0;
+  return list(
+    line(found, found ? "All nine places are found" : "Deal a round, and the nine places are found by themselves"),
+    advice.map((text) => line(false, text)),
+    status === "watching" && !advice.length && line(true, "The picture is good"),
+  );
+}
+
+export function aimScreen() {
+  const { camera } = app.view;
+  const places = Object.entries(camera.places).map(([place, corners]) => [place, asHeld(place, corners)]);
+  return page(
+    "Aim the camera",
+    "#",
+    viewfinder(
+      h(
+        "svg.outlines",
+        { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
+        places.map(([, corners]) => h("polygon", { points: corners.join(" ") })),
+      ),
+      places.map(([place, corners]) => handle(place, centreOf(corners))),
+    ),
+    checklist(camera),
+    note("Drag a label if it has missed its pile. During a round only the nine places show, so hands stay secret."),
+    button("Done", "#", { look: "primary" }),
+  );
+}

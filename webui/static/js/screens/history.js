@@ -1,0 +1,109 @@
+// Past games, one game's story, and stepping through a round.
+
+import { h } from "../dom.js";
+import { chart } from "../parts/chart.js";
+import * as ui from "../parts/controls.js";
+import { felt } from "../parts/felt.js";
+import { stepRow } from "../parts/steps.js";
+import { forgetLoaded, load, send } from "../requests.js";
+import { app, go, redraw, setting } from "../state.js";
+
+const PAGE_OF_GAMES = 30;
+const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
+const listed = { most: PAGE_OF_GAMES };
+
+const day = (seconds) => new Date(seconds * 1000).toLocaleDateString(undefined, DAY);
+const outcome = (winners) => (winners.length ? `${winners.join(" and ")} won` : "Not finished");
+
+function standing(name, seat, detail, figure, part) {
+  return h(
+    ".row.player",
+    { class: ui.seatClass(seat) },
+    ui.avatar(name, seat),
+    h("span.words", h("span.who", h("b", h("bdi", name)), h("small", detail)), h("span.race", { "--part": part })),
+    h("span.score", figure),
+  );
+}
+
+function gameRow({ id, started, scores, winners }) {
+  const title = id === app.view.game?.id && !winners.length ? "Being played" : outcome(winners);
+  const totals = scores.map(([name, score]) => `${name} ${score}`).join(" · ");
+  return ui.row(winners.length ? "cup" : "cards", title, [totals, h("br"), day(started)], `#game/${id}`);
+}
+
+export function historyScreen() {
+  const { games, players } = load("/ui/history") ?? {};
+  if (!games?.length) {
+    const empty = h(".hero", h("span.medal", ui.icon("cup")), h("h2", "No games yet"), h("p", "Each one is kept here."));
+    return ui.page("History", "#", games && empty);
+  }
+  const tally = ({ name, wins, played }, seat) =>
+    standing(name, seat, `of ${ui.plural(played, "game")}`, wins, wins / (players[0].wins || 1));
+  return ui.page(
+    "History",
+    "#",
+    players.length > 0 && ui.section("Wins", ui.list(players.map(tally))),
+    ui.section("Games", ui.list(games.slice(0, listed.most).map(gameRow))),
+    games.length > listed.most && ui.button("Older games", setting(listed, { most: listed.most + PAGE_OF_GAMES })),
+    ui.button("Download all as CSV", "/ui/history.csv", { symbol: "download" }),
+  );
+}
+
+async function erase(id) {
+  if (!(await send("DeleteGame", { game: Number(id) }))) return;
+  go("history");
+  addEventListener("hashchange", forgetLoaded, { once: true });
+}
+
+export function gameScreen(id) {
+  const game = load(`/ui/games/${id}`, id === String(app.view.game?.id) && app.view.revision);
+  if (!game) return ui.page("A game", "#history");
+  const names = game.scores.map(([name]) => name);
+  const best = Math.max(1, ...game.scores.map(([, score]) => score));
+  const totals = game.rounds.map((round) => round.totals).filter(Boolean);
+  const roundRow = ({ title, detail }, position) => ui.row("play", title, detail, `#round/${id}/${position}`);
+  return ui.page(
+    outcome(game.winners),
+    "#history",
+    ui.list(game.scores.map(([name, score], seat) => standing(name, seat, null, score, score / best))),
+    totals.length > 0 && ui.section("The score by round", ui.list(chart(names, totals))),
+    game.rounds.length > 0 && ui.section("Step through a round", ui.list(game.rounds.map(roundRow))),
+    h(
+      ".pair",
+      ui.button("Record", `/ui/games/${id}/record`, { symbol: "download" }),
+      ui.button("CSV", `/ui/games/${id}/scores.csv`, { symbol: "download" }),
+    ),
+    ui.button("Delete this game", ui.confirm("Delete this game?", "It cannot be brought back.", "Delete", () => erase(id)), {
+      look: "quiet",
+      symbol: "bin",
+    }),
+  );
+}
+
+const cursor = { path: null, at: 0 };
+
+export function roundScreen(id, position) {
+  const path = `/ui/games/${id}/rounds/${position}`;
+  if (cursor.path !== path) Object.assign(cursor, { path, at: 0 });
+  const round = load(path);
+  if (!round) return ui.page("A round", `#game/${id}`);
+  const last = round.frames.length - 1;
+  const at = Math.min(cursor.at, last);
+  const frame = round.frames[at];
+  const slide = (event) => {
+    cursor.at = Number(event.target.value);
+    redraw();
+  };
+  return ui.page(
+    round.title,
+    `#game/${id}`,
+    felt(frame, { marked: [frame.step.pile], quarterTurns: 0 }),
+    h(".list", { "aria-live": "polite" }, stepRow(frame.step, null, round.players.indexOf(frame.step.player))),
+    h(
+      ".scrubber",
+      ui.iconButton("left", "Step back", setting(cursor, { at: at - 1 }), { disabled: at === 0 }),
+      h("input", { type: "range", "aria-label": "Step", min: 0, max: last, value: String(at), oninput: slide }),
+      ui.iconButton("right", "Step forward", setting(cursor, { at: at + 1 }), { disabled: at === last }),
+    ),
+  );
+}

@@ -1,0 +1,103 @@
+// Pairing this phone, the phones already paired, and the card to print.
+
+import { h } from "../dom.js";
+import { reconnect } from "../link.js";
+import { button, confirm, entry, icon, iconButton, list, note, page, row, section } from "../parts/controls.js";
+import { attempt, forgetLoaded, load } from "../requests.js";
+import { app, closeSheet, go } from "../state.js";
+
+const typed = { text: "" };
+
+async function pair(code) {
+  if (!(await attempt("/ui/pair", { code }))) return;
+  typed.text = "";
+  reconnect();
+  go("");
+}
+
+export const joinScreen = (why) =>
+  page(
+    "Join the table",
+    "#",
+    h(
+      ".hero",
+      h("span.medal", icon("phone")),
+      h("h2", why === "stale" ? "That code no longer works" : "Type the table's code"),
+      h("p", "It is on the join card. Anyone who has joined can also show it, under “Invite a phone”."),
+    ),
+    entry("ABC-DEF", typed, "Join", pair, {
+      class: "code",
+      "aria-label": "The table's code",
+      autocapitalize: "characters",
+      spellcheck: "false",
+      maxlength: 12,
+    }),
+    note("No code to hand? If the table has an end-turn button, hold it down, then:"),
+    button("I held the button", () => pair("")),
+  );
+
+const qrCode = (by, code) => h("img.qr", { src: `/ui/qr/${by}.svg?${code}`, alt: "A QR code that joins this table" });
+
+async function change(path, body) {
+  if (!(await attempt(path, body))) return;
+  closeSheet();
+  forgetLoaded();
+}
+
+function phoneRow({ id, label, paired, me }) {
+  const since = new Date(paired * 1000).toLocaleDateString(undefined, { day: "numeric", month: "long" });
+  const revoke = () => change("/ui/phones/revoke", { phone: id });
+  const ask = confirm(`Remove this ${label}?`, "It can still watch the score, but change nothing.", "Remove", revoke);
+  return h(
+    ".row",
+    icon("phone"),
+    h("span.words", h("b", me ? "This phone" : label), h("small", `Joined ${since}`)),
+    iconButton("bin", `Remove ${me ? "this phone" : label}`, ask),
+  );
+}
+
+export function phonesScreen() {
+  const joining = load("/ui/phones", app.view.paired);
+  const newCode = confirm(
+    "Change the code?",
+    "Every other phone will have to join again, and printed cards stop working.",
+    "Change it",
+    () => change("/ui/phones/new-code", {}),
+  );
+  return page(
+    "Invite a phone",
+    "#",
+    joining && [
+      h(
+        ".hero",
+        qrCode("address", joining.code),
+        h("p", "Scan this, or open ", h("b", joining.address), " and type"),
+        h("p.code", joining.code),
+      ),
+      list(
+        row("print", "Print a join card", "To keep in the box", "#card"),
+        row("turn", "Change the code", "Removes every other phone", newCode),
+      ),
+      section("Phones that have joined", list(joining.phones.map(phoneRow))),
+    ],
+  );
+}
+
+export function cardScreen() {
+  const joining = load("/ui/phones", app.view.paired);
+  return page(
+    "Join card",
+    "#phones",
+    joining &&
+      h(
+        ".join-card",
+        h("h2", icon("crown"), "Kings in the Corner"),
+        h("p", "Join the Wi-Fi, then scan to keep score."),
+        qrCode("name", joining.code),
+        h("p", "Or open ", h("b", joining.name), " and type"),
+        h("p.code", joining.code),
+      ),
+    note("The card holds the table's name, so it goes on working when its address changes."),
+    button("Print", () => print(), { look: "primary", symbol: "print" }),
+  );
+}

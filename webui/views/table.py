@@ -1,0 +1,132 @@
+"""The whole state, as it is streamed to a page."""
+
+from collections.abc import Sequence
+
+from engine.actions import Move
+from engine.game import Game, Phase
+from engine.piles import PILES, Pile
+from engine.receipt import counted
+from engine.round import Verdict, share_out
+
+from ..table import CameraView, Decks, Event, Snapshot
+from .receipt import outcome, to_pay, winning
+from .steps import View, code, layout_view, step_view
+
+RECENT_STEPS = 5
+_PHASES = {
+    Phase.WAITING_FOR_DEAL: "deal",
+    Phase.PLAYING: "playing",
+    Phase.WAITING_FOR_HANDS: "hands",
+    Phase.SETTLED: "settled",
+    Phase.OVER: "over",
+}
+
+
+def watcher_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
+    """What anyone on the network may see: the score and the face-up cards."""
+    return {
+        "revision": snapshot.revision,
+        "paired": False,
+        "game": _game_view(snapshot.game, snapshot) if snapshot.game else None,
+        "alarm": _alarm_view(snapshot),
+        "paused": snapshot.paused,
+        "gentle": snapshot.preferences.gentle or bool(snapshot.game and snapshot.game.rules.gentle),
+        "notices": [notice for notice in snapshot.notices if not notice.dismissible],
+        "camera": CameraView(snapshot.camera.status),
+        "decks": Decks(),
+    }
+
+
+def paired_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
+    return watcher_view(snapshot, events) | {
+        "paired": True,
+        "question": snapshot.question,
+        "notices": snapshot.notices,
+        "preferences": snapshot.preferences,
+        "camera": snapshot.camera,
+        "lamps": snapshot.lamps,
+        "chip_count": snapshot.chip_count,
+        "decks": snapshot.decks,
+    }
+
+
+def _game_view(game: Game, snapshot: Snapshot) -> View:
+    standing, receipt = game.standing(), game.receipt
+    playing = game.phase is Phase.PLAYING
+    return layout_view(game) | {
+        "id": snapshot.game_id,
+        "phase": _PHASES[game.phase],
+        "round": game.round_number,
+        "players": [
+            {
+                "name": name,
+                "score": score,
+                "hand": standing["hands"][name],
+                "purse": standing["chips"][name],
+                "dealt_in": name in game.round_players,
+            }
+            for name, score in game.scores.items()
+        ],
+        "turn": game.turn,
+        "drawn": game.has_drawn,
+        "played": game.has_played,
+        "drawer": game.drawer,
+        "dealer": game.next_dealer,
+        "share_out": _share_out(game),
+        "fits": {pile.value: [str(card) for card in game.fits(pile)] for pile in PILES},
+        "moves": {pile.value: _legal_targets(game, pile) if playing else [] for pile in PILES},
+        "preset": game.rules.preset,
+        "options": game.rules.options(),
+        "target": game.rules.target,
+        "goal": _goal(game),
+        "headline": _headline(game),
+        "to_pay": to_pay(receipt) if receipt and receipt.settled else [],
+        "waiting_for": receipt.waiting_for if receipt else (),
+        "recent": [step_view(step) for step in reversed(snapshot.steps[-RECENT_STEPS:])],
+    }
+
+
+def _legal_targets(game: Game, source: Pile) -> list[Pile]:
+    others = [pile for pile in PILES if pile != source and (game.piles[pile] or pile.is_stall)]
+    return [pile for pile in others if game.piles[source] and game.verdict(Move(source, pile)) is Verdict.LEGAL]
+
+
+def _goal(game: Game) -> str:
+    target = game.rules.target
+    if game.rules.scoring == "wins":
+        return "One round" if target == 1 else f"First to win {target} rounds"
+    return f"Ends at {target}; lowest wins" if game.rules.scoring == "penalty" else f"First to {target}"
+
+
+def _headline(game: Game) -> str | None:
+    if game.phase is Phase.OVER:
+        return winning(game.winners, "the game!")
+    return outcome(game.receipt) if game.receipt and game.phase is Phase.SETTLED else None
+
+
+def _share_out(game: Game) -> str | None:
+    rules = game.rules
+    if not rules.chips:
+        return None
+    shares = share_out(rules.chips, game.players, game.next_dealer)
+    ante = f" Everyone puts {counted(rules.ante_chips, 'chip')} in the pot." if rules.ante_chips else ""
+    if len(set(shares.values())) == 1:
+        return f"Share out the chips: {shares[game.next_dealer]} each.{ante}"
+    return f"Share out the chips: {', '.join(f'{name} {count}' for name, count in shares.items())}.{ante}"
+
+
+def _alarm_view(snapshot: Snapshot) -> View | None:
+    game = snapshot.game
+    if game is None or game.alarm is None or snapshot.alarm is None:
+        return None
+    alarm = game.alarm
+    step = next((step for step in reversed(snapshot.steps) if step.flagged), None)
+    return {
+        "id": snapshot.alarm["id"],
+        "player": alarm.player,
+        "card": code(alarm.card),
+        "pile": alarm.pile,
+        "why": alarm.text,
+        "needs": None if alarm.reason is Verdict.DRAW_FIRST else game.hint(alarm.pile),
+        "step": step_view(step) if step else None,
+    }

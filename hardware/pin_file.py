@@ -53,11 +53,15 @@ class PinFileError(Exception):
     """The text is one line: the cause, then the cure."""
 
 
+class DamagedPinFile(PinFileError):
+    """It cannot be made out at all, as against holding a mistake that can be named."""
+
+
 def load_wiring(data: Path) -> Wiring:
     """Read the data folder's pin file, writing the default one if there is none and the disk allows."""
     path = data / FILE_NAME
     try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
+        with path.open(encoding="utf-8", errors="replace") as file:
             return parse_wiring(file.read(MOST_BYTES + 1))
     except FileNotFoundError:
         wiring = Wiring(mains_hz=60 if time.timezone in AMERICAS else 50)
@@ -69,7 +73,7 @@ def load_wiring(data: Path) -> Wiring:
     except OSError as error:
         raise PinFileError(f"Cannot read {path}: {error.strerror}. Check who owns it, or delete it.") from None
     except PinFileError as error:
-        raise PinFileError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
 
 
 def format_wiring(wiring: Wiring) -> str:
@@ -100,14 +104,16 @@ def parse_wiring(text: str) -> Wiring:
 
 def _parse_toml(text: str) -> dict[str, object]:
     if len(text) > MOST_BYTES:
-        raise PinFileError(f"it is over {MOST_BYTES // 1024} kB, so it is no pin file. Delete it to get a new one.")
+        raise DamagedPinFile(f"it is over {MOST_BYTES // 1024} kB, so it is no pin file. Delete it to get a new one.")
+    if not text.strip():
+        raise DamagedPinFile("it is empty. Delete it to get a new one.")
     if "\0" in text:
-        raise PinFileError("it is not UTF-8 text. Save it as UTF-8, or delete it to get a new one.")
-    lines = "\n".join(line.replace("\xa0", " ").strip() for line in text.splitlines())
+        raise DamagedPinFile("it is not UTF-8 text. Save it as UTF-8, or delete it to get a new one.")
+    lines = "\n".join(line.replace("\xa0", " ").strip() for line in text.removeprefix("\ufeff").splitlines())
     try:
         return tomllib.loads(LOOSE_LINE.sub(r'"\1" = "\2"', lines))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise PinFileError(f"{error}. Write each line once, as name = value, or delete the file.") from None
+        raise DamagedPinFile(f"{error}. Write each line once, as name = value, or delete the file.") from None
 
 
 def _plain(text: object) -> str:

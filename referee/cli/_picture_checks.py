@@ -1,0 +1,140 @@
+"""What `doctor` asks of the camera and its picture."""
+
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from calibration import quality
+from calibration.deal import LEGIBLE, find_layout
+from calibration.layout import Layout
+from hardware.cameras import CameraError, open_camera, parse_source
+from hardware.cameras.sources import Kind
+from hardware.checks import Finding
+from hardware.film import Film
+from hardware.frames import Image
+from vision.card_map import CardMap
+from vision.lying import LyingCard
+from vision.observations import Fault
+from vision.reader import Reader
+
+CHECKS = ("light", "focus", "glare", "card size")
+SETTLING_SECONDS = 4.0
+SLOWEST_FPS = 5
+FILM_SAMPLES, FILM_SAMPLE_SECONDS = 6, 3.0
+CARDS_ACROSS = 6  # card lengths across a well-framed picture's short side
+DEAL = "Deal four cards face up around the stock, and run this again."
+
+
+def check_picture(spec: str, mains_hz: int) -> list[Finding]:
+    """A file that cannot be read is bad input, and raises CameraError. A faulty camera is a finding."""
+    source = parse_source(spec)
+    if source.kind is Kind.FILM:
+        with Film(source.address) as film:
+            image, cards = _first_deal(_samples(film))
+        camera = Finding.ok("camera", f"{source} is {_dimensions(image)}.")
+    else:
+        try:
+            image, fps = _settled_picture(spec, mains_hz)
+        except CameraError as error:
+            return [Finding.fault("camera", str(error)), *unchecked("It needs a picture.")]
+        camera, cards = _judge_rate(image, fps), _cards_in(image, Reader())
+    return [camera, *judge_picture(image, cards)]
+
+
+def unchecked(why: str, checks: Sequence[str] = CHECKS) -> list[Finding]:
+    return [Finding.skipped(check, why) for check in checks]
+
+
+def judge_picture(image: Image, cards: Sequence[LyingCard]) -> list[Finding]:
+    layout = find_layout(cards, _size(image))
+    faults = quality.assess(image, layout)
+    if darkness := next((fault for fault in faults if fault in (quality.COVERED, quality.DARK)), None):
+        return [Finding.fault("light", darkness.text), *unchecked("It needs more light.", CHECKS[1:])]
+    # Glare can hide the very cards that would show where to look for it.
+    glare = faults if layout else quality.assess(image, _centred_layout(image))
+    focus = _verdict("focus", quality.BLURRED, faults, "The edges are crisp.")
+    if not cards and quality.BLURRED not in faults:
+        focus = Finding.skipped("focus", DEAL)
+    return [
+        Finding.ok("light", "There is enough."),
+        focus,
+        _verdict("glare", quality.GLARE, glare, "None hides the middle of the table."),
+        _judge_size(cards, faults),
+    ]
+
+
+def _verdict(check: str, fault: Fault, found: Sequence[Fault], otherwise: str) -> Finding:
+    return Finding.fault(check, fault.text) if fault in found else Finding.ok(check, otherwise)
+
+
+def _judge_size(cards: Sequence[LyingCard], faults: Sequence[Fault]) -> Finding:
+    length = statistics.median(card.length for card in cards) if cards else None
+    if quality.SMALL in faults or (length and length < quality.SMALLEST_CARD):
+        return Finding.fault("card size", quality.SMALL.text)
+    if cut_off := next((fault for fault in faults if fault.reason == quality.OUT_OF_VIEW), None):
+        return Finding.fault("card size", cut_off.text)
+    if not length:
+        return Finding.skipped("card size", f"No card could be read. {DEAL}")
+    names = " ".join(sorted({str(card.card) for card in cards}))
+    return Finding.ok(
+        "card size", f"About {length:.0f} pixels long, and {quality.SMALLEST_CARD} will do. Read: {names}."
+    )
+
+
+def _judge_rate(image: Image, fps: float) -> Finding:
+    text = f"It gives {_dimensions(image)} at {fps:.0f} frames a second."
+    if fps < SLOWEST_FPS:
+        return Finding.fault("camera", f"{text} It needs {SLOWEST_FPS}: add light, or lower its resolution.")
+    return Finding.ok("camera", text)
+
+
+def _settled_picture(spec: str, mains_hz: int) -> tuple[Image, float]:
+    """The picture once exposure and focus have had time, and the frames a second meanwhile."""
+    with closing(open_camera(spec, mains_hz)) as camera:
+        start, count = time.monotonic(), 0
+        while frame := camera.read():
+            if (elapsed := time.monotonic() - start) >= SETTLING_SECONDS:
+                return frame.image, count / elapsed
+            count += 1
+    raise CameraError("The camera's pictures came to an end. Start it again.")
+
+
+def _samples(film: Film) -> Iterator[Image]:
+    taken = 0
+    while taken < FILM_SAMPLES and film.skip():
+        if film.t >= taken * FILM_SAMPLE_SECONDS and (frame := film.current()):
+            taken += 1
+            yield frame.image
+
+
+def _first_deal(images: Iterator[Image]) -> tuple[Image, Sequence[LyingCard]]:
+    """A film may begin before the deal. If none shows one, the last picture."""
+    reader = Reader()
+    for image in images:
+        cards = _cards_in(image, reader)
+        if find_layout(cards, _size(image)):
+            break
+    return image, cards
+
+
+def _cards_in(image: Image, reader: Reader) -> Sequence[LyingCard]:
+    table = CardMap()
+    table.update(reader.indices(image), looked_at=lambda x, y: True, changed=lambda x, y: True)
+    return [card for card in table.cards if card.confidence > LEGIBLE]
+
+
+def _centred_layout(image: Image) -> Layout:
+    width, height = _size(image)
+    x, y, length = width / 2, height / 2, min(width, height) / CARDS_ACROSS
+    return Layout.from_slots(
+        (width, height), [(x, y - length), (x + length, y), (x, y + length), (x - length, y)], length
+    )
+
+
+def _size(image: Image) -> tuple[int, int]:
+    return image.shape[1], image.shape[0]
+
+
+def _dimensions(image: Image) -> str:
+    return "{}×{}".format(*_size(image))

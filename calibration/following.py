@@ -27,8 +27,8 @@ class Follower:
     def place_by_hand(self, layout: Layout) -> None:
         self.layout, self._expecting_deal = layout, False
 
-    def follow(self, cards: Sequence[LyingCard], size: tuple[int, int]) -> None:
-        """Call when every change has been read, so that no card is listed where it used to lie."""
+    def follow(self, cards: Sequence[LyingCard], size: tuple[int, int]) -> bool:
+        """Call when no card is listed where it used to lie. True if the cards make a new deal."""
         cards = [card for card in cards if card.confidence > LEGIBLE]
         if self.layout and self.layout.size != size:
             self.layout = None
@@ -38,7 +38,7 @@ class Follower:
         occupied = [pile for pile in piles.values() if pile]
         if len(occupied) < 2:
             self._expecting_deal = True
-        if self._expecting_deal and (found := find_layout(cards, size, self.layout)):
+        if found := find_layout(cards, size, self.layout) if self._expecting_deal else None:
             if self.layout is None or (found.offset_from(self.layout) > ELSEWHERE and not self._fits(cards)):
                 self.layout = found
             self._expecting_deal = False
@@ -46,6 +46,7 @@ class Follower:
         elif len(occupied) > len(SLOTS) and self._fits(cards):
             self._expecting_deal = False
         self._landmarks = occupied
+        return found is not None
 
     def _fits(self, cards: Sequence[LyingCard]) -> bool:
         """Whether a game in progress lies on the places that we know, as after a restart."""
@@ -58,7 +59,9 @@ class Follower:
 def _knocked(layout: Layout, landmarks: list[list[LyingCard]], cards: Sequence[LyingCard]) -> Layout:
     """A knock moves most piles as one. A play or a pile move shifts one at most."""
     now = {card.card: card.centre for card in cards}
-    pairs = [(number, old.centre, now[old.card]) for number, pile in enumerate(landmarks) for old in pile if old.card in now]
+    pairs = [
+        (number, old.centre, now[old.card]) for number, pile in enumerate(landmarks) for old in pile if old.card in now
+    ]
     if len(pairs) < FEWEST_PILES:
         return layout
     numbers, before, after = (np.array(column, np.float32) for column in zip(*pairs, strict=True))

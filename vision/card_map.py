@@ -5,11 +5,12 @@ import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from vision.lying import LyingCard, Point
+from vision.lying import LyingCard
 from vision.reader import Index
 from vision.reader.bodies import Body, gather
 
 SURE = 0.9
+WORTH_A_LOOK = 0.5
 SAME_SPOT = 0.25  # index lengths
 MISSES_TO_FORGET = 2
 
@@ -34,10 +35,10 @@ class CardMap:
         lengths = [mark.index.length for mark in self._marks if mark.index.confidence > SURE]
         return statistics.median(lengths) if len(lengths) >= 2 else None
 
-    def update(self, found: Sequence[Index], looked_at: Region, changed: Region) -> list[Point]:
-        """Take in a reading of one region, and return the spots that deserve another look."""
+    def update(self, found: Sequence[Index], looked_at: Region, changed: Region) -> bool:
+        """Take in a reading of one region, and say whether it deserves another look."""
         unclaimed = [index for index in found if looked_at(index.x, index.y)]
-        marks, doubtful = [], []
+        marks, doubtful = [], False
         for mark in self._marks:
             old = mark.index
             if not looked_at(old.x, old.y):
@@ -50,12 +51,11 @@ class CardMap:
                 again = None
             if revised := _revised(mark, again, changed(old.x, old.y)):
                 marks.append(revised)
-                if revised.misses or revised.looks < 2:
-                    doubtful.append((old.x, old.y))
+                doubtful |= revised.misses > 0 or revised.looks < 2
         self._marks = marks + [Mark(index) for index in unclaimed]
         looks = {mark.index: mark.looks for mark in self._marks}
         self.cards = tuple(_lying(body, looks) for body in gather(looks))
-        return doubtful + [(index.x, index.y) for index in unclaimed]
+        return doubtful or any(index.confidence > WORTH_A_LOOK for index in unclaimed)
 
 
 def _apart(one: Index, other: Index) -> float:

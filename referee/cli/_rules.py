@@ -31,9 +31,9 @@ def rules_options(command: Command) -> Command:
     return with_rules
 
 
-def players_option(default: str | None = None) -> Callable[[Command], Command]:
+def players_option(default: str | None = None, required: bool = True) -> Callable[[Command], Command]:
     """Adds `--players`, required unless it has a default, and hands the command `players: tuple[str, ...]`."""
-    presence: dict[str, Any] = {"required": True} if default is None else {"default": default, "show_default": True}
+    presence: dict[str, Any] = {"required": required} if default is None else {"default": default, "show_default": True}
     help_text = "Names with commas between, clockwise from whoever plays first."
     return click.option("--players", metavar="A,B,C", callback=_players, help=help_text, **presence)
 
@@ -45,8 +45,8 @@ def _setting(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _players(context: click.Context, parameter: click.Parameter, text: str) -> tuple[str, ...]:
+def _players(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[str, ...] | None:
     try:
-        return check_players(parse_names(text))
+        return None if text is None else check_players(parse_names(text))
     except Refusal as error:
         raise click.ClickException(str(error)) from None

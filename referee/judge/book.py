@@ -16,7 +16,7 @@ class Choice:
 
     label: str
     actions: tuple[Action, ...] = ()
-    instead_of: int | None = None
+    instead_of: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Book(Protocol):
 
     def append(self, action: Action, basis: Basis) -> None: ...
 
-    def revise(self, edits: Mapping[int, Sequence[Action]], basis: Basis) -> None:
+    def revise(self, edits: Mapping[str, Sequence[Action]], basis: Basis) -> None:
         """Put actions in place of steps, as one entry. Later steps go to whoever's turn it then is."""
 
     def notice(self, reason: str, text: str, choice: Choice | None = None) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 from engine.piles import Pile
 from vision.lying import Point, bearing, distance_to_segment
 from vision.motion import backs
-from vision.motion.scene import Glance, Patch
+from vision.motion.patches import Patch
+from vision.motion.scene import Glance
 from vision.observations import Reach, Touch
 
 # In card lengths.
@@ -17,6 +18,7 @@ SAME_ARM = 1.5
 ARMS_APART = 0.9
 PALM = 0.3  # back from the fingertips, or from the far end of a held card
 AT_PILE = 0.7
+OVER_PILE = 0.45
 AT_MIDDLE = 0.62
 HAND = 1.25
 SHOULDER = 6.5  # from the stock
@@ -24,6 +26,7 @@ SLOW = 2.6  # a second
 GONE_SECONDS = 0.25
 RECENT_SECONDS = 2.0
 FRAMES_KEPT = 8
+COMPLEX = np.array([1, 1j])
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,27 +73,30 @@ class Arms:
                 ended += [arm.at_middle] if arm.at_middle else []
         return ended
 
-    def _advance(self, arm: Arm, root: Point, points: np.ndarray, glance: Glance, places: Places, t: float) -> list[Reach]:
+    def _advance(
+        self, arm: Arm, root: Point, points: np.ndarray, glance: Glance, places: Places, t: float
+    ) -> list[Reach]:
         length, elapsed = places.card_length, t - arm.seen_at
         tip, hand = _fingertips(root, points, length)
         stopped = math.isfinite(elapsed) and math.dist(hand, arm.hand) < SLOW * length * min(elapsed, 0.2)
         arm.root, arm.hand, arm.seen_at = root, hand, t
-        arm.bearing = _seat_bearing(root, hand, points, places)
+        arm.bearing = _seat_bearing(root, hand, places)
         gaps = {pile: distance_to_segment(hand, *axis) / length for pile, axis in places.axes.items()}
         nearest, from_middle = min(gaps, key=gaps.__getitem__), math.dist(hand, places.centre) / length
         from_middle = min(from_middle, math.dist(tip, places.centre) / length + PALM / 2)
         arm.stopped_at = nearest if stopped and gaps[nearest] < min(AT_PILE, from_middle + PALM) else None
-        self._note_touches(arm, places, elapsed)
+        self._note_touches(arm, points, places, elapsed)
         return self._watch_middle(arm, points, glance, places, stopped, from_middle)
 
-    def _note_touches(self, arm: Arm, places: Places, elapsed: float) -> None:
+    def _note_touches(self, arm: Arm, points: np.ndarray, places: Places, elapsed: float) -> None:
         t = arm.seen_at
         if pile := arm.stopped_at:
             arm.seconds_at[pile] = arm.seconds_at.get(pile, 0.0) + elapsed
             self.touches[pile] = Touch(t, arm.bearing, arm.seconds_at[pile])
-        for pile, axis in places.axes.items():
+        ends = np.array(list(places.axes.values())) @ COMPLEX
+        gaps = np.abs(ends[..., None] - points[::9] @ COMPLEX).min(axis=(1, 2))
+        for pile, crossed in zip(places.axes, gaps < OVER_PILE * places.card_length, strict=True):
             last = self.touches.get(pile)
-            crossed = any(distance_to_segment(end, arm.root, arm.hand) < AT_PILE * places.card_length for end in axis)
             if crossed and not (last and last.seconds and (pile in arm.seconds_at or t - last.t < RECENT_SECONDS)):
                 self.touches[pile] = Touch(t, arm.bearing)
 
@@ -126,7 +132,7 @@ def _limbs(patch: Patch, known: list[Arm], places: Places) -> list[tuple[Point, 
     roots = [_mean(run) for run in runs if 3 * len(run) > longest]
     if len(roots) == 1:
         return [(roots[0], patch.points)]
-    points = patch.points @ np.array([1, 1j])
+    points = patch.points @ COMPLEX
     gaps = []
     for root in roots:
         arm = next((arm for arm in known if math.dist(arm.root, root) < SAME_ARM * places.card_length), None)
@@ -149,7 +155,7 @@ def _fingertips(root: Point, points: np.ndarray, card_length: float) -> tuple[Po
     return _mean(points[depth > far - 2]), _mean(points[depth > far - 2 * PALM * card_length])
 
 
-def _seat_bearing(root: Point, hand: Point, points: np.ndarray, places: Places) -> float:
+def _seat_bearing(root: Point, hand: Point, places: Places) -> float:
     """An arm's line runs back to the same shoulder whichever pile it points at."""
     start, outward = complex(*root) - complex(*places.centre), complex(*root) - complex(*hand)
     outward = outward / abs(outward) if abs(outward) > places.card_length / 2 else start / (abs(start) or 1)

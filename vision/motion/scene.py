@@ -1,57 +1,21 @@
-"""Remembers the table at rest, and sorts what differs from it into arms, light and things laid down.
-
-An arm is whatever comes in from the picture's edge. Nothing here knows skin, sleeves, cards or the stand.
-"""
+"""Remembers the table at rest, and lets each change join it once it has been still for long enough."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import cv2
 import numpy as np
 
 from vision.motion.knock import realigned
+from vision.motion.patches import JOINED_GAP, Kind, Patch, differing_pixels, is_gap, kind_of, patches_of
 from vision.motion.thumbnail import distance, grow, relit
 
-# Sizes are in thumbnail pixels and levels.
-LEAST_DIFFERENCE = 9
-NOISE_MARGIN = 5
-JOINED_GAP = 4
-EDGE = 2
-SMALLEST_PATCH = 5
-NARROWEST_ARM = 8
-LARGEST_PILE = 0.06  # of the picture
-WHOLE_SCENE = 0.55
-STIRRING = 0.004  # of a patch's pixels
-SHARP_STEP = 7
-SHARP_SHARE = 0.02
-PAPER_LEVEL = 165
-PAPER_TINT = 0.2
+SETTLE_SECONDS = {Kind.LAID: 0.15, Kind.LIGHT: 0.15, Kind.AT_EDGE: 0.75, Kind.SCENE: 0.55, Kind.ARM: 6.0}
+SECOND_THOUGHTS_SECONDS = 0.35  # still for this long, an arm may really be a knock or a gap
+FIRST_SETTLE_SECONDS = 1.0  # the first frame may itself hold an arm
 REFRESH_SECONDS = 0.5
-OBSTACLE_SECONDS = 90.0
-
-
-class Kind(Enum):
-    LAID = auto()
-    LIGHT = auto()
-    AT_EDGE = auto()
-    SCENE = auto()
-    ARM = auto()
-
-
-# How long each must be perfectly still before it counts as part of the table.
-SETTLE_SECONDS = {Kind.LAID: 0.15, Kind.LIGHT: 0.15, Kind.AT_EDGE: 0.55, Kind.SCENE: 0.55, Kind.ARM: 6.0}
-
-
-@dataclass(frozen=True, slots=True)
-class Patch:
-    """Pixels that differ from the table at rest and lie together. Points are (x, y) rows."""
-
-    points: np.ndarray
-    at_edge: np.ndarray
-
-    @property
-    def where(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.points[:, 1], self.points[:, 0]
+PROVISIONAL_SECONDS = 90.0
+STIRRING = 0.004  # of a patch's pixels
+USUAL_CARD_LENGTH = 34.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,126 +30,93 @@ class Glance:
 
 
 class Scene:
+    """`obstacles` masks what came in like an arm and then stayed: an elbow, a newspaper."""
+
     def __init__(self, image: np.ndarray, t: float) -> None:
+        self.obstacles = np.zeros(image.shape[:2], np.uint8)
+        self._provisional = self.obstacles.copy()
         self._rest = self._previous = self._beneath = image
         self._stirred_at = np.full(image.shape[:2], t)
-        self._refreshed_at = self._aligned_at = self._obstructed_at = t
-        self.obstacles = np.zeros(image.shape[:2], np.uint8)
-        """Things that came in like an arm and then stayed: an elbow, a newspaper."""
+        self._started_at = self._refreshed_at = self._aligned_at = self._doubted_at = t
+        self._trusted = False
+        self._lifted: np.ndarray | None = None
 
-    def glance(self, image: np.ndarray, t: float) -> Glance:
-        rest = relit(self._rest, image)
-        differing, threshold = _differing(rest, image)
-        if self.obstacles.any():
-            rest = self._without_lifted_obstacles(rest, image, differing, threshold, t)
-            differing, threshold = _differing(rest, image)
-        restless, changed = np.zeros_like(differing), np.zeros_like(differing)
-        arms, settled = [], []
-        if patches := _patches(differing):
-            stirring = distance(relit(self._previous, image), image) > threshold
-            self._stirred_at[stirring] = t
-        for patch in patches:
-            kind, still_for = _kind(patch, rest, image), self._still_for(patch, t)
-            if still_for >= SETTLE_SECONDS[kind]:
-                settled.append(patch)
-                changed[patch.where] = kind is not Kind.LIGHT
-                if kind is Kind.ARM:
-                    self._add_obstacle(patch, rest, t)
-            elif kind is not Kind.LIGHT:
-                restless[patch.where] = 1
-                if still_for >= SETTLE_SECONDS[Kind.LAID] and self._follow_knock(rest, image, differing, t):
-                    return Glance(image, self._rest, (), restless, np.ones_like(changed))
-                if kind is Kind.ARM:
-                    arms.append(patch)
-        if settled or t - self._refreshed_at >= REFRESH_SECONDS:
-            for patch in settled:
-                differing[patch.where] = 0
-            self._rest = rest = cv2.copyTo(rest, grow(differing, JOINED_GAP), image.copy()) if patches else image
-            self._refreshed_at = t
+    def glance(self, image: np.ndarray, t: float, card_length: float = USUAL_CARD_LENGTH) -> Glance:
+        self._rest = relit(self._rest, image)
+        differing, threshold = differing_pixels(self._rest, image)
+        if self._provisional.any() and self._lift_provisional(image, differing, threshold, t):
+            differing, threshold = differing_pixels(self._rest, image)
+        if patches := patches_of(differing):
+            self._stirred_at[distance(relit(self._previous, image), image) > threshold] = t
         self._previous = image
-        return Glance(image, rest, tuple(arms), restless, changed if settled and changed.any() else None)
+        restless, settled, changed = (np.zeros_like(differing) for _ in range(3))
+        arms = []
+        for patch in patches:
+            kind, still_for = kind_of(patch, self._rest, image, card_length), self._still_for(patch, t)
+            if self._settles(patch, kind, still_for, image, t):
+                settled[patch.where], changed[patch.where] = 1, kind is not Kind.LIGHT
+            elif kind is not Kind.LIGHT:
+                if still_for >= SECOND_THOUGHTS_SECONDS and self._follow_knock(image, differing, t):
+                    return Glance(image, self._rest, (), differing, np.ones_like(changed))
+                restless[patch.where] = 1
+                arms += [patch] if kind is Kind.ARM else []
+        self._remember(image, settled, calm=not patches, t=t)
+        if self._lifted is not None:
+            changed, self._lifted = changed | self._lifted, None
+        return Glance(image, self._rest, tuple(arms), restless, changed if changed.any() else None)
 
     def _still_for(self, patch: Patch, t: float) -> float:
         times = self._stirred_at[patch.where]
         latest = len(times) - 1 - int(STIRRING * len(times))
         return t - float(np.partition(times, latest)[latest])
 
-    def _follow_knock(self, rest: np.ndarray, image: np.ndarray, differing: np.ndarray, t: float) -> bool:
-        if t - self._aligned_at < 2 * REFRESH_SECONDS:
+    def _settles(self, patch: Patch, kind: Kind, still_for: float, image: np.ndarray, t: float) -> bool:
+        if kind not in (Kind.ARM, Kind.AT_EDGE) or still_for < SECOND_THOUGHTS_SECONDS:
+            return still_for >= SETTLE_SECONDS[kind]
+        if is_gap(patch, self._rest, image) or (not self._trusted and still_for >= FIRST_SETTLE_SECONDS):
+            return True
+        if still_for < SETTLE_SECONDS[kind]:
             return False
-        self._aligned_at = t
-        shifted = realigned(rest, image)
-        if shifted is None or 2 * cv2.countNonZero(_differing(shifted, image)[0]) > cv2.countNonZero(differing):
-            return False
-        self._rest, self._previous = shifted, image
+        self._beneath = cv2.copyTo(relit(self._beneath, image), self._provisional, self._rest.copy())
+        self._provisional[patch.where], self._doubted_at = 1, t
+        self.obstacles[patch.where] = kind is Kind.ARM
         return True
 
-    def _add_obstacle(self, patch: Patch, rest: np.ndarray, t: float) -> None:
-        self._beneath = cv2.copyTo(self._beneath, self.obstacles, rest.copy())
-        self.obstacles[patch.where] = 1
-        self._obstructed_at = t
+    def _remember(self, image: np.ndarray, settled: np.ndarray, calm: bool, t: float) -> None:
+        if calm and t - self._refreshed_at >= REFRESH_SECONDS:
+            self._rest, self._refreshed_at = image, t
+            self._trusted |= t - self._started_at >= FIRST_SETTLE_SECONDS
+        elif not calm and settled.any():
+            self._rest = cv2.copyTo(image, grow(settled, JOINED_GAP), self._rest.copy())
 
-    def _without_lifted_obstacles(
-        self, rest: np.ndarray, image: np.ndarray, differing: np.ndarray, threshold: int, t: float
-    ) -> np.ndarray:
-        """Where the table shows again it is known at once; otherwise the gap would pass for a resting arm."""
+    def _follow_knock(self, image: np.ndarray, differing: np.ndarray, t: float) -> bool:
+        before = cv2.countNonZero(differing)
+        if t - self._aligned_at < 2 * REFRESH_SECONDS or not _is_widespread(differing):
+            return False
+        self._aligned_at = t
+        shifted = realigned(self._rest, image)
+        if shifted is None or 2 * cv2.countNonZero(differing_pixels(shifted, image)[0]) > before:
+            return False
+        self._rest = shifted
+        return True
+
+    def _lift_provisional(self, image: np.ndarray, differing: np.ndarray, threshold: int, t: float) -> bool:
+        """What settled at the edge may be a hand after all. Where it lifts, the table is known again at once."""
+        if t - self._doubted_at > PROVISIONAL_SECONDS:
+            self._provisional[:] = self.obstacles[:] = 0
+        if not (self._provisional & differing).any():
+            return False
         beneath = relit(self._beneath, image)
-        lifted = self.obstacles & differing & (distance(beneath, image) <= threshold)
-        if 2 * cv2.countNonZero(lifted) > cv2.countNonZero(self.obstacles):
-            self._rest = rest = cv2.copyTo(beneath, grow(self.obstacles, EDGE), rest.copy())
-            self.obstacles[:] = 0
-        elif t - self._obstructed_at > OBSTACLE_SECONDS:
-            self.obstacles[:] = 0
-        return rest
+        showing = self._provisional & differing & (distance(beneath, image) <= threshold)
+        lifted = grow(cv2.erode(showing, np.ones((2, 2), np.uint8)), JOINED_GAP)
+        self._rest = cv2.copyTo(beneath, lifted, self._rest.copy())
+        self._provisional[lifted > 0] = self.obstacles[lifted > 0] = 0
+        self._lifted = lifted if self._lifted is None else self._lifted | lifted
+        return True
 
 
-def _differing(rest: np.ndarray, image: np.ndarray) -> tuple[np.ndarray, int]:
-    apart = distance(rest, image)
-    sample = apart[::5, ::5].ravel()
-    noise = int(np.partition(sample, len(sample) // 4)[len(sample) // 4])
-    threshold = min(max(LEAST_DIFFERENCE, NOISE_MARGIN * noise), 2 * LEAST_DIFFERENCE)
-    mask = cv2.threshold(apart, threshold, 1, cv2.THRESH_BINARY)[1]
-    solid = cv2.erode(mask, np.ones((2, 2), np.uint8))
-    return mask & grow(solid, 1), threshold
-
-
-def _patches(differing: np.ndarray) -> list[Patch]:
-    if cv2.countNonZero(differing) < SMALLEST_PATCH:
-        return []
-    count, labels = cv2.connectedComponents(grow(differing, JOINED_GAP), ltype=cv2.CV_16U)
-    points = cv2.findNonZero(differing)[:, 0]
-    owners = labels[points[:, 1], points[:, 0]]
+def _is_widespread(differing: np.ndarray) -> bool:
+    """An arm keeps to its side of the picture. A knock shows on both sides of the middle."""
     height, width = differing.shape
-    patches = []
-    for label in range(1, count):
-        own = points if count == 2 else points[owners == label]
-        x, y = own[:, 0], own[:, 1]
-        patches.append(Patch(own, own[(x == EDGE) | (y == EDGE) | (x == width - 1 - EDGE) | (y == height - 1 - EDGE)]))
-    return patches
-
-
-def _kind(patch: Patch, rest: np.ndarray, image: np.ndarray) -> Kind:
-    share = len(patch.points) / (image.shape[0] * image.shape[1])
-    if not len(patch.at_edge):
-        return Kind.LAID
-    if _is_only_light(patch, rest, image):
-        return Kind.LIGHT
-    if share > WHOLE_SCENE:
-        return Kind.SCENE
-    x, y = patch.at_edge.T
-    is_card = share < LARGEST_PILE and (_is_paper(image[y, x]) or _is_paper(rest[y, x]) and share < LARGEST_PILE / 3)
-    return Kind.AT_EDGE if is_card or len(patch.at_edge) < NARROWEST_ARM else Kind.ARM
-
-
-def _is_only_light(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:
-    """Shadows and lamps scale the picture smoothly. Anything solid has an outline."""
-    x, y, width, height = cv2.boundingRect(patch.points)
-    box = np.s_[y : y + height, x : x + width, 1]
-    ratio = cv2.divide(image[box], cv2.max(rest[box], 1), scale=128)
-    steps = cv2.absdiff(ratio, cv2.blur(ratio, (7, 7)))[patch.points[:, 1] - y, patch.points[:, 0] - x]
-    return bool(np.count_nonzero(steps > SHARP_STEP) < SHARP_SHARE * len(steps))
-
-
-def _is_paper(colours: np.ndarray) -> bool:
-    brightest, darkest = colours.max(axis=1), colours.min(axis=1)
-    return bool(np.mean((brightest > PAPER_LEVEL) & (brightest - darkest < PAPER_TINT * brightest)) > 0.6)
+    quarters = differing[: height // 2 * 2, : width // 2 * 2].reshape(2, height // 2, 2, width // 2)
+    return bool(quarters.any(axis=(1, 3)).all())

@@ -1,0 +1,134 @@
+"""`kings-referee watch`: referee a recording."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+import numpy as np
+
+from engine import Log, Refusal, Rules, parse_line, read_record, write_record
+from engine.events import Event
+from engine.log import Basis
+from hardware.film import Film
+from hardware.frames import CameraError
+from referee.cli._events import EventPrinter
+from referee.cli._progress import Progress
+from referee.cli._rules import players_option, rules_options
+from referee.judge import Judge
+from referee.live.eyes import Eyes
+from referee.watching.book import UnattendedBook
+from referee.watching.films import AnnotatedFilm, observations_of
+from vision import observation_file
+from vision.observation_file import ObservationFileError, Told
+from vision.observations import Observation
+from vision.reader import Reader
+
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
+NO_DEAL = "No deal was seen. Film from above, with the stock and all four slots in view from the start of a round."
+
+
+@click.command()
+@click.argument("video", type=click.Path(path_type=Path))
+@players_option(required=False)
+@rules_options
+@click.option("--record", type=OUTPUT, help="Write the game's record to this file.")
+@click.option("--annotate", type=OUTPUT, metavar="OUT.mp4", help="Write a video of what was seen.")
+@click.option("--observations", type=OUTPUT, help="Save what was seen, to replay or report without the video.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def command(
+    video: Path,
+    players: tuple[str, ...] | None,
+    rules: Rules,
+    record: Path | None,
+    annotate: Path | None,
+    observations: Path | None,
+    as_json: bool,
+) -> None:
+    """Referee a filmed game, or a file of saved observations."""
+    _check_outputs(video, [path for path in (record, annotate, observations) if path])
+    printer = EventPrinter(as_json)
+    try:
+        with ExitStack() as stack:
+            if video.is_file() and observation_file.holds_observations(video):
+                book = _replay(video, printer)
+            elif players is None:
+                raise click.UsageError("Name the players, as in --players Ann,Bo.")
+            else:
+                film = stack.enter_context(Film(video))
+                book = _watch(film, Log(players, rules), printer, annotate, observations, stack)
+        if record:
+            record.write_text(write_record(book.log), encoding="utf-8")
+    except (CameraError, ObservationFileError, Refusal) as error:
+        raise click.ClickException(str(error)) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}. Choose another file.") from None
+    if not book.game.round_number:
+        book.notice("no_deal", NO_DEAL)
+    book.remark(book.game.standing())
+
+
+def _check_outputs(video: Path, outputs: list[Path]) -> None:
+    """Refuse now what would otherwise fail, or destroy the video, only at the end."""
+    taken = {video.resolve()}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise click.ClickException(f"{path} is named twice and would be overwritten. Choose another name.")
+        if not path.resolve().parent.is_dir():
+            raise click.ClickException(f"There is no folder {path.parent} to write {path.name} in. Make it first.")
+        taken.add(path.resolve())
+
+
+def _replay(path: Path, printer: EventPrinter) -> UnattendedBook:
+    book = UnattendedBook(read_record(observation_file.read_header(path).record), printer.print)
+    _judge_all(observation_file.read_items(path), book)
+    return book
+
+
+def _watch(
+    film: Film, log: Log, printer: EventPrinter, annotate: Path | None, saved: Path | None, stack: ExitStack
+) -> UnattendedBook:
+    drawn = stack.enter_context(closing(AnnotatedFilm(annotate, film.fps))) if annotate else None
+    progress = stack.enter_context(closing(Progress(film.path.name, film.frame_count / film.fps)))
+
+    def announce(event: Event) -> None:
+        progress.make_way()
+        printer.print(event)
+        if drawn and event["event"] != "standing":
+            drawn.caption(event)
+
+    def onlooker(frame: np.ndarray, eyes: Eyes, t: float) -> None:
+        progress.show(t)
+        if drawn:
+            drawn.add(frame, eyes, log.game)
+
+    book = UnattendedBook(log, announce)
+    items = observations_of(film, Reader(), onlooker, every_frame=drawn is not None)
+    _judge_all(_saving(items, saved, write_record(log)) if saved else items, book)
+    book.t = film.t
+    if film.warning:
+        book.notice("truncated", film.warning)
+    return book
+
+
+def _judge_all(items: Iterable[Observation | Told], book: UnattendedBook) -> None:
+    judge = Judge()
+    for item in items:
+        if isinstance(item, Told):
+            try:
+                book.append(parse_line(item.line), Basis.TOLD)
+            except Refusal as error:
+                book.notice("line_refused", f"'{item.line}' was typed here, but no longer applies. {error}")
+        else:
+            book.t = item.t
+            judge.observe(item, book)
+
+
+def _saving(items: Iterable[Observation], path: Path, record: str) -> Iterator[Observation]:
+    with path.open("wb") as file:
+        file.write(observation_file.header_line(record))
+        for item in items:
+            file.write(observation_file.line_of(item))
+            yield item

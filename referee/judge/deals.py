@@ -1,0 +1,54 @@
+"""Recognises a fresh deal, and a table whose cards are being gathered."""
+
+from collections.abc import Mapping
+
+from engine.actions import Deal
+from engine.cards import KING, Card
+from engine.game import Game
+from engine.piles import PILES, SLOTS, Pile
+from referee.judge.places import LIKELY, Piles, Place
+
+KING_WAIT_SECONDS = 8.0  # for the dealer to move a king to its stall
+DOUBT_WAIT_SECONDS = 1.0
+EARLY_PLAYS = 3  # a referee that comes in late can still work out this many
+
+
+def vanished(piles: Piles, places: Mapping[Pile, Place]) -> list[Pile]:
+    """The piles of which no card shows anywhere, though their place is in view."""
+    showing = {card for place in places.values() for card in place.cards}
+    return [p for p in PILES if any(piles[p]) and places[p].visible and showing.isdisjoint(piles[p])]
+
+
+def is_gathered(piles: Piles, places: Mapping[Pile, Place]) -> bool:
+    occupied = sum(map(any, piles.values()))
+    return len(vanished(piles, places)) >= max(2, occupied - 1)
+
+
+def find_deal(game: Game, places: Mapping[Pile, Place], t: float) -> Deal | None:
+    if not all(place.visible for place in places.values()):
+        return None
+    showing = {pile: _outward(place) for pile, place in places.items()}
+    if not all(showing[slot] for slot in SLOTS):
+        return None
+    dealt = {pile: cards[0] for pile, cards in showing.items() if cards}
+    if any(pile.is_stall and card.rank != KING for pile, card in dealt.items()):
+        return None
+    if game.rules.dealt_king != "stall":
+        dealt = {slot: dealt[slot] for slot in SLOTS}
+    early_plays = sum(map(len, showing.values())) - len(dealt)
+    came_in_late = any(place.was_blind for place in places.values())
+    if early_plays > EARLY_PLAYS * came_in_late or len(set(dealt.values())) < len(dealt):
+        return None
+    waited = t - max(place.changed_at for place in places.values())
+    if waited < DOUBT_WAIT_SECONDS and not all(places[pile].cards[card].is_sure for pile, card in dealt.items()):
+        return None
+    if game.rules.dealt_king == "stall" and any(dealt[slot].rank == KING for slot in SLOTS):
+        return Deal(dealt, stands=True) if waited > KING_WAIT_SECONDS else None
+    return Deal(dealt)
+
+
+def _outward(place: Place) -> list[Card]:
+    """A doubtful reading beside a sure one is more likely a phantom than a second card."""
+    sure = [card for card, shown in place.cards.items() if shown.is_sure]
+    cards = sure or [card for card, shown in place.cards.items() if shown.confidence >= LIKELY]
+    return sorted(cards, key=lambda card: place.cards[card].reach)

@@ -1,0 +1,55 @@
+"""How a round ends when nobody is seen to go out, and the hands that are laid down after it."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.actions import Action, Allow, Blocked, Play, Show, WentOut
+from engine.cards import Card, parse_card
+from engine.game import Game
+from engine.log import Step
+from referee.judge.book import Choice, Question
+from referee.judge.seats import Seats
+from vision.observations import Spread
+
+BLOCKED, WENT_OUT = "blocked", "went_out"
+LEGIBLE = 0.8
+IN_FRONT_DEGREES = 50.0
+
+
+def blocked_question() -> Question:
+    choices = Choice("Nobody can play", (Blocked(),)), Choice("We are still playing")
+    return Question(BLOCKED, "The stock is gone and play has stopped. Is the round blocked?", choices)
+
+
+def went_out_question(game: Game, steps: Sequence[Step]) -> Question:
+    """The likeliest is whoever laid the last card, unless they hold far more than a miscount explains."""
+    last = next((step.player for step in reversed(steps) if isinstance(step.action, Play)), None)
+    names = sorted(game.round_players, key=lambda name: game.hands[name] - 2 * (name == last))
+    choices = [Choice(f"{name} went out", _going_out(game, name)) for name in names[:2]]
+    blocked = Choice("Nobody could play", (Blocked(),))
+    is_blocked = not game.stock and (last is None or game.hands.get(last, 0) > 1)
+    choices.insert(0 if is_blocked else len(choices), blocked)
+    return Question(WENT_OUT, "The cards were gathered, but I counted no empty hand. Who went out?", tuple(choices))
+
+
+def _going_out(game: Game, name: str) -> tuple[Action, ...]:
+    alarm = game.alarm
+    was_last_card = alarm and isinstance(alarm.action, Play) and alarm.player == name and game.hands[name] == 1
+    return (Allow(),) if was_last_card else (WentOut(name),)
+
+
+def cards_of(spread: Spread) -> frozenset[Card]:
+    return frozenset(parse_card(seen.card) for seen in spread.cards if seen.confidence >= LEGIBLE and seen.looks >= 2)
+
+
+def laid_down(spreads: Iterable[Spread], not_hands: set[Card | None], game: Game, seats: Seats) -> list[Show]:
+    """Each group of new cards that can only be one player's hand, by its size and by where it lies."""
+    shows = []
+    for spread in spreads:
+        cards = cards_of(spread) - not_hands
+        holders = [name for name in game.round_players if cards and game.hands[name] == len(cards)]
+        neighbour = seats.owner(spread.bearing, IN_FRONT_DEGREES)
+        if neighbour in holders:
+            shows.append(Show(neighbour, tuple(sorted(cards))))
+        elif len(holders) == 1 and (neighbour is None or not game.hands.get(neighbour)):
+            shows.append(Show(holders[0], tuple(sorted(cards))))
+    return shows

@@ -1,0 +1,94 @@
+"""What each place has shown lately, and how much of that the log accounts for already."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from engine.cards import Card, parse_card
+from engine.piles import Pile
+from engine.round import Cards
+from vision.observations import Sighting, Touch
+
+LIKELY, SURE = 0.5, 0.9
+BLIND_SECONDS = 5.0  # hidden for this long, anything may have happened there
+TOUCH_SECONDS = 1.5  # a card may be made out this long after the hand has left
+Piles = Mapping[Pile, Cards]
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """One card at one place. `touch` is the hand that brought it, if one was seen."""
+
+    confidence: float
+    looks: int
+    reach: float
+    since: float
+    touch: Touch | None
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE and self.looks >= 2
+
+
+@dataclass(slots=True)
+class Place:
+    cards: dict[Card, Shown] = field(default_factory=dict)
+    visible: bool = False
+    visible_at: float | None = None
+    changed_at: float = 0.0
+    touch: Touch | None = None
+    unreadable: bool = False
+    was_blind: bool = True
+    murky: bool = False
+    """A card that was never read may lie on top, so nothing laid here can be called wrong."""
+    settled: tuple[frozenset[Card], bool] | None = None
+    dismissed: set[Card] = field(default_factory=set)
+    aliases: dict[Card, Card] = field(default_factory=dict)
+    """Cards that read as one thing here and are known to be another."""
+
+    @property
+    def picture(self) -> tuple[frozenset[Card], bool]:
+        return frozenset(card for card, shown in self.cards.items() if shown.confidence >= LIKELY), self.unreadable
+
+    @property
+    def awake(self) -> bool:
+        """Whether it shows something that has not been dealt with."""
+        return self.visible and self.picture != self.settled
+
+    def see(self, sighting: Sighting | None, t: float) -> None:
+        self.visible = sighting is not None
+        if sighting is None:
+            return
+        before, last_seen = self.picture, self.visible_at
+        is_blind = last_seen is None or t - last_seen > BLIND_SECONDS
+        touch = sighting.touch
+        if is_blind or (touch and last_seen is not None and touch.t < last_seen - TOUCH_SECONDS):
+            touch = None
+        cards = {}
+        for seen in sighting.cards:
+            card = parse_card(seen.card)
+            card = self.aliases.get(card, card)
+            old = self.cards.get(card)
+            since, brought = (old.since, old.touch) if old else (t, touch)
+            cards[card] = Shown(seen.confidence, seen.looks, seen.reach, since, brought)
+        self.cards, self.unreadable, self.visible_at = cards, sighting.unreadable, t
+        self.dismissed &= cards.keys()
+        if self.picture != before:
+            self.changed_at, self.touch = t, touch
+            self.was_blind = is_blind or (self.was_blind and before != self.settled)
+
+    def strangers(self, pile: Cards) -> dict[Card, Shown]:
+        """The cards that show here and are not in the pile."""
+        return {card: shown for card, shown in self.cards.items() if card not in pile and card not in self.dismissed}
+
+    def shows_top_of(self, pile: Cards) -> bool:
+        return not pile or pile[-1] is None or pile[-1] in self.cards
+
+    def settle(self, pile: Cards) -> None:
+        """Whatever disagrees with the pile now is left alone until the place changes again."""
+        self.dismissed |= {card for card, shown in self.strangers(pile).items() if shown.confidence >= LIKELY}
+        self.settled, self.was_blind = self.picture, False
+
+    def read_as(self, misread: Card, meant: Card) -> None:
+        """A card that had to be corrected is never sure enough to accuse on."""
+        self.aliases[misread] = meant
+        self.cards[meant] = replace(self.cards.pop(misread), looks=1)

@@ -1,0 +1,121 @@
+"""Second thoughts about cards already logged: misreadings, duplicates and legal cards picked up again."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from engine.actions import Action, Deal, Play
+from engine.cards import DECK, Card
+from engine.errors import Refusal
+from engine.log import Basis, Step
+from engine.piles import Pile
+from engine.round import Verdict
+from engine.verdicts import judge_landing
+from referee.judge.book import Book
+from referee.judge.places import SURE, Piles, Place
+
+PICKED_UP_SECONDS = 1.5
+TRUSTED = 0.7
+
+
+def twin(card: Card) -> Card:
+    """The other card of its rank and colour, which fits wherever it does."""
+    return next(c for c in DECK if (c.rank, c.is_red) == (card.rank, card.is_red) and c != card)
+
+
+class Rereading:
+    """Each method returns whether it changed the log."""
+
+    def __init__(self) -> None:
+        self.certainty: dict[Card | None, float] = {}
+
+    def is_trusted(self, card: Card | None) -> bool:
+        """Whether a card is known well enough to accuse the one laid on it. One that merely fitted is."""
+        return card is not None and self.certainty.get(card, 1.0) >= TRUSTED
+
+    def note_agreement(self, piles: Piles, places: Mapping[Pile, Place]) -> None:
+        for pile, place in places.items():
+            for card, shown in place.cards.items():
+                if card in piles[pile] and card not in place.aliases.values():
+                    self.certainty[card] = max(self.certainty.get(card, 0.0), shown.confidence)
+
+    def mend(self, piles: Piles, places: Mapping[Pile, Place], book: Book) -> bool:
+        holders = {card: pile for pile, cards in piles.items() for card in cards}
+        for pile, place in places.items():
+            for card, shown in place.strangers(piles[pile]).items() if place.awake else ():
+                if card in holders:
+                    if self._mend_duplicate(card, place, places[holders[card]], piles[holders[card]], holders, book):
+                        return True
+                elif shown.is_sure and self._mend_misreading(card, pile, place, piles, book):
+                    return True
+        return False
+
+    def _mend_duplicate(
+        self, card: Card, place: Place, other: Place, pile: tuple[Card | None, ...], holders: Mapping, book: Book
+    ) -> bool:
+        """A duplicate reopens both readings, and accuses nobody."""
+        if not (other.visible and other.shows_top_of(pile)):
+            return False  # it may simply have moved
+        if twin(card) in holders or twin(card) in place.cards:
+            place.dismissed.add(card)
+            return False
+        if self.certainty.get(card, 0.0) < place.cards[card].confidence and self._rename(card, twin(card), book):
+            if card in other.cards:
+                other.read_as(card, twin(card))
+            return True
+        place.read_as(card, twin(card))
+        return False
+
+    def _mend_misreading(self, card: Card, pile: Pile, place: Place, piles: Piles, book: Book) -> bool:
+        """A sure reading takes the place of a card that was guessed or doubtful, if no hand brought it."""
+        cards, touch = piles[pile], place.cards[card].touch
+        for at, old in reversed(list(enumerate(cards))):
+            if old in place.cards or self.certainty.get(old, 0.0) >= SURE:
+                continue
+            is_same_spot = at == len(cards) - 1 and not (touch and touch.seconds)
+            fits = judge_landing(card, pile, cards[:at]) is Verdict.LEGAL
+            if old == twin(card) or (is_same_spot and (fits or book.game.alarm)):
+                return self._rename(old, card, book, pile)
+        return False
+
+    def _rename(self, old: Card | None, new: Card, book: Book, pile: Pile | None = None) -> bool:
+        for step in reversed(book.steps):
+            if renamed := _renamed(step.action, old, new, pile):
+                self.certainty.pop(old, None)
+                return step.basis is not Basis.TOLD and _revised(book, {step.id: [renamed]})
+            if isinstance(step.action, Deal):
+                break
+        return False
+
+    def take_back(self, places: Mapping[Pile, Place], book: Book, t: float) -> bool:
+        """Withdraws the latest legal plays on a pile once a hand has uncovered what lay there before."""
+        plays: list[Step] = []
+        for step in reversed(book.steps):
+            if not isinstance(step.action, Play) or step.flagged or step.basis is Basis.TOLD:
+                return False
+            plays.append(step)
+            pile, card = step.action.pile, step.action.card
+            place, before = places[pile], step.before.piles[pile]
+            if not place.awake or card in place.cards or not place.touch or place.unreadable:
+                return False
+            if place.shows_top_of(before) and not place.strangers(before):
+                is_elsewhere = any(card in other.cards for other in places.values())
+                if not is_elsewhere and (t - place.changed_at < PICKED_UP_SECONDS or book.game.turn is None):
+                    return False
+                return bool(before or not is_elsewhere) and _revised(book, {play.id: [] for play in plays})
+        return False
+
+
+def _renamed(action: Action, old: Card | None, new: Card, pile: Pile | None) -> Action | None:
+    if isinstance(action, Play) and action.card == old and (old or action.pile == pile):
+        return replace(action, card=new)
+    if isinstance(action, Deal) and old and old in action.piles.values():
+        return replace(action, piles={place: new if card == old else card for place, card in action.piles.items()})
+    return None
+
+
+def _revised(book: Book, edits: Mapping[str, list[Action]]) -> bool:
+    try:
+        book.revise(edits, Basis.SEEN)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,148 @@
+"""The judge's work between the last play of one round and the first of the next."""
+
+from collections.abc import Mapping
+
+from engine.actions import Action, Blocked, Deal, Show
+from engine.cards import Card
+from engine.errors import Refusal
+from engine.game import Phase
+from engine.log import Basis
+from engine.piles import Pile
+from referee.judge import deals, endings
+from referee.judge.book import Book, Question
+from referee.judge.places import Place
+from referee.judge.seats import Seats
+from vision.observations import Observation
+
+STALLED_SECONDS = 40.0
+BARE_SECONDS = 6.0
+HAND_STILL_SECONDS = 0.8
+
+
+class Rounds:
+    """One is made for each round. `gathered` says that its cards have left the table."""
+
+    def __init__(self, t: float) -> None:
+        self.gathered = False
+        self._bare_since: float | None = None
+        self._played_at = self._spreads_changed_at = t
+        self._asked: dict[str, Question] = {}
+        self._open: set[str] = set()
+        self._spare: set[Card | None] = set()
+        self._loose: set[Card] = set()
+        self._shown: dict[str, Show] = {}
+
+    def play_went_on(self, book: Book, t: float) -> None:
+        """Cards that lay about during play are nobody's hand, and a round that we took for blocked was not."""
+        self._played_at, self._spare = t, set(self._loose)
+        self._retract(book)
+        tail = []
+        for step in reversed(book.steps):
+            if not isinstance(step.action, Blocked | Show) or step.basis is Basis.TOLD:
+                break
+            tail.append(step.id)
+        if tail:
+            book.revise(dict.fromkeys(tail, ()), Basis.INFERRED)
+            self._shown.clear()
+
+    def deal(self, places: Mapping[Pile, Place], book: Book, t: float) -> bool:
+        """Logs a deal if a new one lies on the table."""
+        game = book.game
+        if game.phase is Phase.OVER or not (self.gathered or not game.round_number or _is_replaced(book, places)):
+            return False
+        deal = deals.find_deal(game, places, t)
+        if deal is None or _is_last_round(deal, book):
+            return False
+        if game.phase is Phase.PLAYING:
+            self._end_unseen(book)
+        self._retract(book)
+        return book.game.phase is not Phase.OVER and _appended(book, deal, Basis.SEEN)
+
+    def watch(self, observation: Observation, places: Mapping[Pile, Place], seats: Seats, book: Book) -> None:
+        t, game = observation.t, book.game
+        loose = {card for spread in observation.spreads for card in endings.cards_of(spread)}
+        if loose != self._loose or observation.busy:
+            self._loose, self._spreads_changed_at = loose, t
+        if game.phase is not Phase.PLAYING:
+            self._retract(book)
+        if not observation.busy:
+            self._watch_gathering(places, book, t)
+        if t - self._spreads_changed_at >= HAND_STILL_SECONDS and not self.gathered:
+            self._read_hands(observation, seats, book)
+        game = book.game
+        if (
+            game.phase is Phase.PLAYING
+            and not game.stock
+            and not self.gathered
+            and t - self._played_at > STALLED_SECONDS
+        ):
+            self._ask_once(endings.blocked_question(), book)
+
+    def _watch_gathering(self, places: Mapping[Pile, Place], book: Book, t: float) -> None:
+        if deals.is_gathered(book.game.piles, places):
+            self.gathered, self._bare_since = True, self._bare_since or t
+            if book.game.phase is Phase.PLAYING and t - self._bare_since > BARE_SECONDS:
+                self._ask_once(endings.went_out_question(book.game, book.steps), book)
+        elif (
+            self.gathered
+            and all(p.visible for p in places.values())
+            and len(deals.vanished(book.game.piles, places)) < 2
+        ):
+            self.gathered, self._bare_since = False, None
+            self._retract(book)
+
+    def _read_hands(self, observation: Observation, seats: Seats, book: Book) -> None:
+        game = book.game
+        not_hands = self._spare | {card for cards in game.piles.values() for card in cards}
+        shows = endings.laid_down(observation.spreads, not_hands, game, seats) if self._loose - not_hands else []
+        if game.phase is Phase.PLAYING:
+            if len(shows) >= 2:
+                is_blocked = not game.stock and len(shows) == len(game.round_players)
+                if is_blocked or (game.stock and len(shows) == len(game.round_players) - 1) or not game.stock:
+                    question = endings.went_out_question(game, book.steps) if game.stock else endings.blocked_question()
+                    self._ask_once(question, book)
+            return
+        told = {step.action.player for step in book.steps[-len(game.players) :] if isinstance(step.action, Show)}
+        for show in shows:
+            if show.player not in self._shown and show.player not in told and _appended(book, show, Basis.SEEN):
+                self._shown[show.player] = show
+
+    def _end_unseen(self, book: Book) -> None:
+        """The next deal cannot wait for an answer, and the camera never voids a round: take the best guess."""
+        question = endings.went_out_question(book.game, book.steps)
+        self._ask_once(question, book)
+        if book.game.phase is Phase.PLAYING:
+            for action in question.choices[0].actions:
+                _appended(book, action, Basis.INFERRED)
+            book.notice(
+                "round_guessed", f"The last round's end was not seen. I took it as: {question.choices[0].label}."
+            )
+
+    def _ask_once(self, question: Question, book: Book) -> None:
+        if question.key not in self._asked:
+            self._asked[question.key] = question
+            self._open.add(question.key)
+            book.ask(question)
+
+    def _retract(self, book: Book) -> None:
+        while self._open:
+            book.retract(self._open.pop())
+
+
+def _is_replaced(book: Book, places: Mapping[Pile, Place]) -> bool:
+    """The cards were gathered and dealt again out of sight."""
+    piles = book.game.piles
+    occupied = [pile for pile in places if any(piles[pile])]
+    return sum(places[pile].cards.keys().isdisjoint(piles[pile]) for pile in occupied) >= max(4, len(occupied) - 1)
+
+
+def _is_last_round(deal: Deal, book: Book) -> bool:
+    return sum(card in book.game.piles[pile] for pile, card in deal.piles.items()) >= len(deal.piles) - 1
+
+
+def _appended(book: Book, action: Action, basis: Basis) -> bool:
+    try:
+        book.append(action, basis)
+    except Refusal:
+        return False
+    return True

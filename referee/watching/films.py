@@ -1,0 +1,62 @@
+"""Turns a film into observations, and can draw what was seen into a second film."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.drawing import annotated
+from engine import Game
+from engine.events import Event
+from engine.telling import tell
+from hardware.film import Film
+from referee.live.eyes import Eyes
+from vision.observations import Observation
+from vision.reader import Reader
+
+CAPTIONS = 3
+WIDEST_ANNOTATION = 1920
+Onlooker = Callable[[np.ndarray, Eyes, float], None]
+
+
+def observations_of(film: Film, reader: Reader, onlooker: Onlooker, every_frame: bool = False) -> Iterator[Observation]:
+    """`onlooker` gets each frame that was looked at, after its observation has been dealt with."""
+    cv2.setNumThreads(1)  # on pictures this small, threads cost more than they save
+    eyes = Eyes(reader)
+    while True:
+        if not (every_frame or eyes.wants(film.t + 1 / film.fps)):
+            if film.skip():
+                continue
+            return
+        if (frame := film.read()) is None:
+            return
+        if observation := eyes.look(frame.image, frame.t):
+            yield observation
+        onlooker(frame.image, eyes, frame.t)
+
+
+class AnnotatedFilm:
+    def __init__(self, path: Path, fps: float) -> None:
+        self._path, self._fps = path, fps
+        self._writer: cv2.VideoWriter | None = None
+        self._captions: deque[str] = deque(maxlen=CAPTIONS)
+
+    def caption(self, event: Event) -> None:
+        self._captions.append(tell(event))
+
+    def add(self, frame: np.ndarray, eyes: Eyes, game: Game) -> None:
+        picture = annotated(frame, eyes.layout, eyes.cards, game.alarm and game.alarm.pile, self._captions)
+        if (shrink := WIDEST_ANNOTATION / picture.shape[1]) < 1:
+            picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        if self._writer is None:
+            codec = cv2.VideoWriter.fourcc(*"mp4v")
+            self._writer = cv2.VideoWriter(str(self._path), cv2.CAP_FFMPEG, codec, self._fps, picture.shape[1::-1])
+            if not self._writer.isOpened():
+                raise OSError(0, "it cannot be written as a video (end its name in .mp4)", str(self._path))
+        self._writer.write(picture)
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.release()

@@ -1,7 +1,5 @@
 """The ways in which the data folder can let us down."""
 
-from pathlib import Path
-
 
 class StoreError(Exception):
     """The text is one line: the cause, then the cure."""
@@ -18,9 +16,9 @@ class CannotWrite(StoreError):
 
 
 class TooNew(StoreError):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, what: object) -> None:
         super().__init__(
-            f"{path} was saved by a newer Kings Referee, so it was left untouched. "
+            f"{what} was saved by a newer Kings Referee, so it was left untouched. "
             "Upgrade, or name another folder with --data."
         )
 

@@ -46,7 +46,6 @@ class DataFolder:
         self.calibration = self.path / "calibration.json"
         self.observations = self.path / "observations.jsonl"
         self.pictures = self.path / "pictures"
-        self.decks = self.path / "decks"
         self.recordings = self.path / "recordings"
         self.repairs: list[str] = []
         try:

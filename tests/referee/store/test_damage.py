@@ -117,9 +117,9 @@ def test_a_damaged_small_file_gives_way_to_its_last_good_copy(folder):
 
 
 def test_the_oldest_pictures_go_first_even_after_a_restart(folder):
-    for game, step in ((9, 5), (10, 2), (10, 11)):
+    for game, step in ((9, "5-0"), (10, "2-0"), (10, "11-0")):
         pictures = Pictures(folder.pictures, most_bytes=250)
         pictures.add(game, step, bytes(100))
-    assert sorted(path.name for path in folder.pictures.iterdir()) == ["foul-10-11.jpg", "foul-10-2.jpg"]
-    assert pictures.read(pictures.names(10)[2]) == bytes(100)
+    assert sorted(path.name for path in folder.pictures.iterdir()) == ["foul-10-11-0.jpg", "foul-10-2-0.jpg"]
+    assert pictures.read(pictures.names(10)["2-0"]) == bytes(100)
     assert pictures.read("../referee.db") is None

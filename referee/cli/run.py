@@ -1,0 +1,42 @@
+"""`kings-referee run`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from hardware.frames import CameraError
+from referee.cli._serve import serving, serving_options
+from referee.live.assembly import Referee
+
+NO_CAMERA = "none"
+
+
+@click.command("run")
+@click.option(
+    "--camera",
+    default="auto",
+    metavar="auto|pi|usb:N|none|FILE|URL",
+    show_default=True,
+    help="With none it is a scorepad. A video file plays at its real speed.",
+)
+@click.option("--wait-for-camera", is_flag=True, help="Start even if the camera is missing, and keep trying it.")
+@serving_options
+def command(camera: str, wait_for_camera: bool, host: str, port: int, data: Path) -> None:
+    """Referee a live table and serve the phones."""
+    connect = None if camera.strip().lower() == NO_CAMERA else partial(_connect, camera, wait_for_camera)
+    with serving(host, port, data, connect=connect) as served:
+        served.wait()
+
+
+def _connect(spec: str, wait: bool, referee: Referee) -> None:
+    from hardware.cameras import open_camera, parse_source  # a scorepad does without OpenCV
+
+    parse_source(spec)  # waiting cannot mend a mistyped name
+    opener = partial(open_camera, spec, referee.wiring.mains_hz)
+    try:
+        opened = None if wait else opener()
+    except CameraError as error:
+        cure = "" if "--camera none" in str(error) else " To keep score with no camera, use --camera none."
+        raise CameraError(f"{error}{cure}") from None
+    referee.use_camera(opener, opened)

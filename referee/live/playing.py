@@ -1,0 +1,71 @@
+"""What phones and buttons do to the game itself."""
+
+from collections.abc import Sequence
+
+from engine.actions import Action, Draw, End
+from engine.entries import Basis
+from engine.errors import Refusal
+from engine.events import Event
+from engine.formatting import format_line
+from engine.game import Game
+from engine.log import Log
+from engine.parsing import parse_line
+from engine.steps import Step
+from referee.live.scribe import Scribe
+from webui.commands import Amend, Answer, Reopen, Replace, Tell, Undo
+
+
+Playing = Tell | Replace | Amend | Reopen | Undo | Answer
+
+
+def play(scribe: Scribe, command: Playing, request_id: str | None) -> tuple[Event, ...]:
+    log = scribe.ledger.log
+    match command:
+        case Tell(lines):
+            return scribe.tell(_parsed(lines), request_id)
+        case Replace(step, lines):
+            return scribe.write(log.prepare_replace(step, _parsed(lines)), request_id)
+        case Amend(number, line) if number == log.game.round_number:
+            return scribe.tell([parse_line(line)], request_id)
+        case Amend(number, line):
+            return scribe.write(log.prepare_amend(number, parse_line(line)), request_id)
+        case Reopen():
+            return scribe.write(log.prepare_reopen(), request_id)
+        case Undo(of):
+            return scribe.write(log.prepare_replace(_step_to_undo(log, of).id, ()), request_id)
+        case Answer():
+            return _answer(scribe, command, request_id)
+
+
+def turn_ending(game: Game) -> Tell:
+    """What the end-turn button means. Where a draw ends the turn, the player who presses it has drawn."""
+    return Tell((format_line(Draw() if game.rules.draw == "end" and game.stock else End()),))
+
+
+def camera_just_passed_the_turn(log: Log) -> bool:
+    last = log.steps[-1] if log.steps else None
+    return last is not None and last.basis != Basis.TOLD and last.before.turn not in (None, last.after.turn)
+
+
+def _parsed(lines: Sequence[str]) -> list[Action]:
+    return [parse_line(line) for line in lines]
+
+
+def _step_to_undo(log: Log, event_id: str | None) -> Step:
+    if event_id is not None:
+        return log.step_behind(event_id)
+    if not log.steps:
+        raise Refusal("Nothing has happened in this game yet, so there is nothing to undo.")
+    return log.steps[-1]
+
+
+def _answer(scribe: Scribe, answer: Answer, request_id: str | None) -> tuple[Event, ...]:
+    choice = scribe.board.choice(answer.key, answer.choice)
+    events: tuple[Event, ...] = ()
+    if choice.instead_of is not None:
+        change = scribe.ledger.log.prepare_replace(choice.instead_of, choice.actions)
+        events = scribe.write(change, request_id)
+    elif choice.actions:
+        events = scribe.tell(choice.actions, request_id)
+    scribe.board.dismiss(answer.key)
+    return events

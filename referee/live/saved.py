@@ -1,0 +1,94 @@
+"""The table's values as the store keeps them."""
+
+from typing import TypeVar
+
+import msgspec
+
+from engine.entries import ENTRY_VERSION, Entry
+from engine.errors import Refusal
+from engine.game import Game
+from engine.log import Log
+from engine.rules import Rules
+from referee.store import Store, StoredGame, Summary
+from referee.store.errors import Damaged, TooNew
+from webui.commands import Preferences
+
+VERSION = 1
+SETTINGS = "table"
+
+
+class _Versioned(msgspec.Struct, frozen=True, kw_only=True):
+    version: int = VERSION
+
+
+class Opening(_Versioned, frozen=True):
+    """Every option is spelt out, so that a change to a preset alters no old game."""
+
+    players: tuple[str, ...]
+    rules: str
+    options: dict[str, str]
+    first: int  # the first entry's number. Ids come from it, so no two games share any.
+
+
+class Settings(_Versioned, frozen=True):
+    preferences: Preferences = msgspec.field(default_factory=Preferences)
+    paused: bool = False
+    deck: str | None = None
+
+
+T = TypeVar("T", bound=_Versioned)
+
+
+def opening_of(game: Game, first: int) -> str:
+    return _encode(Opening(game.players, game.rules.preset, game.rules.options(), first))
+
+
+def text_of(entry: Entry) -> str:
+    return _encode(entry.to_json())
+
+
+def summary_of(game: Game) -> Summary:
+    return Summary(game.scores, game.winners, sum(receipt.settled for receipt in game.receipts))
+
+
+def log_of(stored: StoredGame) -> Log:
+    opening = _decode(stored.opening, Opening, "This game")
+    fields = [msgspec.json.decode(text) for text in stored.entries]
+    if any(entry["version"] > ENTRY_VERSION for entry in fields):
+        raise TooNew("This game")
+    try:
+        rules = Rules.of(opening.rules, opening.options)
+        return Log(opening.players, rules, map(Entry.from_json, fields), opening.first)
+    except Refusal:
+        raise Damaged from None
+
+
+class KeptSettings:
+    """`now` changes only once the change is on disk."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        text = store.recall(SETTINGS)
+        try:
+            self.now = _decode(text, Settings, "The table's set-up") if text else Settings()
+        except Damaged:
+            self.now = Settings()
+
+    def change(self, **fields: object) -> None:
+        settings = msgspec.structs.replace(self.now, **fields)
+        if settings != self.now:
+            self._store.remember(SETTINGS, _encode(settings))
+            self.now = settings
+
+
+def _encode(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _decode(text: str, kind: type[T], what: str) -> T:
+    try:
+        if msgspec.json.decode(text, type=_Versioned).version > VERSION:
+            raise TooNew(what)
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.DecodeError:
+        raise Damaged from None

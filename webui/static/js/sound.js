@@ -35,7 +35,7 @@ export function speak(text) {
 
 export function announce(before, now) {
   if (now.alarm && now.alarm.id !== before.alarm?.id) {
-    chime(now.preferences.gentle ? "gentle" : "alarm");
+    chime(now.gentle ? "gentle" : "alarm");
     speak(`${now.alarm.player}. ${now.alarm.why}`);
   } else if (now.question && now.question.key !== before.question?.key) {
     chime("question");

@@ -21,7 +21,7 @@ function badgeHeights(ends) {
 
 /** `totals` holds, for each round, every player's score after it. */
 export function chart(names, totals) {
-  const series = names.map((name) => [0, ...totals.map((round) => round[name] ?? 0)]);
+  const series = names.map((_, seat) => [0, ...totals.map((round) => round[seat])]);
   const gap = Math.ceil(Math.max(1, ...series.flat()) / GRID_LINES);
   const x = (round) => BOX.left + ((BOX.width - BOX.left - BOX.right) * round) / totals.length;
   const y = (score) => BOX.height - BOX.bottom - ((BOX.height - BOX.top - BOX.bottom) * score) / (gap * GRID_LINES);

@@ -68,7 +68,7 @@ export function felt(layout, shown = {}) {
   const piles = GRID.map((position) => (position === null ? null : PILES[(position + turned) % PILES.length]));
   return h(
     ".felt",
-    { role: "group", "aria-label": "The table", class: app.view.preferences.gentle && "gentle" },
+    { role: "group", "aria-label": "The table", class: app.view.gentle && "gentle" },
     piles.map((pile) => (pile ? place(pile, layout.piles[pile] ?? [], shown) : middle(layout, shown))),
   );
 }

@@ -33,6 +33,6 @@ export const scoreboard = (game, tap) =>
     { "aria-label": "The score" },
     list(
       game.players.map((each, seat) => player(each, seat, game, tap)),
-      h(".caption", h("span", game.rules_name), h("span", game.goal)),
+      h(".caption", h("span", `${game.preset} rules`), h("span", game.goal)),
     ),
   );

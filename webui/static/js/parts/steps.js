@@ -5,14 +5,14 @@ import { index } from "./cards.js";
 import { avatar, icon, pressable, seatOf } from "./controls.js";
 
 /** The table sends each sentence as pieces: words, and cards. */
-export const said = (pieces) =>
-  h("span.said", pieces.map((piece) => (typeof piece === "string" ? h("bdi", piece) : index(piece.card))).map((piece) => [piece, " "]));
+const said = (pieces) =>
+  pieces.map((piece) => [typeof piece === "string" ? piece : index(piece.card), " "]);
 
 export function stepRow(step, tap, seat = step.player && seatOf(step.player)) {
   const contents = [
     step.player ? avatar(step.player, seat) : icon("cards"),
-    said(step.said),
-    step.foul && h("span.badge.amber", "foul"),
+    h("span.said", said(step.said), step.pays.map((text) => h("small.pays", text))),
+    step.flagged && h("span.badge.amber", "foul"),
     step.basis === "inferred" && h("span.badge.amber", "not seen"),
     tap && icon("pencil"),
   ];

@@ -60,13 +60,12 @@ export function gameScreen(id) {
   if (!game) return ui.page("A game", "#history");
   const names = game.scores.map(([name]) => name);
   const best = Math.max(1, ...game.scores.map(([, score]) => score));
-  const totals = game.rounds.map((round) => round.totals).filter(Boolean);
-  const roundRow = ({ title, detail }, position) => ui.row("play", title, detail, `#round/${id}/${position}`);
+  const roundRow = ({ number, outcome }) => ui.row("play", `Round ${number}`, outcome, `#round/${id}/${number}`);
   return ui.page(
     outcome(game.winners),
     "#history",
     ui.list(game.scores.map(([name, score], seat) => standing(name, seat, null, score, score / best))),
-    totals.length > 0 && ui.section("The score by round", ui.list(chart(names, totals))),
+    game.totals.length > 0 && ui.section("The score by round", ui.list(chart(names, game.totals))),
     game.rounds.length > 0 && ui.section("Step through a round", ui.list(game.rounds.map(roundRow))),
     h(
       ".pair",
@@ -82,8 +81,8 @@ export function gameScreen(id) {
 
 const cursor = { path: null, at: 0 };
 
-export function roundScreen(id, position) {
-  const path = `/ui/games/${id}/rounds/${position}`;
+export function roundScreen(id, number) {
+  const path = `/ui/games/${id}/rounds/${number}`;
   if (cursor.path !== path) Object.assign(cursor, { path, at: 0 });
   const round = load(path);
   if (!round) return ui.page("A round", `#game/${id}`);
@@ -95,7 +94,7 @@ export function roundScreen(id, position) {
     redraw();
   };
   return ui.page(
-    round.title,
+    `Round ${number}`,
     `#game/${id}`,
     felt(frame, { marked: [frame.step.pile], quarterTurns: 0 }),
     h(".list", { "aria-live": "polite" }, stepRow(frame.step, null, round.players.indexOf(frame.step.player))),

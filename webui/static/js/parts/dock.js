@@ -1,0 +1,35 @@
+// The buttons under the thumb. The big one is always the likeliest next thing.
+
+import { h } from "../dom.js";
+import { sendAsSeen, tell } from "../requests.js";
+import { fixMenu, moreMenu, pause } from "../sheets/menus.js";
+import { enterDeal, enterResult } from "../sheets/rounds.js";
+import { app } from "../state.js";
+import { button, icon, pressable } from "./controls.js";
+
+const primary = (label, action) => button(label, action, { look: "primary" });
+const tool = (symbol, label, action, disabled) => pressable(".tool", action, { disabled }, icon(symbol), label);
+
+function turnButton({ stock, drawn, played, options }) {
+  if (!stock || drawn) return primary(played ? "End turn" : "Pass", () => tell("end"));
+  if (options.draw === "start") return primary("Draw", () => tell("draw"));
+  return primary(played ? "Draw, end turn" : "Pass and draw", () => tell("draw"));
+}
+
+function nextThing(game) {
+  if (app.view.paused) return primary("Play on", () => pause(false));
+  if (game.turn) return turnButton(game);
+  if (game.phase === "over") return primary("Play again", "#new");
+  if (game.phase === "hands") return button("Enter the points", enterResult);
+  return [button("Result", enterResult), primary("Deal", enterDeal)];
+}
+
+export function dock() {
+  const { game, paired } = app.view;
+  const tools = [
+    tool("undo", "Undo", () => sendAsSeen("Undo"), !game.recent.length),
+    tool("pencil", "Fix", fixMenu, !game.round),
+    tool("more", "More", moreMenu),
+  ];
+  return h("footer.dock", h("div", paired ? [tools, nextThing(game)] : button("Join to play", "#join", { symbol: "phone" })));
+}

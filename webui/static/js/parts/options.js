@@ -1,0 +1,69 @@
+// The house rules, as choices in plain words. A draft holds a preset's name and every option as text.
+
+import { h } from "../dom.js";
+import { redraw } from "../state.js";
+import { list, section, segments, stepperRow, toggle } from "./controls.js";
+
+const ROUNDS_TO_WIN = "3";
+const SCORING = {
+  pot: ["The pot", "The winner takes the pot: a point a chip."],
+  values: ["Card values", "The winner scores the cards that the others hold."],
+  penalty: ["Lowest wins", "Your leftover cards count against you."],
+  wins: ["Rounds won", "A point for each round won."],
+};
+
+export function optionEditor(draft, presets) {
+  const { options } = draft;
+  const set = (changes) => {
+    Object.assign(options, changes);
+    redraw();
+  };
+  const pick = (title, name, choices, choose = (value) => set({ [name]: value }), detail = null) =>
+    h(".row.tall", h("b", title), segments(title, choices, options[name], choose), detail && h("small", detail));
+  const flag = (title, detail, name) => toggle(title, detail, options[name] === "yes", (on) => set({ [name]: on ? "yes" : "no" }));
+  const number = (title, detail, name, limits) =>
+    stepperRow(title, detail, Number(options[name]), (value) => set({ [name]: String(value) }), limits);
+
+  const awardsPoints = (scoring) => scoring === "pot" || scoring === "values";
+  function score(scoring) {
+    const usual = Object.values(presets).find((preset) => preset.scoring === scoring);
+    const chips = scoring === "pot" && options.chips === "0" ? { chips: usual.chips, ante_chips: usual.ante_chips } : {};
+    const blocked = options.blocked === "bonus" && !awardsPoints(scoring) ? "lowest" : options.blocked;
+    set({ scoring, blocked, target: usual?.target ?? ROUNDS_TO_WIN, ...chips });
+  }
+  const blocked = [["lowest", "Best hand wins"], awardsPoints(options.scoring) && ["bonus", "It gets a bonus"], ["redeal", "Deal again"]];
+  const counting = options.scoring === "wins";
+
+  return [
+    section(
+      "Playing",
+      list(
+        pick("When do you draw?", "draw", [["start", "Before playing"], ["end", "After playing"]]),
+        pick("A king is dealt face up", "dealt_king", [["stays", "It stays there"], ["stall", "It goes to a corner"]]),
+        flag("Piles may move", "A whole pile goes onto another", "move_piles"),
+        flag("Must play", "No keeping a card that fits", "must_play"),
+        flag("Gentle play", "Soft corrections, and nobody is fined", "gentle"),
+      ),
+    ),
+    section(
+      "Scoring",
+      list(
+        pick("What counts?", "scoring", Object.entries(SCORING).map(([value, [label]]) => [value, label]), score, SCORING[options.scoring][1]),
+        number(counting ? "Rounds to win" : "Play to", null, "target", { least: 1, most: 9999, by: counting ? 1 : 5 }),
+        ["values", "penalty"].includes(options.scoring) && number("A leftover king counts", null, "king_value", { by: 5 }),
+        pick("When nobody can play", "blocked", blocked.filter(Boolean)),
+        options.blocked === "bonus" && number("The bonus", null, "blocked_bonus"),
+      ),
+    ),
+    section(
+      "Chips",
+      list(
+        number("Chips in the box", "Coins or buttons do too", "chips", { by: 10 }),
+        number("Ante", "From everyone, at the deal", "ante_chips"),
+        number("For passing", null, "pass_chips"),
+        number("For keeping a king", "At 0, you may keep one", "withheld_king_chips"),
+        number("For a wrong card", null, "illegal_play_chips"),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,93 @@
+// A round's receipt: every chip and point, a way to waive each penalty, and the camera's count of the pot.
+
+import { h } from "../dom.js";
+import * as lines from "../lines.js";
+import { send } from "../requests.js";
+import { amend, changeResult, showHands } from "../sheets/rounds.js";
+import { app } from "../state.js";
+import { pictureAddress } from "./camera.js";
+import { index } from "./cards.js";
+import { avatar, button, chips, list, note, plural, row, section, segments } from "./controls.js";
+
+const signed = (count) => chips(count > 0 ? `+${count}` : count);
+const item = (text, amount) => h(".item", h("span.said", text), amount);
+
+function fineItem(fine, round) {
+  return h(
+    ".item",
+    { class: [fine.waived && "waived", fine.inferred && !fine.waived && "inferred"] },
+    h("span.said", fine.text, fine.inferred && " (worked out, not seen)"),
+    fine.waived && h("span.badge", "waived"),
+    fine.waivable && fine.chips > 0 && button("Waive", () => amend(round, lines.waive(fine)), { look: "quiet" }),
+    fine.chips > 0 && signed(-fine.chips),
+    fine.picture && h("img.evidence", { src: pictureAddress(fine.picture), alt: "The table at that moment" }),
+  );
+}
+
+function account({ name, points, reason, hand, deduced, notes, fines, share, ante, takings, purse }, receipt) {
+  const heading = h(
+    ".row",
+    avatar(name),
+    h("span.words", h("b", h("bdi", name)), reason && h("small", reason)),
+    receipt.settled && h("span.score", { class: !points && "nil" }, points ? `+${points}` : 0),
+  );
+  return h(
+    ".account",
+    heading,
+    hand.length > 0 && h(".item", h(".wrap", deduced ? "Must have held" : "Held", hand.map(index))),
+    share !== null && [item("Started with", chips(share)), ante > 0 && item("Ante", signed(-ante))],
+    fines.map((fine) => fineItem(fine, receipt.number)),
+    notes.map((text) => item(text)),
+    takings > 0 && item("Took the pot", signed(takings)),
+    purse !== null && h(".item.total", h("span.said", purse < 0 ? "Owes" : "Now has"), chips(Math.abs(purse))),
+  );
+}
+
+function markedChips({ picture, marks }) {
+  return h(
+    ".viewfinder",
+    h("img", { src: pictureAddress(picture), alt: `The pot, with ${plural(marks.length, "chip")} ringed` }),
+    marks.map(([x, y, radius]) => h("span.mark", { "--x": x, "--y": y, "--radius-part": radius })),
+  );
+}
+
+function verdictOnCount({ count, sure }, ledger) {
+  if (!sure) return `The camera sees about ${count}, but is unsure. Spread the chips out flat, then count again.`;
+  if (count === ledger) return `The camera counts ${count}, just as the ledger says.`;
+  return `The camera counts ${count}, but the ledger says ${ledger}. Which should score?`;
+}
+
+function potCount({ number, ledger_pot: ledger, counted_pot: counted }) {
+  const seen = app.view.chip_count;
+  const rival = seen && seen.count !== ledger ? seen.count : counted;
+  const options = [[null, `Ledger: ${ledger}`], [rival, `Camera: ${rival}`]];
+  return section(
+    "Counting the pot",
+    seen ? [markedChips(seen), h("p.verdict", verdictOnCount(seen, ledger))] : note("Tip the pot out under the camera."),
+    rival !== null && segments("Which count scores", options, counted, (count) => amend(number, lines.pot(count))),
+    button(seen ? "Count again" : "Count the chips", () => send("CountChips"), { symbol: "camera" }),
+  );
+}
+
+export function missingHands(receipt) {
+  const ask = ({ name, cards_left: count }) =>
+    row(avatar(name), `Pick ${name}'s ${plural(count, "card")}`, null, () => showHands(receipt, [name]));
+  const missing = receipt.accounts.filter(({ name }) => receipt.waiting_for.includes(name));
+  return missing.length > 0 && list(missing.map(ask));
+}
+
+export function receiptBody(receipt) {
+  const { game, camera } = app.view;
+  const countable = receipt.ledger_pot !== null && receipt.number === game.round && camera.status !== "none";
+  const mayShow = receipt.settled && receipt.may_show.length > 0;
+  const shown = receipt.accounts.filter(({ hand, deduced }) => hand.length && !deduced);
+  return [
+    countable && potCount(receipt),
+    section(`Round ${receipt.number}'s receipt`, list(receipt.accounts.map((each) => account(each, receipt)))),
+    list(
+      mayShow && row("crown", "Check for kings held back", "Everyone shows, or nobody", () => showHands(receipt, receipt.may_show)),
+      shown.map(({ name }) => row("cards", `Correct ${name}'s cards`, null, () => showHands(receipt, [name]))),
+      receipt.settled && row("pencil", "Change the points", null, () => changeResult(receipt)),
+    ),
+  ];
+}

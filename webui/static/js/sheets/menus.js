@@ -1,0 +1,90 @@
+// The three menus: put something right, other things that happen in a game, and the rest of the product.
+
+import * as lines from "../lines.js";
+import { confirm, list, people, row, section, sheet } from "../parts/controls.js";
+import { send, sendAsSeen, tell, thenClose } from "../requests.js";
+import { app, openSheet } from "../state.js";
+import { pickPile } from "./correcting.js";
+import { pileSheet } from "./pile.js";
+import { askToLeave, askWho, callFoul, dealtIn, playerSheet, seatNewcomer } from "./players.js";
+import { countStock, enterDeal, enterResult } from "./rounds.js";
+
+const MOST_PLAYERS = 6;
+const FEWEST_PLAYERS = 2;
+
+export function reopen() {
+  const dealtSince = app.view.game.phase === "playing";
+  confirm(
+    "Go back into that round?",
+    `Its score is withdrawn${dealtSince ? ", and so is the round dealt since" : ""}. Then check the cards in hand.`,
+    "Go back",
+    () => thenClose(sendAsSeen("Reopen")),
+  )();
+}
+
+export const fixMenu = () =>
+  openSheet(() => {
+    const { turn, round } = app.view.game;
+    return sheet(
+      "Put something right",
+      list(
+        row("pencil", "A card was misread", "Or any other play is wrong", "#plays"),
+        row("cards", "Cards in hand", null, askWho("Whose hand?", playerSheet, dealtIn())),
+        row("crown", "A pile", null, () => pickPile("Which pile?", pileSheet)),
+        turn && row("minus", "The stock", null, countStock),
+        row("receipt", "A penalty or a score", null, `#receipt/${round}`),
+        (!turn || round > 1) && row("undo", turn ? "The last round was not over" : "The round is not over", null, reopen),
+      ),
+      turn && section("Whose turn is it?", people((name) => tell(lines.turn(name)), dealtIn())),
+    );
+  });
+
+function duringPlay({ stock, drawn }) {
+  const blocked = confirm("Nobody can play?", "The round ends here, with no hand empty.", "End the round", () => tell("blocked"));
+  return list(
+    stock > 0 && !drawn && row("arrow", "End the turn without a draw", null, () => tell("end")),
+    row("flag", "Call a foul", null, askWho("Who was it?", callFoul, dealtIn())),
+    row("stop", "Nobody can play", null, blocked),
+    row("receipt", "Enter the round's result", null, enterResult),
+    row("turn", "Deal again", "This round will not count", enterDeal),
+  );
+}
+
+export const pause = (paused) => thenClose(send("Pause", { paused }));
+
+export const moreMenu = () =>
+  openSheet(() => {
+    const { game, paused } = app.view;
+    return sheet(
+      "At the table",
+      game.turn && duringPlay(game),
+      list(
+        row(paused ? "play" : "pause", paused ? "Play on" : "Pause", null, () => pause(!paused)),
+        game.players.length < MOST_PLAYERS && row("plus", "Someone joins", null, seatNewcomer),
+        game.players.length > FEWEST_PLAYERS && row("minus", "Someone leaves", null, askWho("Who is leaving?", askToLeave)),
+      ),
+    );
+  });
+
+export const mainMenu = () =>
+  openSheet(() => {
+    const { game, paired, camera } = app.view;
+    const filmed = camera.status !== "none";
+    return sheet(
+      "Kings Referee",
+      list(
+        paired
+          ? [row("plus", "New game", null, "#new"), row("phone", "Invite a phone", null, "#phones")]
+          : row("phone", "Join the table", "To play, and not just watch", "#join"),
+        game && row("person", "Where I sit", null, "#seat"),
+        row("screen", "Big screen", null, "#tv"),
+        paired && row("chart", "History", null, "#history"),
+      ),
+      list(
+        row("bulb", "How to play", null, "#guide"),
+        game && row("book", "House rules", null, "#rules"),
+        paired && filmed && [row("camera", "Aim the camera", null, "#aim"), row("cards", "Learn this deck", null, "#deck")],
+        row("sliders", "Settings", null, "#settings"),
+      ),
+    );
+  });

@@ -1,0 +1,114 @@
+// The start and the end of a round, told by hand: the deal, leftover hands, a bare result.
+
+import { h } from "../dom.js";
+import * as lines from "../lines.js";
+import { button, list, note, people, plural, sheet, stepperRow } from "../parts/controls.js";
+import { PILES, SLOTS } from "../parts/felt.js";
+import { picker, tray } from "../parts/picker.js";
+import { send, tell, thenClose } from "../requests.js";
+import { app, closeSheet, openSheet, redraw } from "../state.js";
+import { dealtIn } from "./players.js";
+
+const STALLS = PILES.filter((pile) => !SLOTS.includes(pile));
+
+function toggleIn(cards, card) {
+  if (cards.includes(card)) cards.splice(cards.indexOf(card), 1);
+  else cards.push(card);
+  redraw();
+}
+
+export function enterDeal() {
+  const cards = [];
+  const goesToStall = (card) => card.startsWith("K") && app.view.game.options.dealt_king === "stall";
+  const inSlots = () => cards.filter((card) => !goesToStall(card));
+  const placed = (piles, dealt) => dealt.map((card, at) => [piles[at], card]);
+  async function pick(card) {
+    if (inSlots().length === SLOTS.length) return;
+    toggleIn(cards, card);
+    if (inSlots().length < SLOTS.length) return;
+    const piles = Object.fromEntries([...placed(SLOTS, inSlots()), ...placed(STALLS, cards.filter(goesToStall))]);
+    if (!(await tell(lines.deal(piles)))) toggleIn(cards, card);
+  }
+  openSheet(() =>
+    sheet(
+      "The four cards dealt",
+      tray(inSlots(), SLOTS.length, (card) => toggleIn(cards, card), SLOTS),
+      cards.some(goesToStall) && note("The king goes to a corner. Pick the card dealt in its place."),
+      picker(pick, { chosen: cards }),
+    ),
+  );
+}
+
+/** Adds lines at the end of a round, even if another has been dealt since. */
+export async function amend(round, ...added) {
+  if (round === app.view.game.round) return thenClose(send("Tell", { lines: added }));
+  for (const line of added) if (!(await send("Amend", { round, line }))) return false;
+  closeSheet();
+  return true;
+}
+
+/** Asks for each of these players' cards in turn, and tells the table only once it has them all. */
+export function showHands(receipt, names) {
+  const accounts = receipt.accounts.filter(({ name }) => names.includes(name));
+  const hands = accounts.map(() => []);
+  const asking = () => accounts.findIndex((account, at) => hands[at].length < account.cards_left);
+  async function pick(card) {
+    if (asking() < 0) return;
+    const hand = hands[asking()];
+    toggleIn(hand, card);
+    if (asking() >= 0) return;
+    const shown = accounts.map(({ name }, at) => lines.show(name, hands[at]));
+    if (!(await amend(receipt.number, ...shown))) toggleIn(hand, card);
+  }
+  openSheet(() => {
+    const at = asking() < 0 ? accounts.length - 1 : asking();
+    const { game } = app.view;
+    const onTable = receipt.number === game.round ? Object.values(game.piles).flat() : [];
+    const held = receipt.accounts.flatMap(({ name, hand }) => (names.includes(name) ? [] : hand));
+    return sheet(
+      `${accounts[at].name}'s ${plural(accounts[at].cards_left, "card")}`,
+      tray(hands[at], accounts[at].cards_left, (card) => toggleIn(hands[at], card)),
+      picker(pick, { chosen: hands[at], taken: [...onTable, ...held, ...hands.flat()] }),
+    );
+  });
+}
+
+function askPoints(title, points, save) {
+  const stepper = ([name, count]) =>
+    stepperRow(name, null, count, (value) => {
+      points.set(name, value);
+      redraw();
+    });
+  openSheet(() => sheet(title, list([...points].map(stepper)), button("Save the score", save, { look: "primary" })));
+}
+
+export function enterResult() {
+  const { phase, players, options } = app.view.game;
+  const names = phase === "playing" || phase === "hands" ? dealtIn() : players.map(({ name }) => name);
+  if (options.scoring === "wins") {
+    const won = (name) => tell(lines.score("result", [[name, 1]]));
+    return openSheet(() => sheet("Who won the round?", people(won, names)));
+  }
+  const points = new Map(names.map((name) => [name, 0]));
+  askPoints("This round's points", points, () => tell(lines.score("result", [...points])));
+}
+
+export function changeResult(receipt) {
+  const points = new Map(receipt.accounts.map(({ name, points }) => [name, points]));
+  askPoints(`Points for round ${receipt.number}`, points, () => amend(receipt.number, lines.score("rescore", [...points])));
+}
+
+export function countStock() {
+  let count = app.view.game.stock;
+  const change = (value) => {
+    count = value;
+    redraw();
+  };
+  openSheet(() =>
+    sheet(
+      "The stock",
+      list(stepperRow("Cards left to draw", null, count, change, { most: 52 })),
+      h(".pair", button("It is gone", () => tell(lines.stock(0))), button("Save", () => tell(lines.stock(count)), { look: "primary" })),
+    ),
+  );
+}

@@ -59,13 +59,14 @@ def serving(
     pins: "Factory | None" = None,
     simulated: bool = False,
     connect: Callable[[Referee], None] | None = None,
+    unattended: bool = False,
 ) -> Iterator[Served]:
     """Referee and serve until the block ends. Give a `camera` that is open already, or `connect` to attach one."""
     logging.basicConfig(format="%(message)s")
     with ExitStack() as parts:
         stopping = parts.enter_context(_stop_signals())
         try:
-            referee = parts.enter_context(Referee(data, pins))
+            referee = parts.enter_context(Referee(data, pins, unattended))
             site = parts.enter_context(closing(Site(referee.table, host, port, os.environ.get("KINGS_REFEREE_KEY"))))
             if camera:
                 referee.use_camera(lambda: camera, simulated=simulated)

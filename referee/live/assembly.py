@@ -6,12 +6,12 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from hardware import pin_file, watchdog
+from hardware import watchdog
 from hardware.lights import Presses, open_panel
-from hardware.pins import Wiring
 from referee.live.desk import Desk
 from referee.live.loop import Loop
 from referee.live.table import LiveTable
+from referee.live.wiring import kept_wiring
 from referee.store import DataFolder, Store
 
 if TYPE_CHECKING:
@@ -26,7 +26,13 @@ PAIRING_OPEN = "Pairing is open for a minute: any phone that opens the page now 
 class Referee:
     """Raises StoreError or PinFileError, each one line. `open_pairing` is what holding the end-turn button does."""
 
-    def __init__(self, data: Path, pins: "Factory | None" = None, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self,
+        data: Path,
+        pins: "Factory | None" = None,
+        unattended: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         self.open_pairing: Callable[[], None] = lambda: None
         self._start_camera: Callable[[], None] = lambda: None
         self._loop = Loop()
@@ -34,7 +40,7 @@ class Referee:
             self.folder = parts.enter_context(closing(DataFolder(data)))
             self.folder.claim()
             store = parts.enter_context(closing(Store(self.folder)))
-            self.wiring = _load_wiring(self.folder)
+            self.wiring = kept_wiring(self.folder, unattended)
             presses = Presses(
                 end_turn=lambda: self._loop.post(lambda: self.table.press_end_turn()),
                 undo=lambda: self._loop.post(lambda: self.table.press_undo()),
@@ -49,14 +55,16 @@ class Referee:
         self,
         opener: "Callable[[], Camera]",
         opened: "Camera | None" = None,
+        *,
         simulated: bool = False,
+        record: bool = False,
         senses: "Senses | None" = None,
     ) -> None:
-        """Call before `start`. `opener` is called again whenever the camera is lost."""
+        """Call before `start`. `opener` is called again whenever the camera is lost. `record` films every game."""
         from referee.live.sight import Senses, Sight  # only now is OpenCV needed
 
         senses = senses or Senses()
-        sight = Sight(self.folder, self._desk, self._loop, senses, simulated)
+        sight = Sight(self.folder, self._desk, self._loop, senses, simulated, record)
         self._parts.callback(sight.close)
         self._desk.use_camera(sight, senses.judge)
         self._start_camera = lambda: sight.start(opener, opened)
@@ -82,7 +90,3 @@ class Referee:
     def _pair(self) -> None:
         self.open_pairing()
         self.table.mention("pairing", PAIRING_OPEN)
-
-
-def _load_wiring(folder: DataFolder) -> Wiring:
-    return pin_file.load_wiring(folder.path)

@@ -39,7 +39,7 @@ class Counting:
         pause = (game_id, game.round_number, game.phase is Phase.PLAYING) if game else None
         if pause != self._pause:
             self._pause, self.shown, self._asked, self._ask_again, self._tries = pause, None, False, False, 0
-            self._stirred_at = frame.t if frame else math.inf
+            self._stirred_at = frame.t if frame else -math.inf
         if frame is None or self._working:
             return
         if self._ask_again:

@@ -60,7 +60,7 @@ class Desk:
         self.publish()
 
     def submit(self, command: Command, request_id: str | None, revision: int | None) -> Outcome:
-        self._follow_disk()
+        self._recover()
         if request_id is not None and (first := self._first_outcome(request_id)):
             return first
         if revision not in (None, self._ledger.revision):
@@ -87,9 +87,7 @@ class Desk:
 
     def tick(self) -> None:
         if self._disk_fault and self._clock() - self._disk_tried_at >= DISK_RETRY_SECONDS:
-            self._try_disk()
-            self._follow_disk()
-            self._judge_held()
+            self._recover()
         self._board.expire()
         self.publish()
 
@@ -183,15 +181,19 @@ class Desk:
         except CannotWrite as error:
             self._disk_fault, self._disk_tried_at = str(error), self._clock()
 
-    def _follow_disk(self) -> None:
+    def _recover(self) -> None:
+        """Make good whatever the disk has done since last time: refused writes, or gone back to its backup."""
+        if self._disk_fault:
+            self._try_disk()
         if self._ledger.is_stale():
             self._ledger.resume()
             self._passing_outcomes.clear()
             self._judge_afresh()
+        self._judge_held()
 
     def _pin_up_faults(self) -> None:
         while self._folder.repairs:
-            self._board.report("restored_backup", self._folder.repairs.pop(0))
+            self._board.report("damaged_file", self._folder.repairs.pop(0))
         faults = self.sight.faults() if self.sight else {}
         disk = {"disk_full": self._disk_fault} if self._disk_fault else {}
         self._board.set_faults(faults | disk, round(self._latest.t, 3) if self._latest else None)

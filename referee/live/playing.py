@@ -14,7 +14,6 @@ from engine.steps import Step
 from referee.live.scribe import Scribe
 from webui.commands import Amend, Answer, Reopen, Replace, Tell, Undo
 
-
 Playing = Tell | Replace | Amend | Reopen | Undo | Answer
 
 

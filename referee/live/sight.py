@@ -47,9 +47,11 @@ class Senses:
 class Sight:
     """Belongs to the game's thread, but for `picture`."""
 
-    def __init__(self, folder: DataFolder, desk: Desk, loop: Loop, senses: Senses, simulated: bool) -> None:
+    def __init__(
+        self, folder: DataFolder, desk: Desk, loop: Loop, senses: Senses, simulated: bool, record: bool
+    ) -> None:
         self.round_began: float | None = None  # by the camera's clock; None between rounds
-        self._desk, self._simulated = desk, simulated
+        self._desk, self._simulated, self._record = desk, simulated, record
         self._latest: Observation | None = None
         self._encoded: tuple[Frame, Layout | None, bool, bytes] | None = None
         self._outlined: tuple[Layout | None, dict[str, tuple[Point, ...]]] = (None, {})
@@ -80,8 +82,8 @@ class Sight:
             self.round_began = None
         elif self.round_began is None:
             self.round_began = latest.t if latest else -math.inf
-        filming = self._desk.settings.now.preferences.recording and game is not None and game.phase is not Phase.OVER
-        self._recordings.game_id = game_id if filming else None
+        filming = self._record or self._desk.settings.now.preferences.recording
+        self._recordings.game_id = game_id if filming and game and game.phase is not Phase.OVER else None
         frame = None if self._feed.fault or self._desk.settings.now.paused else self._feed.frame
         self._counting.follow(game_id, game, frame, stirring=latest is not None and latest.busy)
 

@@ -93,8 +93,8 @@ class DataFolder:
             return None
         try:
             return self._load_and_back_up(path, parse)
-        except ValueError as error:
-            damage = f"{path.name} was damaged ({error}), and is kept in {self.set_aside(path)}."
+        except ValueError:
+            damage = f"{path.name} was damaged, and is kept in {self.set_aside(path)}."
         try:
             data = self.backup_of(path).read_bytes()
             value = parse(data)

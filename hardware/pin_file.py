@@ -23,7 +23,7 @@ from hardware.pins import (
 
 FILE_NAME = "pins.toml"
 VERSION = 1
-MOST_BYTES = 64 * 1024
+MOST_BYTES = 16 * 1024
 SETTINGS = ("version", "lights", "muted", "mains_hz")
 AMERICAS = range(3 * 3600, 10 * 3600 + 1)  # seconds west of Greenwich, where mains is mostly 60 Hz
 TIERS = {"none": Tier.NONE, "0": Tier.NONE, "three": Tier.THREE, "3": Tier.THREE, "full": Tier.FULL}
@@ -46,7 +46,7 @@ mains_hz = {wiring.mains_hz}  # 50 or 60: stops lamps flickering in a Pi camera'
 [pins]
 """
 # A value that a person left bare, or that a word processor put in curly quotes.
-LOOSE_LINE = re.compile(r"""^[ \t]*([\w -]+)[=:][ \t]*["'“”‘’]?([\w -]+)["'“”‘’]?[ \t]*(?:#.*)?$""", re.MULTILINE)
+LOOSE_LINE = re.compile(r"""^([\w -]+)[=:] ?["'“”‘’]?([\w -]+)["'“”‘’]? ?(?:#.*)?$""")
 
 
 class PinFileError(Exception):
@@ -88,9 +88,8 @@ def format_wiring(wiring: Wiring) -> str:
 
 def parse_wiring(text: str) -> Wiring:
     """Letter case, spacing, quotes and sections do not matter. What is left out keeps its default."""
-    entries = list(_flatten(_parse_toml(text)))
-    _check_version(entries)
-    values = _by_name(entries)
+    _check_is_text(text)
+    values = _by_name(list(_entries(text)))
     pins = {name: _parse_pin(name, values.get(name, str(pin))) for name, pin in DEFAULT_PINS.items()}
     wiring = Wiring(
         tier=TIERS[_choose(values, "lights", "full", tuple(TIERS), '"none", "three" or "full"')],
@@ -102,18 +101,28 @@ def parse_wiring(text: str) -> Wiring:
     return wiring
 
 
-def _parse_toml(text: str) -> dict[str, object]:
+def _check_is_text(text: str) -> None:
     if len(text) > MOST_BYTES:
         raise DamagedPinFile(f"it is over {MOST_BYTES // 1024} kB, so it is no pin file. Delete it to get a new one.")
     if not text.strip():
         raise DamagedPinFile("it is empty. Delete it to get a new one.")
     if "\0" in text:
         raise DamagedPinFile("it is not UTF-8 text. Save it as UTF-8, or delete it to get a new one.")
-    lines = "\n".join(line.replace("\xa0", " ").strip() for line in text.removeprefix("\ufeff").splitlines())
-    try:
-        return tomllib.loads(LOOSE_LINE.sub(r'"\1" = "\2"', lines))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DamagedPinFile(f"{error}. Write each line once, as name = value, or delete the file.") from None
+
+
+def _entries(text: str) -> Iterator[tuple[str, str]]:
+    """A line at a time, so that a newer version is noticed before anything that this one cannot read."""
+    for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
+        try:
+            table = tomllib.loads(LOOSE_LINE.sub(r'"\1" = "\2"', " ".join(line.split())))
+        except (ValueError, RecursionError):
+            raise DamagedPinFile(
+                f"line {number} cannot be read. Write it as name = value, or start it with #."
+            ) from None
+        for key, value in _flatten(table):
+            if _plain(key) == "version" and value != str(VERSION):
+                raise PinFileError(f"it is version {value}, and this referee reads {VERSION}. Upgrade the referee.")
+            yield key, value
 
 
 def _plain(text: object) -> str:
@@ -126,12 +135,6 @@ def _flatten(table: Mapping[str, object]) -> Iterator[tuple[str, str]]:
             yield from _flatten(value)
         else:
             yield key.strip(), _plain(value)
-
-
-def _check_version(entries: list[tuple[str, str]]) -> None:
-    version = next((value for key, value in entries if _plain(key) == "version"), str(VERSION))
-    if version != str(VERSION):
-        raise PinFileError(f"it is version {version}, and this referee reads {VERSION}. Upgrade the referee.")
 
 
 def _by_name(entries: list[tuple[str, str]]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from calibration import quality
-from calibration.deal import LEGIBLE, find_layout
+from calibration.deal import find_layout, is_solid
 from calibration.layout import Layout
 from hardware.cameras import CameraError, open_camera, parse_source
 from hardware.cameras.sources import Kind
@@ -121,7 +121,7 @@ def _first_deal(images: Iterator[Image]) -> tuple[Image, Sequence[LyingCard]]:
 def _cards_in(image: Image, reader: Reader) -> Sequence[LyingCard]:
     table = CardMap()
     table.update(reader.indices(image), looked_at=lambda x, y: True, changed=lambda x, y: True)
-    return [card for card in table.cards if card.confidence > LEGIBLE]
+    return list(filter(is_solid, table.cards))
 
 
 def _centred_layout(image: Image) -> Layout:

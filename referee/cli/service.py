@@ -82,11 +82,14 @@ def _program() -> Path:
 
 def _options(camera: str | None = None, port: int | None = None, record: bool | None = None) -> Options:
     before = systemd.installed_options() or Options("auto", DEFAULT_PORT)
-    return Options(
+    options = Options(
         before.camera if camera is None else _checked_camera(camera.strip()),
         port or before.port,
         before.record if record is None else record,
     )
+    if options.record and options.camera.lower() == "none":
+        raise CameraError("There is nothing to record with --camera none. Name a camera, or add --no-record.")
+    return options
 
 
 def _checked_camera(spec: str) -> str:

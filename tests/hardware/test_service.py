@@ -96,6 +96,7 @@ def test_removing_keeps_the_games(machine):
     ("options", "user", "said"),
     [
         ([], 1000, "sudo kings-referee service install"),
+        (["--camera", "none", "--record"], 0, "--no-record"),
         (["--port", "80"], 0, "1024"),
         (["--camera", "webcam"], 0, "neither a camera nor a file"),
         (["--camera", "http://phone/\nUser=root"], 0, "control character"),

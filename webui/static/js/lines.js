@@ -3,10 +3,15 @@
 import { SLOTS } from "./parts/felt.js";
 
 const named = (name) => `"${name}"`; // a name never holds a double quote
-const line = (...words) => words.flat().filter((word) => word || word === 0).join(" ");
+const line = (...words) =>
+  words
+    .flat()
+    .filter((word) => word || word === 0)
+    .join(" ");
 const seen = (card) => card ?? "?";
 
-export const play = ({ card, pile, drawn, by }) => line("play", seen(card), pile, drawn && "drawn", by && ["by", named(by)]);
+export const play = ({ card, pile, drawn, by }) =>
+  line("play", seen(card), pile, drawn && "drawn", by && ["by", named(by)]);
 export const move = (source, target) => line("move", source, target);
 export const pile = (name, cards) => line("pile", name, cards.map(seen));
 export const turn = (player) => line("turn", named(player));
@@ -19,7 +24,11 @@ export const waive = ({ player, reason, nth }) => line("waive", named(player), r
 export const out = (player) => line("out", named(player));
 export const join = (player, after) => line("join", named(player), "after", named(after));
 export const leave = (player) => line("leave", named(player));
-export const rules = (options) => line("set", Object.entries(options).map((pair) => pair.join("=")));
+export const rules = (options) =>
+  line(
+    "set",
+    Object.entries(options).map((pair) => pair.join("=")),
+  );
 
 export function deal(piles, dealer) {
   const stalls = Object.keys(piles).filter((name) => !SLOTS.includes(name));

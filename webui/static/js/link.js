@@ -1,5 +1,6 @@
 // The stream of states from the table. Phones drop it silently when they sleep, so silence counts as being cut off.
 
+import { forgetLoaded } from "./requests.js";
 import { app, redraw } from "./state.js";
 
 const SILENCE_MS = 10000; // two heartbeats and a bit
@@ -35,8 +36,10 @@ export function reconnect() {
   source.onerror = cutOff;
   source.onmessage = (message) => {
     connectIn(SILENCE_MS);
+    const wasCutOff = !app.online;
     app.online = true;
     receive(JSON.parse(message.data));
+    if (wasCutOff) forgetLoaded();
   };
   source.addEventListener("heartbeat", () => connectIn(SILENCE_MS));
   connectIn(SILENCE_MS);

@@ -3,7 +3,7 @@
 import { h, patch } from "./dom.js";
 import { follow } from "./link.js";
 import { icon } from "./parts/controls.js";
-import { noteChange } from "./requests.js";
+import { forgetLoaded, noteChange } from "./requests.js";
 import { aimScreen } from "./screens/aim.js";
 import { deckScreen } from "./screens/deck.js";
 import { guideScreen } from "./screens/guide.js";
@@ -51,7 +51,8 @@ function paint() {
   document.documentElement.dataset.theme = theme === "auto" ? (prefersDark.matches ? "dark" : "light") : theme;
   document.documentElement.dataset.screen = name;
   const toast = app.toast && h(".toast", { role: "status" }, icon("warning"), app.toast);
-  const cutOff = !app.online && h(".cut-off", { role: "status" }, icon("offline"), "Cut off from the table. Trying again…");
+  const cutOff =
+    !app.online && h(".cut-off", { role: "status" }, icon("offline"), "Cut off from the table. Trying again…");
   const sheet = app.sheet?.();
   patch(root, [cutOff, app.view && screen(name, details), !sheet && toast]);
   patch(dialog, sheet && [sheet, toast]);
@@ -59,12 +60,15 @@ function paint() {
   if (!sheet && dialog.open) dialog.close();
 }
 
+const callOf = (view) => view.alarm?.id ?? view.question?.key;
+
 function receive(view) {
   const before = app.view;
   app.view = view;
   if (before) {
     if (view.revision !== before.revision) noteChange(before.revision);
     if (view.paired !== before.paired || view.game?.id !== before.game?.id) app.sheet = null;
+    if (callOf(view) && callOf(view) !== callOf(before) && root.querySelector(".live")) scrollTo(0, 0);
     announce(before, view);
   }
   paint();
@@ -73,7 +77,8 @@ function receive(view) {
 dialog.addEventListener("cancel", closeSheet);
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
 addEventListener("hashchange", () => {
-  closeSheet();
+  app.sheet = null;
+  forgetLoaded();
   scrollTo(0, 0);
 });
 addEventListener("click", wakeSound);

@@ -76,6 +76,13 @@ export async function thenClose(sending) {
 export const tell = (...lines) => thenClose(sendAsSeen("Tell", { lines }));
 export const replace = (step, ...lines) => thenClose(send("Replace", { step, lines }));
 
+/** A handler that saves the file at `path`, or says why there is none. */
+export const download = (path) => async () => {
+  const response = await fetch(path, { method: "HEAD" }).catch(() => null);
+  if (response?.ok) location.assign(path);
+  else attempt(path);
+};
+
 const fetched = new Map();
 
 /** For use while drawing: what `path` last gave, or undefined. It is fetched again whenever `stamp` changes. */

@@ -1,9 +1,16 @@
 // Chimes and spoken reasons, for a phone that has switched them on.
 
+import { cardName } from "./parts/cards.js";
 import { app } from "./state.js";
 
 const NOTE_S = 0.14;
-const TUNES = { alarm: [330, 247, 247], gentle: [523, 440], question: [440, 587], turn: [784], won: [523, 659, 784, 1047] };
+const TUNES = {
+  alarm: [330, 247, 247],
+  gentle: [523, 440],
+  question: [440, 587],
+  turn: [784],
+  won: [523, 659, 784, 1047],
+};
 
 let audio;
 
@@ -27,10 +34,14 @@ export function chime(tune) {
   });
 }
 
+const SUIT_LETTERS = { "♠": "S", "♥": "H", "♣": "C", "♦": "D" };
+const spoken = (text) =>
+  text.replace(/(10|\w)([♠♥♣♦])/g, (_, rank, suit) => `the ${cardName(rank + SUIT_LETTERS[suit])}`);
+
 export function speak(text) {
   if (!app.mine.speech || !window.speechSynthesis) return;
   speechSynthesis.cancel();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en" }));
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(spoken(text)), { lang: "en" }));
 }
 
 export function announce(before, now) {

@@ -28,18 +28,22 @@ function misread({ step }) {
 }
 
 export function alarmCall(alarm, controls) {
-  const { gentle, camera } = app.view;
+  const { gentle } = app.view;
   return h(
     "section.call",
     { role: "alert", key: alarm.id, class: !gentle && "loud" },
-    h("h2", icon(gentle ? "bulb" : "stop"), h("span", gentle ? "Nearly, " : "Not there, ", h("bdi", alarm.player), "!")),
-    h(".wrap.culprit", index(alarm.card), ` on the ${pileName(alarm.pile)} pile`),
+    h(
+      "h2",
+      icon(gentle ? "bulb" : "stop"),
+      h("span", gentle ? "Nearly, " : "Not there, ", h("bdi", alarm.player), "!"),
+    ),
+    h(".wrap", index(alarm.card), ` on the ${pileName(alarm.pile)} pile`),
     h("p", alarm.why),
     whatFits(alarm),
     controls &&
       h(
         ".answers",
-        camera.status !== "watching" && button("Taken back", () => tell("takeback")),
+        button("Taken back", () => tell("takeback")),
         button("Let it stand", () => tell("allow")),
         button("You misread it", () => misread(alarm)),
       ),

@@ -47,7 +47,10 @@ export function viewfinder(...overlay) {
 
 function lamp(name, colour, label = name) {
   const pattern = app.view.lamps[name];
-  const state = { class: [colour, pattern && "lit", pattern], "aria-label": `${label} light ${pattern ? "on" : "off"}` };
+  const state = {
+    class: [colour, pattern && "lit", pattern],
+    "aria-label": `${label} light ${pattern ? "on" : "off"}`,
+  };
   return h("span.lamp", { role: "img", ...state });
 }
 
@@ -56,8 +59,16 @@ function lamps() {
   const seats = app.view.game.players.map(({ name }, seat) => lamp(`seat${seat + 1}`, seatClass(seat), name));
   return h(
     ".lightboard",
-    group("Verdict", ".strip", ["green", "amber", "red"].map((colour) => lamp(colour, colour))),
-    group("Piles", ".ring", RING.map((pile) => (pile ? lamp(pile, "red") : h("span")))),
+    group(
+      "Verdict",
+      ".strip",
+      ["green", "amber", "red"].map((colour) => lamp(colour, colour)),
+    ),
+    group(
+      "Piles",
+      ".ring",
+      RING.map((pile) => (pile ? lamp(pile, "red") : h("span"))),
+    ),
     group("Seats", ".strip", seats),
   );
 }

@@ -7,7 +7,11 @@ export const SUITS = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
 
 // Each pip is [column, row], both from -1 to 1.
-const sides = (...rows) => rows.flatMap((row) => [[-1, row], [1, row]]);
+const sides = (...rows) =>
+  rows.flatMap((row) => [
+    [-1, row],
+    [1, row],
+  ]);
 const middle = (...rows) => rows.map((row) => [0, row]);
 const PIPS = {
   2: middle(-0.8, 0.8),

@@ -7,6 +7,9 @@ const BOX = { width: 320, height: 190, left: 30, right: 22, top: 14, bottom: 26 
 const GRID_LINES = 4;
 const MOST_ROUND_LABELS = 10;
 const BADGE = 9;
+const ROUND_NUMBER = 5;
+
+const roundUp = (gap) => (gap > ROUND_NUMBER ? Math.ceil(gap / ROUND_NUMBER) * ROUND_NUMBER : Math.ceil(gap));
 
 /** Spreads out the ends of lines that finish together, so that each initial can be read. */
 function badgeHeights(ends) {
@@ -22,7 +25,7 @@ function badgeHeights(ends) {
 /** `totals` holds, for each round, every player's score after it. */
 export function chart(names, totals) {
   const series = names.map((_, seat) => [0, ...totals.map((round) => round[seat])]);
-  const gap = Math.ceil(Math.max(1, ...series.flat()) / GRID_LINES);
+  const gap = roundUp(Math.max(1, ...series.flat()) / GRID_LINES);
   const x = (round) => BOX.left + ((BOX.width - BOX.left - BOX.right) * round) / totals.length;
   const y = (score) => BOX.height - BOX.bottom - ((BOX.height - BOX.top - BOX.bottom) * score) / (gap * GRID_LINES);
   const heights = badgeHeights(series.map((scores) => y(scores[totals.length])));

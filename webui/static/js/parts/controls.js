@@ -35,7 +35,14 @@ export const iconButton = (symbol, label, action, attributes) =>
 const words = (title, detail) => h("span.words", h("b", title), detail && h("small", detail));
 
 export const row = (symbol, title, detail, action) =>
-  pressable(".row", action, {}, typeof symbol === "string" ? icon(symbol) : symbol, words(title, detail), icon("right"));
+  pressable(
+    ".row",
+    action,
+    {},
+    typeof symbol === "string" ? icon(symbol) : symbol,
+    words(title, detail),
+    icon("right"),
+  );
 
 export const list = (...rows) => h(".list", rows);
 
@@ -87,7 +94,10 @@ export const confirm = (title, detail, label, action) => () =>
   );
 
 export const people = (pick, names = app.view.game.players.map((player) => player.name)) =>
-  h(".people", names.map((name) => button([avatar(name), h("bdi", name)], () => pick(name))));
+  h(
+    ".people",
+    names.map((name) => button([avatar(name), h("bdi", name)], () => pick(name))),
+  );
 
 /** A one-line form: a text box and its button. `draft.text` holds what has been typed. */
 export const entry = (label, draft, action, submit, attributes = {}) =>

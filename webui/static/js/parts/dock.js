@@ -21,6 +21,7 @@ function nextThing(game) {
   if (game.turn) return turnButton(game);
   if (game.phase === "over") return primary("Play again", "#new");
   if (game.phase === "hands") return button("Enter the points", enterResult);
+  if (app.view.camera.status === "watching") return button("Type the deal", enterDeal);
   return [button("Result", enterResult), primary("Deal", enterDeal)];
 }
 
@@ -31,5 +32,8 @@ export function dock() {
     tool("pencil", "Fix", fixMenu, !game.round),
     tool("more", "More", moreMenu),
   ];
-  return h("footer.dock", h("div", paired ? [tools, nextThing(game)] : button("Join to play", "#join", { symbol: "phone" })));
+  return h(
+    "footer.dock",
+    h("div", paired ? [tools, nextThing(game)] : button("Join to play", "#join", { symbol: "phone" })),
+  );
 }

@@ -17,7 +17,10 @@ export const pileName = (pile) => [...pile].map((letter) => COMPASS[letter]).joi
 /** The first seat is taken to be at the south, and the rest spread clockwise. The viewer can turn it further. */
 export function quarterTurns() {
   const players = app.view.game?.players ?? [];
-  const seat = Math.max(0, players.findIndex(({ name }) => name === app.mine.seat));
+  const seat = Math.max(
+    0,
+    players.findIndex(({ name }) => name === app.mine.seat),
+  );
   return Math.round((seat * SIDES) / (players.length || 1)) + app.mine.quarterTurns;
 }
 

@@ -20,26 +20,38 @@ export function optionEditor(draft, presets) {
   };
   const pick = (title, name, choices, choose = (value) => set({ [name]: value }), detail = null) =>
     h(".row.tall", h("b", title), segments(title, choices, options[name], choose), detail && h("small", detail));
-  const flag = (title, detail, name) => toggle(title, detail, options[name] === "yes", (on) => set({ [name]: on ? "yes" : "no" }));
+  const flag = (title, detail, name) =>
+    toggle(title, detail, options[name] === "yes", (on) => set({ [name]: on ? "yes" : "no" }));
   const number = (title, detail, name, limits) =>
     stepperRow(title, detail, Number(options[name]), (value) => set({ [name]: String(value) }), limits);
 
   const awardsPoints = (scoring) => scoring === "pot" || scoring === "values";
   function score(scoring) {
     const usual = Object.values(presets).find((preset) => preset.scoring === scoring);
-    const chips = scoring === "pot" && options.chips === "0" ? { chips: usual.chips, ante_chips: usual.ante_chips } : {};
+    const chips =
+      scoring === "pot" && options.chips === "0" ? { chips: usual.chips, ante_chips: usual.ante_chips } : {};
     const blocked = options.blocked === "bonus" && !awardsPoints(scoring) ? "lowest" : options.blocked;
     set({ scoring, blocked, target: usual?.target ?? ROUNDS_TO_WIN, ...chips });
   }
-  const blocked = [["lowest", "Best hand wins"], awardsPoints(options.scoring) && ["bonus", "It gets a bonus"], ["redeal", "Deal again"]];
+  const blocked = [
+    ["lowest", "Best hand wins"],
+    awardsPoints(options.scoring) && ["bonus", "It gets a bonus"],
+    ["redeal", "Deal again"],
+  ];
   const counting = options.scoring === "wins";
 
   return [
     section(
       "Playing",
       list(
-        pick("When do you draw?", "draw", [["start", "Before playing"], ["end", "After playing"]]),
-        pick("A king is dealt face up", "dealt_king", [["stays", "It stays there"], ["stall", "It goes to a corner"]]),
+        pick("When do you draw?", "draw", [
+          ["start", "Before playing"],
+          ["end", "After playing"],
+        ]),
+        pick("A king is dealt face up", "dealt_king", [
+          ["stays", "It stays there"],
+          ["stall", "It goes to a corner"],
+        ]),
         flag("Piles may move", "A whole pile goes onto another", "move_piles"),
         flag("Must play", "No keeping a card that fits", "must_play"),
         flag("Gentle play", "Soft corrections, and nobody is fined", "gentle"),
@@ -48,9 +60,16 @@ export function optionEditor(draft, presets) {
     section(
       "Scoring",
       list(
-        pick("What counts?", "scoring", Object.entries(SCORING).map(([value, [label]]) => [value, label]), score, SCORING[options.scoring][1]),
+        pick(
+          "What counts?",
+          "scoring",
+          Object.entries(SCORING).map(([value, [label]]) => [value, label]),
+          score,
+          SCORING[options.scoring][1],
+        ),
         number(counting ? "Rounds to win" : "Play to", null, "target", { least: 1, most: 9999, by: counting ? 1 : 5 }),
-        ["values", "penalty"].includes(options.scoring) && number("A leftover king counts", null, "king_value", { by: 5 }),
+        ["values", "penalty"].includes(options.scoring) &&
+          number("A leftover king counts", null, "king_value", { by: 5 }),
         pick("When nobody can play", "blocked", blocked.filter(Boolean)),
         options.blocked === "bonus" && number("The bonus", null, "blocked_bonus"),
       ),

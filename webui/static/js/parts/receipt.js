@@ -60,10 +60,15 @@ function verdictOnCount({ count, sure }, ledger) {
 function potCount({ number, ledger_pot: ledger, counted_pot: counted }) {
   const seen = app.view.chip_count;
   const rival = seen && seen.count !== ledger ? seen.count : counted;
-  const options = [[null, `Ledger: ${ledger}`], [rival, `Camera: ${rival}`]];
+  const options = [
+    [null, `Ledger: ${ledger}`],
+    [rival, `Camera: ${rival}`],
+  ];
   return section(
     "Counting the pot",
-    seen ? [markedChips(seen), h("p.verdict", verdictOnCount(seen, ledger))] : note("Tip the pot out under the camera."),
+    seen
+      ? [markedChips(seen), h("p.verdict", verdictOnCount(seen, ledger))]
+      : note("Tip the pot out under the camera."),
     rival !== null && segments("Which count scores", options, counted, (count) => amend(number, lines.pot(count))),
     button(seen ? "Count again" : "Count the chips", () => send("CountChips"), { symbol: "camera" }),
   );
@@ -85,7 +90,10 @@ export function receiptBody(receipt) {
     countable && potCount(receipt),
     section(`Round ${receipt.number}'s receipt`, list(receipt.accounts.map((each) => account(each, receipt)))),
     list(
-      mayShow && row("crown", "Check for kings held back", "Everyone shows, or nobody", () => showHands(receipt, receipt.may_show)),
+      mayShow &&
+        row("crown", "Check for kings held back", "Everyone shows, or nobody", () =>
+          showHands(receipt, receipt.may_show),
+        ),
       shown.map(({ name }) => row("cards", `Correct ${name}'s cards`, null, () => showHands(receipt, [name]))),
       receipt.settled && row("pencil", "Change the points", null, () => changeResult(receipt)),
     ),

@@ -5,7 +5,11 @@ import { avatar, chips, icon, list, plural, pressable, seatClass } from "./contr
 
 function player({ name, score, hand, purse }, seat, game, tap) {
   const inRound = game.phase === "playing" || game.phase === "hands";
-  const look = { key: name, class: [seatClass(seat), name === game.turn && "turn"], "aria-current": name === game.turn };
+  const look = {
+    key: name,
+    class: [seatClass(seat), name === game.turn && "turn"],
+    "aria-current": name === game.turn,
+  };
   const contents = [
     avatar(name, seat),
     h(
@@ -16,7 +20,8 @@ function player({ name, score, hand, purse }, seat, game, tap) {
         name === game.turn && h("span.badge", "to play"),
         h(
           "span.holdings",
-          inRound && h("span.amount", { role: "img", "aria-label": `${plural(hand, "card")} in hand` }, icon("cards"), hand),
+          inRound &&
+            h("span.amount", { role: "img", "aria-label": `${plural(hand, "card")} in hand` }, icon("cards"), hand),
           game.pot != null && chips(purse),
         ),
       ),

@@ -5,13 +5,16 @@ import { index } from "./cards.js";
 import { avatar, icon, pressable, seatOf } from "./controls.js";
 
 /** The table sends each sentence as pieces: words, and cards. */
-const said = (pieces) =>
-  pieces.map((piece) => [typeof piece === "string" ? piece : index(piece.card), " "]);
+const said = (pieces) => pieces.map((piece) => [typeof piece === "string" ? piece : index(piece.card), " "]);
 
 export function stepRow(step, tap, seat = step.player && seatOf(step.player)) {
   const contents = [
     step.player ? avatar(step.player, seat) : icon("cards"),
-    h("span.said", said(step.said), step.pays.map((text) => h("small.pays", text))),
+    h(
+      "span.said",
+      said(step.said),
+      step.pays.map((text) => h("small.pays", text)),
+    ),
     step.flagged && h("span.badge.amber", "foul"),
     step.basis === "inferred" && h("span.badge.amber", "not seen"),
     tap && icon("pencil"),

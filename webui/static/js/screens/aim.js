@@ -59,21 +59,23 @@ function handle(place, centre) {
 }
 
 function checklist({ status, places, advice }) {
-  const line = (good, text) => h(".row", { class: good ? "good" : "poor" }, icon(good ? "tick" : "warning"), text);
+  const line = (symbol, text) => h(".row", { class: symbol === "warning" && "poor" }, icon(symbol), text);
   const found = Object.keys(places).length > 0;
   return list(
-    line(found, found ? "All nine places are found" : "Deal a round, and the nine places are found by themselves"),
-    advice.map((text) => line(false, text)),
-    status === "watching" && !advice.length && line(true, "The picture is good"),
+    found
+      ? line("tick", "All nine places are found")
+      : line("cards", "Deal in view, and the nine places will be found"),
+    advice.map((text) => line("warning", text)),
+    status === "watching" && !advice.length && line("tick", "The picture is good"),
   );
 }
 
-export function aimScreen() {
+/** Also stands in for the felt until the first deal. */
+export function aiming() {
   const { camera } = app.view;
   const places = Object.entries(camera.places).map(([place, corners]) => [place, asHeld(place, corners)]);
-  return page(
-    "Aim the camera",
-    "#",
+  return h(
+    ".aiming",
     viewfinder(
       h(
         "svg.outlines",
@@ -83,6 +85,14 @@ export function aimScreen() {
       places.map(([place, corners]) => handle(place, centreOf(corners))),
     ),
     checklist(camera),
+  );
+}
+
+export function aimScreen() {
+  return page(
+    "Aim the camera",
+    "#",
+    aiming(),
     note("Drag a label if it has missed its pile. During a round only the nine places show, so hands stay secret."),
     button("Done", "#", { look: "primary" }),
   );

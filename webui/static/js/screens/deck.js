@@ -1,6 +1,7 @@
 // Teaching the reader a deck that it reads badly.
 
 import { h } from "../dom.js";
+import { noticeLine } from "../parts/calls.js";
 import { pictureAddress, viewfinder } from "../parts/camera.js";
 import { cardName, index } from "../parts/cards.js";
 import * as ui from "../parts/controls.js";
@@ -18,7 +19,11 @@ const fix = (crop) => () =>
   openSheet(() =>
     ui.sheet(
       "Which card is this?",
-      h(".pair", cropPicture(crop), ui.button("Not a card", () => label(crop, null))),
+      h(
+        ".pair",
+        cropPicture(crop),
+        ui.button("Not a card", () => label(crop, null)),
+      ),
       picker((card) => label(crop, card), { chosen: [crop.card] }),
     ),
   );
@@ -64,7 +69,7 @@ function profile(deck, inUse) {
 }
 
 export function deckScreen() {
-  const { decks } = app.view;
+  const { decks, notices } = app.view;
   const busy = { looking: "Looking…", learning: "Learning the deck…" }[decks.stage];
   const look = decks.crops.length ? "Add the cards now in view" : "Read the cards in view";
   return ui.page(
@@ -72,6 +77,7 @@ export function deckScreen() {
     "#",
     h("p", "Spread the cards face up under the camera with every corner showing. A few at a time is fine."),
     viewfinder(),
+    notices.filter(({ reason }) => reason === "deck").map((notice) => noticeLine(notice, true)),
     ui.button(busy ?? look, () => send("LookAtDeck"), { look: "primary", symbol: "camera", disabled: Boolean(busy) }),
     decks.stage === "idle"
       ? ui.section("The deck in use", ui.list([null, ...decks.profiles].map((deck) => profile(deck, decks.in_use))))

@@ -5,7 +5,7 @@ import { chart } from "../parts/chart.js";
 import * as ui from "../parts/controls.js";
 import { felt } from "../parts/felt.js";
 import { stepRow } from "../parts/steps.js";
-import { forgetLoaded, load, send } from "../requests.js";
+import { download, forgetLoaded, load, send } from "../requests.js";
 import { app, go, redraw, setting } from "../state.js";
 
 const PAGE_OF_GAMES = 30;
@@ -13,6 +13,7 @@ const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" 
 const listed = { most: PAGE_OF_GAMES };
 
 const day = (seconds) => new Date(seconds * 1000).toLocaleDateString(undefined, DAY);
+const stampOf = (id) => id === String(app.view.game?.id) && app.view.revision; // only the open game changes
 const outcome = (winners) => (winners.length ? `${winners.join(" and ")} won` : "Not finished");
 
 function standing(name, seat, detail, figure, part) {
@@ -34,7 +35,12 @@ function gameRow({ id, started, scores, winners }) {
 export function historyScreen() {
   const { games, players } = load("/ui/history") ?? {};
   if (!games?.length) {
-    const empty = h(".hero", h("span.medal", ui.icon("cup")), h("h2", "No games yet"), h("p", "Each one is kept here."));
+    const empty = h(
+      ".hero",
+      h("span.medal", ui.icon("cup")),
+      h("h2", "No games yet"),
+      h("p", "Each one is kept here."),
+    );
     return ui.page("History", "#", games && empty);
   }
   const tally = ({ name, wins, played }, seat) =>
@@ -45,18 +51,17 @@ export function historyScreen() {
     players.length > 0 && ui.section("Wins", ui.list(players.map(tally))),
     ui.section("Games", ui.list(games.slice(0, listed.most).map(gameRow))),
     games.length > listed.most && ui.button("Older games", setting(listed, { most: listed.most + PAGE_OF_GAMES })),
-    ui.button("Download all as CSV", "/ui/history.csv", { symbol: "download" }),
+    ui.button("Download all as CSV", download("/ui/history.csv"), { symbol: "download" }),
   );
 }
 
 async function erase(id) {
-  if (!(await send("DeleteGame", { game: Number(id) }))) return;
   go("history");
-  addEventListener("hashchange", forgetLoaded, { once: true });
+  if (await send("DeleteGame", { game: Number(id) })) forgetLoaded();
 }
 
 export function gameScreen(id) {
-  const game = load(`/ui/games/${id}`, id === String(app.view.game?.id) && app.view.revision);
+  const game = load(`/ui/games/${id}`, stampOf(id));
   if (!game) return ui.page("A game", "#history");
   const names = game.scores.map(([name]) => name);
   const best = Math.max(1, ...game.scores.map(([, score]) => score));
@@ -69,13 +74,17 @@ export function gameScreen(id) {
     game.rounds.length > 0 && ui.section("Step through a round", ui.list(game.rounds.map(roundRow))),
     h(
       ".pair",
-      ui.button("Record", `/ui/games/${id}/record`, { symbol: "download" }),
-      ui.button("CSV", `/ui/games/${id}/scores.csv`, { symbol: "download" }),
+      ui.button("Record", download(`/ui/games/${id}/record`), { symbol: "download" }),
+      ui.button("CSV", download(`/ui/games/${id}/scores.csv`), { symbol: "download" }),
     ),
-    ui.button("Delete this game", ui.confirm("Delete this game?", "It cannot be brought back.", "Delete", () => erase(id)), {
-      look: "quiet",
-      symbol: "bin",
-    }),
+    ui.button(
+      "Delete this game",
+      ui.confirm("Delete this game?", "It cannot be brought back.", "Delete", () => erase(id)),
+      {
+        look: "quiet",
+        symbol: "bin",
+      },
+    ),
   );
 }
 
@@ -84,7 +93,7 @@ const cursor = { path: null, at: 0 };
 export function roundScreen(id, number) {
   const path = `/ui/games/${id}/rounds/${number}`;
   if (cursor.path !== path) Object.assign(cursor, { path, at: 0 });
-  const round = load(path);
+  const round = load(path, stampOf(id));
   if (!round) return ui.page("A round", `#game/${id}`);
   const last = round.frames.length - 1;
   const at = Math.min(cursor.at, last);

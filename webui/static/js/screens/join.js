@@ -25,7 +25,7 @@ export const joinScreen = (why) =>
       h("h2", why === "stale" ? "That code no longer works" : "Type the table's code"),
       h("p", "It is on the join card. Anyone who has joined can also show it, under “Invite a phone”."),
     ),
-    entry("ABC-DEF", typed, "Join", pair, {
+    entry("···-···", typed, "Join", pair, {
       class: "code",
       "aria-label": "The table's code",
       autocapitalize: "characters",
@@ -57,7 +57,7 @@ function phoneRow({ id, label, paired, me }) {
 }
 
 export function phonesScreen() {
-  const joining = load("/ui/phones", app.view.paired);
+  const joining = load("/ui/phones", "always");
   const newCode = confirm(
     "Change the code?",
     "Every other phone will have to join again, and printed cards stop working.",
@@ -71,7 +71,7 @@ export function phonesScreen() {
       h(
         ".hero",
         qrCode("address", joining.code),
-        h("p", "Scan this, or open ", h("b", joining.address), " and type"),
+        h("p", "Scan this, or open", h("b.address", joining.address), "and type the code"),
         h("p.code", joining.code),
       ),
       list(
@@ -84,7 +84,7 @@ export function phonesScreen() {
 }
 
 export function cardScreen() {
-  const joining = load("/ui/phones", app.view.paired);
+  const joining = load("/ui/phones", "always");
   return page(
     "Join card",
     "#phones",
@@ -94,7 +94,7 @@ export function cardScreen() {
         h("h2", icon("crown"), "Kings in the Corner"),
         h("p", "Join the Wi-Fi, then scan to keep score."),
         qrCode("name", joining.code),
-        h("p", "Or open ", h("b", joining.name), " and type"),
+        h("p", "Or open", h("b.address", joining.name), "and type the code"),
         h("p.code", joining.code),
       ),
     note("The card holds the table's name, so it goes on working when its address changes."),

@@ -29,7 +29,10 @@ export function rulesScreen() {
     "#",
     rules && [
       list(rules.explained.map(([heading, text]) => h(".row.tall", h("h2.small", heading), h("p", text)))),
-      paired && (inRound ? note("The rules can change between rounds.") : button("Change the rules", () => change(rules.presets))),
+      paired &&
+        (inRound
+          ? note("The rules can change between rounds.")
+          : button("Change the rules", () => change(rules.presets))),
     ],
   );
 }

@@ -3,11 +3,15 @@
 import { h } from "../dom.js";
 import { button, list, note, page, row, section, segments, toggle } from "../parts/controls.js";
 import { felt } from "../parts/felt.js";
-import { send } from "../requests.js";
+import { download, send } from "../requests.js";
 import { chime, speak, wakeSound } from "../sound.js";
 import { app, choose } from "../state.js";
 
-const THEMES = [["auto", "Automatic"], ["light", "Light"], ["dark", "Dark"]];
+const THEMES = [
+  ["auto", "Automatic"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
 
 function switchSound(sound) {
   choose({ sound });
@@ -28,8 +32,12 @@ function thisPhone(hasCamera) {
       toggle("Hints", "Show what fits each pile", mine.hints, (hints) => choose({ hints })),
       toggle("Sounds", "For a wrong card, and for your turn", mine.sound, switchSound),
       toggle("Spoken reasons", "For those who do not read yet", mine.speech, switchSpeech),
-      hasCamera && toggle("Camera and lights", "Show them beside the score", mine.camera, (camera) => choose({ camera })),
-      h(".row.tall", segments("Theme", THEMES, mine.theme, (theme) => choose({ theme }))),
+      hasCamera &&
+        toggle("Camera and lights", "Show them beside the score", mine.camera, (camera) => choose({ camera })),
+      h(
+        ".row.tall",
+        segments("Theme", THEMES, mine.theme, (theme) => choose({ theme })),
+      ),
     ),
   );
 }
@@ -42,10 +50,9 @@ function theTable({ gentle, muted, recording }, hasCamera) {
       toggle("Soft corrections", "Amber and kind words, never red", gentle, (on) => prefer({ gentle: on })),
       toggle("Buzzer", "If the table has one", !muted, (on) => prefer({ muted: !on })),
       hasCamera &&
-        toggle("Record the game", "Keeps a film on the referee, to look into trouble", recording, (on) =>
-          prefer({ recording: on }),
-        ),
-      hasCamera && row("download", "Report a wrong call", "Saves what the camera noted, with no pictures", "/ui/observations"),
+        toggle("Record the game", "Keeps a film, to look into trouble", recording, (on) => prefer({ recording: on })),
+      hasCamera &&
+        row("download", "Report a wrong call", "Saves the camera's notes; no pictures", download("/ui/observations")),
     ),
   );
 }

@@ -31,7 +31,13 @@ const same = (ours, theirs) => Object.keys(ours).every((name) => ours[name] === 
 function firstDraft(presets) {
   const { game } = app.view;
   const players = game?.players.map(({ name }) => name) ?? [];
-  return { players, text: "", dealer: null, preset: game?.preset ?? "boxed", options: { ...(game?.options ?? presets.boxed) } };
+  return {
+    players,
+    text: "",
+    dealer: null,
+    preset: game?.preset ?? "boxed",
+    options: { ...(game?.options ?? presets.boxed) },
+  };
 }
 
 const dealer = () => (draft.players.includes(draft.dealer) ? draft.dealer : draft.players.at(-1));
@@ -65,17 +71,28 @@ function seats(known) {
     draft.players.length > 0 && ui.list(draft.players.map(seatRow)),
     draft.players.length < MOST && [
       ui.entry("Add a name", draft, "Add", seat, { maxlength: 40, autocapitalize: "words" }),
-      h(".wrap", offered.map((name) => ui.button(h("bdi", name), () => seat(name), { symbol: "plus" }))),
+      h(
+        ".wrap",
+        offered.map((name) => ui.button(h("bdi", name), () => seat(name), { symbol: "plus" })),
+      ),
     ],
   );
 }
 
 function ways(presets, chosen) {
   const option = (title, detail, pressed, action) =>
-    ui.pressable(".row", action, { "aria-pressed": pressed }, h("span.dot"), h("span.words", h("b", title), h("small", detail)));
+    ui.pressable(
+      ".row",
+      action,
+      { "aria-pressed": pressed },
+      h("span.dot"),
+      h("span.words", h("b", title), h("small", detail)),
+    );
   const pick = (way) => setting(draft, { preset: way.preset, options: optionsOf(way, presets) });
   const edit = () =>
-    openSheet(() => ui.sheet("Our own rules", optionEditor(draft, presets), ui.button("Done", closeSheet, { look: "primary big" })));
+    openSheet(() =>
+      ui.sheet("Our own rules", optionEditor(draft, presets), ui.button("Done", closeSheet, { look: "primary big" })),
+    );
   return ui.section(
     "Which rules?",
     ui.list(
@@ -109,6 +126,12 @@ export function setupScreen() {
       ways(presets, chosen),
       game?.round > 0 && game.phase !== "over" && ui.note("The game being played goes into the history."),
     ),
-    h("footer.dock", h("div", ui.button("Start the game", () => start(chosen), { look: "primary big" }))),
+    h(
+      "footer.dock",
+      h(
+        "div",
+        ui.button("Start the game", () => start(chosen), { look: "primary big" }),
+      ),
+    ),
   ];
 }

@@ -16,6 +16,7 @@ import { mainMenu } from "../sheets/menus.js";
 import { pileSheet } from "../sheets/pile.js";
 import { playerSheet } from "../sheets/players.js";
 import { app } from "../state.js";
+import { aiming } from "./aim.js";
 
 const CAMERA_WORDS = { starting: "Starting", watching: "Watching", lost: "No camera" };
 
@@ -38,7 +39,11 @@ function welcome() {
     notices.map((notice) => noticeLine(notice, paired)),
     h(
       ".result",
-      h(".fan", { "aria-hidden": true }, ["KS", "QH", "JC", "10D"].map((code) => card(code))),
+      h(
+        ".fan",
+        { "aria-hidden": true },
+        ["KS", "QH", "JC", "10D"].map((code) => card(code)),
+      ),
       h("h2", "Kings in the Corner"),
       h("p", "You play. The referee keeps the score."),
     ),
@@ -47,7 +52,8 @@ function welcome() {
   );
 }
 
-function advice({ stock, drawn, options }) {
+function advice({ stock, drawn, options, recent }) {
+  if (recent[0]?.pays.length) return h("small.pays", recent[0].pays.join(" "));
   if (!stock) return "The stock is gone: play or pass";
   if (options.draw === "end") return "Play your cards, then draw one";
   return drawn ? "Now play your cards" : "Draw a card, then play";
@@ -55,19 +61,28 @@ function advice({ stock, drawn, options }) {
 
 function banner(game) {
   const line = (badge, title, detail) =>
-    h(".banner", { "aria-live": "polite" }, badge, h(".words", h("h2", title), h("small", detail)));
+    h(
+      ".banner",
+      { "aria-live": "polite" },
+      badge,
+      h(".words", h("h2", title), detail.tag ? detail : h("small", detail)),
+    );
   const medal = (symbol) => h("span.medal", ui.icon(symbol));
   const watching = app.view.camera.status === "watching";
   if (app.view.paused) return line(medal("pause"), "Paused", "The referee is not judging");
   if (game.turn) {
-    return line(ui.avatar(game.turn), game.turn === app.mine.seat ? "Your turn" : [h("bdi", game.turn), "'s turn"], advice(game));
+    return line(
+      ui.avatar(game.turn),
+      game.turn === app.mine.seat ? "Your turn" : [h("bdi", game.turn), "'s turn"],
+      advice(game),
+    );
   }
   if (game.phase === "hands") {
     const how = watching ? "Lay them face up under the camera, or pick them here" : "The score needs them";
     return line(medal("cards"), "Show your cards", how);
   }
   if (game.phase === "over") return null;
-  const detail = ["Seven cards each, and four face up.", game.share_out].filter(Boolean).join(" ");
+  const detail = ["Seven cards each, and four face up.", game.share_out].join(" ");
   return line(ui.avatar(game.dealer), [h("bdi", game.dealer), game.round ? " deals next" : " deals"], detail);
 }
 
@@ -78,9 +93,15 @@ function stage(game, controls) {
       { role: "status" },
       h("span.medal", ui.icon(game.phase === "over" ? "cup" : "crown")),
       h("h2", game.headline),
-      game.to_pay.length > 0 && h("p", game.to_pay.join(" · ")),
+      game.to_pay.length > 0 &&
+        h(
+          "ul.wrap",
+          game.to_pay.map((text) => h("li", text)),
+        ),
     );
   }
+  const { status, simulated } = app.view.camera;
+  if (controls && game.phase === "deal" && status !== "none" && !simulated) return aiming();
   const hints = game.turn && (app.mine.hints || app.view.gentle);
   return felt(game, { alarm: app.view.alarm, fits: hints && game.fits, tap: controls && game.round > 0 && pileSheet });
 }
@@ -95,20 +116,25 @@ function live(controls) {
   const { game, alarm, question, notices, paired, camera } = app.view;
   const filmed = paired && camera.status !== "none" && (camera.simulated || app.mine.camera);
   const receipt = controls && game.round > 0 && !game.turn && load(`/ui/receipts/${game.round}`);
+  const heading = !alarm && !question && banner(game);
   const calls = [
     alarm && alarmCall(alarm, controls),
     question && questionCall(question, controls),
-    notices.map((notice) => noticeLine(notice, controls)),
+    receipt?.accounts && missingHands(receipt),
   ];
   return h(
     "main.live",
-    { class: [filmed && "filmed", game.headline && "ended"] },
+    { class: filmed && "filmed" },
     stage(game, controls),
     h(
       ".side",
-      h(".stack.lead", !alarm && banner(game)),
-      h(".stack.calls", calls, receipt?.accounts && missingHands(receipt)),
+      h(".stack.lead", !game.headline && heading, calls),
+      h(
+        ".stack",
+        notices.map((notice) => noticeLine(notice, controls)),
+      ),
       scoreboard(game, controls && playerSheet),
+      game.headline && heading,
       !filmed && details(game, receipt, controls),
     ),
     filmed && h(".side", cameraPanel(), details(game, receipt, controls)),

@@ -25,7 +25,11 @@ const withdraw = (step) => button("It never happened", () => replace(step.id), {
 
 function playSheet(step, correctOther) {
   const change = (changes) => replace(step.id, lines.play({ ...step, ...changes }));
-  const whose = () => sheet("Whose card was it?", people((by) => change({ by })));
+  const whose = () =>
+    sheet(
+      "Whose card was it?",
+      people((by) => change({ by })),
+    );
   return sheet(
     "Which card was it?",
     list(stepRow(step)),
@@ -49,8 +53,14 @@ function dealSheet(step) {
     );
   return sheet(
     "Tap the wrong card",
-    h(".tray", Object.entries(step.piles).map(([pile, card]) => cardButton(card, fix(pile), "Correct the"))),
-    section("Or someone else dealt", people((dealer) => replace(step.id, lines.deal(step.piles, dealer)))),
+    h(
+      ".tray",
+      Object.entries(step.piles).map(([pile, card]) => cardButton(card, fix(pile), "Correct the")),
+    ),
+    section(
+      "Or someone else dealt",
+      people((dealer) => replace(step.id, lines.deal(step.piles, dealer))),
+    ),
     withdraw(step),
   );
 }

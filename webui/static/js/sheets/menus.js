@@ -33,19 +33,25 @@ export const fixMenu = () =>
         row("crown", "A pile", null, () => pickPile("Which pile?", pileSheet)),
         turn && row("minus", "The stock", null, countStock),
         row("receipt", "A penalty or a score", null, `#receipt/${round}`),
-        (!turn || round > 1) && row("undo", turn ? "The last round was not over" : "The round is not over", null, reopen),
+        (!turn || round > 1) &&
+          row("undo", turn ? "The last round was not over" : "The round is not over", null, reopen),
       ),
-      turn && section("Whose turn is it?", people((name) => tell(lines.turn(name)), dealtIn())),
+      turn &&
+        section(
+          "Whose turn is it?",
+          people((name) => tell(lines.turn(name)), dealtIn()),
+        ),
     );
   });
 
 function duringPlay({ stock, drawn }) {
-  const blocked = confirm("Nobody can play?", "The round ends here, with no hand empty.", "End the round", () => tell("blocked"));
+  const blocked = confirm("Nobody can play?", "The round ends here, with no hand empty.", "End the round", () =>
+    tell("blocked"),
+  );
   return list(
     stock > 0 && !drawn && row("arrow", "End the turn without a draw", null, () => tell("end")),
     row("flag", "Call a foul", null, askWho("Who was it?", callFoul, dealtIn())),
     row("stop", "Nobody can play", null, blocked),
-    row("receipt", "Enter the round's result", null, enterResult),
     row("turn", "Deal again", "This round will not count", enterDeal),
   );
 }
@@ -59,9 +65,11 @@ export const moreMenu = () =>
       "At the table",
       game.turn && duringPlay(game),
       list(
+        game.phase !== "over" && row("receipt", "Enter a round's result", "With no plays to tap", enterResult),
         row(paused ? "play" : "pause", paused ? "Play on" : "Pause", null, () => pause(!paused)),
         game.players.length < MOST_PLAYERS && row("plus", "Someone joins", null, seatNewcomer),
-        game.players.length > FEWEST_PLAYERS && row("minus", "Someone leaves", null, askWho("Who is leaving?", askToLeave)),
+        game.players.length > FEWEST_PLAYERS &&
+          row("minus", "Someone leaves", null, askWho("Who is leaving?", askToLeave)),
       ),
     );
   });
@@ -83,7 +91,8 @@ export const mainMenu = () =>
       list(
         row("bulb", "How to play", null, "#guide"),
         game && row("book", "House rules", null, "#rules"),
-        paired && filmed && [row("camera", "Aim the camera", null, "#aim"), row("cards", "Learn this deck", null, "#deck")],
+        paired &&
+          filmed && [row("camera", "Aim the camera", null, "#aim"), row("cards", "Learn this deck", null, "#deck")],
         row("sliders", "Settings", null, "#settings"),
       ),
     );

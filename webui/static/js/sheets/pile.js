@@ -36,7 +36,12 @@ export function correctCard(pile, position) {
     const pick = (card) =>
       step
         ? replace(step.id, reread(step, misread, card))
-        : tell(lines.pile(pile, cards.map((old, at) => (at === position ? card : old))));
+        : tell(
+            lines.pile(
+              pile,
+              cards.map((old, at) => (at === position ? card : old)),
+            ),
+          );
     return sheet(
       "Which card is it really?",
       steps && picker(pick, { chosen: [misread] }),
@@ -57,7 +62,8 @@ function plays(pile) {
 
 function moves(pile) {
   const move = (target) => tell(lines.move(pile, target));
-  const label = (target) => (piles()[target].length ? ["Move onto", index(piles()[target].at(-1))] : `Move to ${target}`);
+  const label = (target) =>
+    piles()[target].length ? ["Move onto", index(piles()[target].at(-1))] : `Move to ${target}`;
   return h(
     ".pair.filled",
     app.view.game.moves[pile].map((target) => button(label(target), () => move(target))),
@@ -67,9 +73,17 @@ function moves(pile) {
 
 function contents(pile) {
   const cards = piles()[pile];
-  const add = () => pickCard("Which card lies on top?", (card) => tell(lines.pile(pile, [...cards.filter((old) => old !== card), card])));
+  const add = () =>
+    pickCard("Which card lies on top?", (card) =>
+      tell(lines.pile(pile, [...cards.filter((old) => old !== card), card])),
+    );
   const held = (card, position) =>
-    pressable(".held", () => correctCard(pile, position), { "aria-label": `Correct the ${cardName(card)}` }, index(card));
+    pressable(
+      ".held",
+      () => correctCard(pile, position),
+      { "aria-label": `Correct the ${cardName(card)}` },
+      index(card),
+    );
   return section(
     cards.length ? "Wrong? Tap a card to fix it" : "Not really empty?",
     h(".wrap", cards.map(held), button("One is missing", add, { look: "quiet", symbol: "plus" })),

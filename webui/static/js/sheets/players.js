@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { button, confirm, entry, list, people, pressable, row, section, segments, sheet } from "../parts/controls.js";
 import { tell } from "../requests.js";
-import { app, openSheet, setting } from "../state.js";
+import { app, choose, go, openSheet, setting } from "../state.js";
 
 const COUNTS_IN_A_ROW = 7;
 
@@ -15,7 +15,12 @@ export const askWho = (title, pick, names) => () => openSheet(() => sheet(title,
 export function callFoul(name) {
   const { options } = app.view.game;
   const foul = (title, reason) =>
-    row("flag", title, null, confirm("Does the table agree?", `${name}: ${title}.`, "Yes, a foul", () => tell(lines.foul(name, reason))));
+    row(
+      "flag",
+      title,
+      null,
+      confirm("Does the table agree?", `${name}: ${title}.`, "Yes, a foul", () => tell(lines.foul(name, reason))),
+    );
   openSheet(() =>
     sheet(
       `What did ${name} do?`,
@@ -41,16 +46,31 @@ export function seatNewcomer() {
     sheet(
       "Someone joins",
       h("p", "They are dealt in from the next round. Who will be on their right?"),
-      segments("On their right", names.map((name) => [name, name]), draft.after, (after) => setting(draft, { after })()),
+      segments(
+        "On their right",
+        names.map((name) => [name, name]),
+        draft.after,
+        (after) => setting(draft, { after })(),
+      ),
       entry("Their name", draft, "Join", (name) => tell(lines.join(name.replaceAll('"', "'"), draft.after))),
     ),
   );
 }
 
+function sitAs(seat) {
+  choose({ seat, quarterTurns: 0 });
+  go("seat");
+}
+
 function counts(name, held) {
   const length = COUNTS_IN_A_ROW * Math.max(2, Math.ceil((held + 2) / COUNTS_IN_A_ROW));
-  const choice = (count) => pressable("", () => tell(lines.hand(name, count)), { "aria-pressed": count === held }, count);
-  return h(".counts", { role: "group", "aria-label": "Cards in hand" }, Array.from({ length }, (_, at) => choice(at + 1)));
+  const choice = (count) =>
+    pressable("", () => tell(lines.hand(name, count)), { "aria-pressed": count === held }, count);
+  return h(
+    ".counts",
+    { role: "group", "aria-label": "Cards in hand" },
+    Array.from({ length }, (_, at) => choice(at + 1)),
+  );
 }
 
 export const playerSheet = (name) =>
@@ -60,12 +80,16 @@ export const playerSheet = (name) =>
     const inRound = round > 0 && player?.dealt_in;
     return sheet(
       name,
-      inRound && turn && turn !== name && button(`It is ${name}'s turn`, () => tell(lines.turn(name)), { look: "primary" }),
+      inRound &&
+        turn &&
+        turn !== name &&
+        button(`It is ${name}'s turn`, () => tell(lines.turn(name)), { look: "primary" }),
       inRound && section("Cards in hand", counts(name, player.hand)),
       list(
         inRound && turn && row("cup", `${name} went out`, "No cards left", () => tell(lines.out(name))),
         inRound && row("flag", "Call a foul", null, () => callFoul(name)),
-        row("person", `${name} is leaving`, null, () => askToLeave(name)),
+        app.mine.seat !== name && row("person", "This is me", "Turns the table to face you", () => sitAs(name)),
+        row("minus", `${name} is leaving`, null, () => askToLeave(name)),
       ),
     );
   });

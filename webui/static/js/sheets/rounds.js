@@ -95,7 +95,9 @@ export function enterResult() {
 
 export function changeResult(receipt) {
   const points = new Map(receipt.accounts.map(({ name, points }) => [name, points]));
-  askPoints(`Points for round ${receipt.number}`, points, () => amend(receipt.number, lines.score("rescore", [...points])));
+  askPoints(`Points for round ${receipt.number}`, points, () =>
+    amend(receipt.number, lines.score("rescore", [...points])),
+  );
 }
 
 export function countStock() {
@@ -108,7 +110,11 @@ export function countStock() {
     sheet(
       "The stock",
       list(stepperRow("Cards left to draw", null, count, change, { most: 52 })),
-      h(".pair", button("It is gone", () => tell(lines.stock(0))), button("Save", () => tell(lines.stock(count)), { look: "primary" })),
+      h(
+        ".pair",
+        button("It is gone", () => tell(lines.stock(0))),
+        button("Save", () => tell(lines.stock(count)), { look: "primary" }),
+      ),
     ),
   );
 }

@@ -1,0 +1,36 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.referee.live.rig import Rig
+from tests.webui.evening import BEARER, KEY, Evening
+from webui import create_app
+
+
+@pytest.fixture
+def closed_afterwards():
+    with ExitStack() as stack:
+        yield lambda thing: stack.enter_context(closing(thing))
+
+
+@pytest.fixture
+def rig(tmp_path, closed_afterwards):
+    return closed_afterwards(Rig(tmp_path / "data"))
+
+
+@pytest.fixture
+def app(rig):
+    return create_app(rig.table, KEY)
+
+
+@pytest.fixture
+def program(app):
+    """A client that holds the key."""
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = BEARER["Authorization"]
+    return client
+
+
+@pytest.fixture
+def evening(tmp_path, closed_afterwards):
+    return closed_afterwards(Evening(tmp_path / "data"))

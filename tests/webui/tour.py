@@ -1,0 +1,157 @@
+"""Visits every screen and sheet. Each stop is yielded by name, for a test to inspect or a camera to picture."""
+
+import dataclasses
+
+from engine import Pile
+from referee.judge.book import Choice, Question
+from tests.webui.evening import DEAL
+from webui.table import ChipCount, Crop, Decks
+
+PLAYERS = ("Ann", "Bo", "Cy")
+
+
+def tap(page, name, exact=True):
+    """Taps in the open sheet if there is one, since nothing behind it can be reached."""
+    scope = page.locator("dialog[open]") if page.locator("dialog[open]").count() else page
+    roles = [scope.get_by_role(role, name=name, exact=exact) for role in ("button", "link", "switch")]
+    roles[0].or_(roles[1]).or_(roles[2]).first.click()
+
+
+def tap_start(page, words):
+    tap(page, words, exact=False)
+
+
+def shows(page, text):
+    page.get_by_text(text).locator("visible=true").first.wait_for()
+
+
+def visit(page, route, text):
+    page.evaluate("route => { location.hash = route }", route)
+    shows(page, text)
+
+
+def dismiss(page):
+    page.keyboard.press("Escape")
+    page.locator("dialog[open]").wait_for(state="detached")
+
+
+def tour(page, evening):
+    """`evening` needs a camera."""
+    for part in (_setting_up, _playing, _referee_speaking, _rounds_ending, _looking_back, _the_rest):
+        yield from part(page, evening)
+
+
+def _setting_up(page, evening):
+    shows(page, "Start a game")
+    yield "welcome"
+    tap(page, "Start a game")
+    for name in PLAYERS:
+        page.get_by_label("Add a name").fill(name)
+        tap(page, "Add")
+    yield "setup"
+    tap_start(page, "Our own rules")
+    yield "own-rules"
+    dismiss(page)
+    tap(page, "Start the game")
+    shows(page, "Cy deals")
+    yield "waiting"
+    tap(page, "Type the deal")
+    tap(page, "7 of hearts")
+    yield "deal"
+    dismiss(page)
+
+
+def _playing(page, evening):
+    evening.tell(DEAL, "play KS NE", "play QH NE", "play 6S N", "draw", "draw", "play 8D E", "play 3S W")
+    evening.tell("play KD SW", "play JC NE", "draw")
+    shows(page, "Cy drew a card")
+    yield "table"
+    for button, name in (("north:", "pile"), ("Fix", "fix"), ("More", "more"), ("Menu", "menu")):
+        tap_start(page, button)
+        yield name
+        dismiss(page)
+    page.locator(".player").nth(1).click()
+    yield "player"
+    dismiss(page)
+    visit(page, "plays", "Ann played")
+    yield "plays"
+    tap_start(page, "Ann played")
+    yield "correct"
+    visit(page, "tv", "Ann's turn")
+    yield "tv"
+    visit(page, "", "Undo")
+
+
+def _referee_speaking(page, evening):
+    evening.find_places()
+    evening.tell("play 5C N")
+    shows(page, "Let it stand")
+    yield "alarm"
+    evening.tell("takeback")
+    choices = (Choice("The 5 of hearts", ()), Choice("The 5 of diamonds", ()))
+    evening.see(lambda book: book.ask(Question("which", "Which card is on the north pile?", choices, (Pile.N,))))
+    shows(page, "The referee asks")
+    yield "question"
+    tap(page, "The 5 of hearts")
+    evening.tell("play 5H N arm Bo")
+    shows(page, "That was Bo's own card")
+    yield "notice"
+    tap(page, "Dismiss")
+    visit(page, "aim", "All nine places")
+    page.locator(".handle").first.wait_for()
+    yield "aim"
+    visit(page, "", "Undo")
+
+
+def stage(evening, **parts):
+    """Shows the pages a state that only real cards or chips under a real camera could cause."""
+    sight = evening.referee._desk.sight
+    sight.shown_in = lambda snapshot: dataclasses.replace(type(sight).shown_in(sight, snapshot), **parts)
+    evening.settle()
+
+
+def _rounds_ending(page, evening):
+    evening.tell("out Ann")
+    shows(page, "Took the pot")
+    yield "receipt"
+    marks = tuple((0.2 + n % 5 * 0.13, 0.25 + n // 5 * 0.2, 0.04) for n in range(14))
+    stage(evening, chip_count=ChipCount(len(marks), True, marks, "camera"))
+    shows(page, "Which should score?")
+    yield "chips"
+    stage(evening)
+    evening.start(DEAL, "hand Bo 3", "out Ann", rules="family")
+    shows(page, "Pick Bo's 3 cards")
+    yield "hands"
+    tap_start(page, "Pick Bo's")
+    tap(page, "queen of spades")
+    yield "hand"
+    evening.start(target="40")
+    evening.play_game(seed=1)
+    shows(page, "the game!")
+    yield "over"
+
+
+def _looking_back(page, evening):
+    visit(page, "history", "Wins")
+    yield "history"
+    tap_start(page, " won")
+    shows(page, "The score by round")
+    yield "game"
+    tap_start(page, "Round 1")
+    page.get_by_label("Step", exact=True).fill("14")
+    yield "round"
+
+
+def _the_rest(page, evening):
+    stops = {"guide/1": "One lower", "rules": "Winning", "settings": "Buzzer", "seat": "Turn it"}
+    for route, text in (stops | {"phones": "This phone", "card": "Join the Wi-Fi"}).items():
+        visit(page, route, text)
+        yield route.partition("/")[0]
+    crops = tuple(Crop(n, "camera", card, n < 2) for n, card in enumerate(("JS", None, "7H", "KD", "2C")))
+    stage(evening, decks=Decks(("blue box",), None, "checking", crops))
+    visit(page, "deck", "2 to check")
+    yield "deck"
+    page.context.clear_cookies()
+    page.reload()
+    shows(page, "Type the table's code")
+    yield "join"

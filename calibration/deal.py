@@ -11,7 +11,7 @@ from engine.cards import KING
 from engine.piles import Pile
 from vision.lying import LyingCard, Point, bearing
 
-LEGIBLE = 0.6
+WHOLE_LEGIBLE, CORNER_LEGIBLE = 0.6, 0.92
 MOST_CARDS = 40
 # In card lengths.
 NEAREST_SLOT, FARTHEST_SLOT = 0.72, 2.4
@@ -21,9 +21,14 @@ SKEWED = math.radians(24)
 UNEQUAL_ARMS = 1.5
 
 
+def is_solid(card: LyingCard) -> bool:
+    """Patterns in cloth can pass for one index, but not for two opposite ones."""
+    return card.confidence > (WHOLE_LEGIBLE if card.whole else CORNER_LEGIBLE)
+
+
 def find_layout(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout | None = None) -> Layout | None:
     """The tightest cross among the cards. Its places keep the names that they have in `known`."""
-    cards = sorted((card for card in cards if card.confidence > LEGIBLE), key=lambda card: -card.confidence)
+    cards = sorted(filter(is_solid, cards), key=lambda card: -card.confidence)
     cards = cards[:MOST_CARDS]
     if len(cards) < 4:
         return None

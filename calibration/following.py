@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from calibration.deal import LEGIBLE, find_layout
+from calibration.deal import find_layout, is_solid
 from calibration.layout import Layout
 from calibration.sorting import sort_cards
 from engine.piles import SLOTS
@@ -29,7 +29,7 @@ class Follower:
 
     def follow(self, cards: Sequence[LyingCard], size: tuple[int, int]) -> bool:
         """Call when no card is listed where it used to lie. True if the cards make a new deal."""
-        cards = [card for card in cards if card.confidence > LEGIBLE]
+        cards = list(filter(is_solid, cards))
         if self.layout and self.layout.size != size:
             self.layout = None
         if self.layout and not self._expecting_deal:

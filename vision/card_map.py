@@ -9,10 +9,12 @@ from vision.lying import LyingCard
 from vision.reader import Index
 from vision.reader.bodies import Body, gather
 
-SURE = 0.9
-WORTH_A_LOOK = 0.5
-SAME_SPOT = 0.25  # index lengths
+SURE, UNMISTAKABLE = 0.9, 0.98
+WORTH_A_LOOK, UNPROMPTED, LONE_CORNER = 0.5, 0.8, 0.85
+SAME_SPOT, SAME_CARD = 0.25, 4.5  # index lengths
+OVERLAPPING = 1.0  # card lengths between centres
 MISSES_TO_FORGET = 2
+MOST_LOOKS = 9
 
 Region = Callable[[float, float], bool]
 
@@ -25,37 +27,50 @@ class Mark:
 
 
 class CardMap:
+    """`index_length` is the size of this deck's indices, while a whole card lies on the table."""
+
     def __init__(self) -> None:
         self._marks: list[Mark] = []
+        self._bodies: list[tuple[Body, LyingCard]] = []
         self.cards: tuple[LyingCard, ...] = ()
-
-    @property
-    def index_length(self) -> float | None:
-        """The size of this deck's indices, once the table shows enough of them."""
-        lengths = [mark.index.length for mark in self._marks if mark.index.confidence > SURE]
-        return statistics.median(lengths) if len(lengths) >= 2 else None
+        self.index_length: float | None = None
 
     def update(self, found: Sequence[Index], looked_at: Region, changed: Region) -> bool:
         """Take in a reading of one region, and say whether it deserves another look."""
         unclaimed = [index for index in found if looked_at(index.x, index.y)]
-        marks, doubtful = [], False
-        for mark in self._marks:
-            old = mark.index
-            if not looked_at(old.x, old.y):
-                marks.append(mark)
-                continue
-            again = min(unclaimed, key=lambda index: _apart(index, old), default=None)
-            if again is not None and _apart(again, old) < SAME_SPOT:
+        kept = [mark for mark in self._marks if not looked_at(mark.index.x, mark.index.y)]
+        looked = [mark for mark in self._marks if looked_at(mark.index.x, mark.index.y)]
+        revised = []
+        for mark in looked:
+            again = min(unclaimed, key=lambda index: _apart(index, mark.index), default=None)
+            if again is not None and _apart(again, mark.index) < SAME_SPOT:
                 unclaimed.remove(again)
             else:
                 again = None
-            if revised := _revised(mark, again, changed(old.x, old.y)):
-                marks.append(revised)
-                doubtful |= revised.misses > 0 or revised.looks < 2
-        self._marks = marks + [Mark(index) for index in unclaimed]
+            revised.append(_revised(mark, again, changed(mark.index.x, mark.index.y)))
+        # A faint index where nothing was laid is the tablecloth's pattern.
+        new = [Mark(index) for index in unclaimed if index.confidence > UNPROMPTED or changed(index.x, index.y)]
+        fresh = [*filter(None, revised), *new]
+        self._marks = kept + fresh
+        if looked or new:
+            self._gather([mark.index for mark in looked + new])
+        return any(mark.index.confidence > WORTH_A_LOOK and (mark.misses or mark.looks < 2) for mark in fresh)
+
+    def _gather(self, touched: Sequence[Index]) -> None:
+        """Sorts indices into cards afresh, but only near those that were touched."""
         looks = {mark.index: mark.looks for mark in self._marks}
-        self.cards = tuple(_lying(body, looks) for body in gather(looks))
-        return doubtful or any(index.confidence > WORTH_A_LOOK for index in unclaimed)
+        self._bodies = [
+            (body, card)
+            for body, card in self._bodies
+            if all(math.dist(card.centre, (index.x, index.y)) > SAME_CARD * body.centre.length for index in touched)
+            and all(index in looks for index in body.sighting.indices)
+        ]
+        spoken_for = {index for body, _ in self._bodies for index in body.sighting.indices}
+        bodies = gather([index for index in looks if index not in spoken_for])
+        self._bodies += [(body, _lying(body, looks)) for body in bodies]
+        self.cards = _supported([card for _, card in self._bodies])
+        lengths = [body.centre.length for body, card in self._bodies if card.whole and card.confidence > SURE]
+        self.index_length = statistics.median(lengths) if lengths else None
 
 
 def _apart(one: Index, other: Index) -> float:
@@ -69,7 +84,7 @@ def _revised(mark: Mark, again: Index | None, changed: bool) -> Mark | None:
         return None if changed or mark.misses + 1 >= MISSES_TO_FORGET else replace(mark, misses=mark.misses + 1)
     if again.card == old.card:
         confidence = (old.confidence * mark.looks + again.confidence) / (mark.looks + 1)
-        return Mark(replace(again, confidence=confidence), min(mark.looks + 1, 9))
+        return Mark(replace(again, confidence=confidence), min(mark.looks + 1, MOST_LOOKS))
     if changed:
         return Mark(again)
     if old.confidence > SURE and mark.looks >= 2:
@@ -89,3 +104,15 @@ def _lying(body: Body, looks: dict[Index, int]) -> LyingCard:
         whole=sighting.diagonal is not None,
         corners=tuple((index.x, index.y) for index in sighting.indices),
     )
+
+
+def _supported(cards: Sequence[LyingCard]) -> tuple[LyingCard, ...]:
+    """A card that shows one corner lies under another. By itself it may be a pattern, and is doubted."""
+    solid = [card for card in cards if len(card.corners) > 1 or card.confidence > UNMISTAKABLE]
+    supported = []
+    for card in cards:
+        if any(math.dist(card.centre, other.centre) < OVERLAPPING * other.length for other in solid):
+            supported.append(card)
+        elif card.confidence > SURE:
+            supported.append(replace(card, confidence=LONE_CORNER))
+    return tuple(supported)

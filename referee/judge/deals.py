@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from engine.actions import Deal
 from engine.cards import KING, Card
 from engine.game import Game
-from engine.piles import PILES, SLOTS, Pile
+from engine.piles import PILES, SLOTS, STALLS, Pile
 from referee.judge.places import LIKELY, Piles, Place
 
 KING_WAIT_SECONDS = 8.0  # for the dealer to move a king to its stall
+STRAY_SECONDS = 10.0
 DOUBT_WAIT_SECONDS = 1.0
 EARLY_PLAYS = 3  # a referee that comes in late can still work out this many
 
@@ -27,9 +28,12 @@ def is_gathered(piles: Piles, places: Mapping[Pile, Place]) -> bool:
 def find_deal(game: Game, places: Mapping[Pile, Place], t: float) -> Deal | None:
     if not all(place.visible for place in places.values()):
         return None
-    showing = {pile: _outward(place) for pile, place in places.items()}
+    showing = {pile: _outward(place, pile) for pile, place in places.items()}
     if not all(showing[slot] for slot in SLOTS):
         return None
+    started = min(shown.since for slot in SLOTS for shown in places[slot].cards.values())
+    # What lay in a stall before the dealer began, or shows no whole card, is no part of the deal.
+    showing |= {s: [] for s in STALLS if places[s].unreadable or places[s].changed_at < started - STRAY_SECONDS}
     dealt = {pile: cards[0] for pile, cards in showing.items() if cards}
     if any(pile.is_stall and card.rank != KING for pile, card in dealt.items()):
         return None
@@ -47,8 +51,9 @@ def find_deal(game: Game, places: Mapping[Pile, Place], t: float) -> Deal | None
     return Deal(dealt)
 
 
-def _outward(place: Place) -> list[Card]:
-    """A doubtful reading beside a sure one is more likely a phantom than a second card."""
+def _outward(place: Place, pile: Pile) -> list[Card]:
+    """Only a slot must hold something, so a doubtful reading anywhere else is more likely a phantom."""
     sure = [card for card, shown in place.cards.items() if shown.is_sure]
-    cards = sure or [card for card, shown in place.cards.items() if shown.confidence >= LIKELY]
+    likeliest = sorted(place.cards, key=lambda card: place.cards[card].confidence)[-1:]
+    cards = sure or [card for card in likeliest if not pile.is_stall and place.cards[card].confidence >= LIKELY]
     return sorted(cards, key=lambda card: place.cards[card].reach)

@@ -19,10 +19,11 @@ UNSEEN_DRAW, DRAW_WHILE_BLIND = 6.0, 0.7
 FORGOT_DRAW, SKIPPED_TURN, OTHER_STARTER = 5.2, 6.8, 7.0
 TURN_OVER, FREE_PASS, SILENT_PASS, NEXT_PASS, PAID_PASS = 0.3, 0.7, 1.8, 0.9, 1.0
 STRAY_AGAIN, LATE_KING, WITHHELD_KING = 0.8, 1.0, 1.0
-MISCOUNT = 4.0
+MISCOUNT, SHORT_STOCK = 4.0, 3.0
 DEAREST_DETOUR = 13.0
 # The share of a card's back that left with a hand: (at least, cost as a draw, cost as anything else).
 BACK_COSTS = ((0.15, 0.0, 7.0), (0.06, 1.0, 1.6), (0.0, 3.2, 0.5))
+PLAIN_BACK = 0.35  # believed even when no stock should be left
 IDLE_REACH = 0.9
 
 
@@ -117,7 +118,7 @@ def continuations(story: Story, happening: Happening) -> list[Story]:
             found = list(_with_turns_missed(story, DRAW_WHILE_BLIND))
         case StockGone():
             stock = story.game.stock
-            found = [story.then(SetStock(0), MISCOUNT * stock) if stock and story.game.turn else story]
+            found = [story.then(SetStock(0), SHORT_STOCK * stock) if stock and story.game.turn else story]
     return [told for told in found if told]
 
 
@@ -169,14 +170,14 @@ def _holder(story: Story) -> str | None:
 
 
 def _reached(story: Story, reach: Reached) -> Iterator[Story | None]:
-    back = reach.back if story.game.stock or reach.stock_shows else 0.0
+    back = reach.back if story.game.stock or reach.stock_shows or reach.back >= PLAIN_BACK else 0.0
     as_draw, as_nothing = next(costs for least, *costs in BACK_COSTS if back >= least)
     yield story.costing(as_nothing if story.game.stock else max(as_nothing, IDLE_REACH))
     for start in _with_turns_missed(story):
         game = start.game
         if game.stock:
             told = start.then(Draw(), as_draw)
-        elif reach.stock_shows and not as_draw:
+        elif not as_draw:
             told = (found := start.then(SetStock(1), MISCOUNT)) and found.then(Draw())
         elif game.rules.pass_chips and game.turn and not game.has_played:
             told = start.then(End(), TURN_OVER if start.has_passed else PAID_PASS)

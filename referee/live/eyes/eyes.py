@@ -28,6 +28,7 @@ from vision.rereads import Errand, Rereads
 SHORTEST_GAP_SECONDS = 0.06  # between frames worth looking at
 HEARTBEAT_SECONDS = 1.0
 SWEEP_SECONDS = 3.0
+INDICES_ACROSS = (30, 55, 16)  # the picture's short side in index lengths: what each look tries, until a card is read
 CARD_SIZED = 0.3  # square card lengths
 MOST_OF_PICTURE = 0.3
 
@@ -125,6 +126,7 @@ class Eyes:
             if errand is None:
                 return
             self._being_read = self._nothing if errand.changed is None and errand.look == 1 else errand.area
+            length = length or min(self._size) / INDICES_ACROSS[errand.look - 1]
             self._readings.start([Cutting.of(frame, errand.area)], length, partial(self._note_reading, errand))
 
     def _sweep_errand(self, glance: Glance, t: float) -> Errand | None:
@@ -139,7 +141,7 @@ class Eyes:
         self._being_read = self._nothing
         if errand.area.shape == self._nothing.shape:
             doubtful = self._map.update(indices, self._region(errand.area), self._region(errand.changed))
-            self._rereads.done(errand, doubtful, self._looked_at)
+            self._rereads.done(errand, doubtful or not self._map.index_length, self._looked_at)
 
     def _note_glimpses(self, pile: Pile, indices: list[Index]) -> None:
         self._glimpses.cards[pile] = tuple(dict.fromkeys(str(i.card) for i in indices if i.confidence > LEGIBLE))
@@ -165,7 +167,7 @@ class Eyes:
             self._view = view = View(layout, self.cards, self._factor, glance.restless.shape)
         if dealt:
             self._unreadable.clear()
-        if dealt or (not glance.restless.any() and (self._stock_touched or t == self._swept_at)):
+        if dealt or (not glance.restless.any() and (self._stock_touched or glance.rest is glance.image)):
             colours = stock_colours(glance.rest, view.places.centre, view.places.card_length)
             self._stock.learn(colours) if dealt else self._stock.look(colours, self._stock_touched)
             self._stock_touched = False

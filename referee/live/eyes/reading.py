@@ -35,10 +35,10 @@ class Cutting:
             return cls(image.copy(), left, top, 1)
         return cls(cv2.resize(image, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA), left, top, scale)
 
-    def read(self, reader: Reader, length: float | None) -> list[Index]:
+    def read(self, reader: Reader, length: float) -> list[Index]:
         return [
             replace(i, x=i.x * self.scale + self.left, y=i.y * self.scale + self.top, length=i.length * self.scale)
-            for i in reader.indices(self.image, length and length / self.scale)
+            for i in reader.indices(self.image, length / self.scale)
         ]
 
 
@@ -57,7 +57,7 @@ class Readings:
             handler(reading.result())
         return self._under_way is None
 
-    def start(self, cuttings: Sequence[Cutting], length: float | None, handler: Handler) -> None:
+    def start(self, cuttings: Sequence[Cutting], length: float, handler: Handler) -> None:
         def read() -> list[Index]:
             return [index for cutting in cuttings for index in cutting.read(self.reader, length)]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from calibration.deal import is_solid
 from calibration.layout import Layout
 from calibration.sorting import sort_cards
 from engine.piles import PILES, Pile
@@ -49,7 +50,7 @@ class View:
 
     def lacks_top(self, pile: Pile) -> bool:
         """A top card shows opposite corners. If none of the pile's cards does, something unread lies on them."""
-        return bool(self._piles[pile]) and not any(card.whole for card in self._piles[pile])
+        return any(map(is_solid, self._piles[pile])) and not any(card.whole for card in self._piles[pile])
 
     def under(self, mask: np.ndarray, least: float = BARELY_COVERED) -> set[Pile]:
         """The piles that the mask overlaps by more than so many square card lengths."""

@@ -1,0 +1,72 @@
+"""One table's looks, chosen by a seed. Each sprite is painted when it is first needed."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from vision.synthetic.table import furniture
+from vision.synthetic.table.deck import PaintedDeck
+from vision.synthetic.table.people import Person, paint_arm, paint_head
+from vision.synthetic.table.photographs import Photographs
+from vision.synthetic.table.scene import Face, Prop
+from vision.synthetic.table.sketch import Sprite
+
+CARD_SHARPNESS = 1.3  # cards are kept a little finer than the picture, since turning them softens them
+PLAIN_DENSITY = 1.5  # pixels a millimetre: enough for anything that carries no print
+
+
+class Art:
+    def __init__(self, seed: int, density: float, photographs: Path | None = None) -> None:
+        chance = Random(f"art {seed}")
+        self._seed = seed
+        self._density = density
+        self._deck = PaintedDeck(chance)
+        self._stand_colour = chance.choice(furniture.STAND_COLOURS)
+        self._photographs = Photographs.choose(photographs, chance) if photographs else None
+        self._sprites: dict[tuple[Face, int], Sprite] = {}
+        self.tabletop: np.ndarray = (
+            self._photographs.tabletop() if self._photographs else furniture.paint_tabletop(chance)
+        )
+
+    def sprite(self, face: Face, variant: int = 0) -> Sprite:
+        if (face, variant) not in self._sprites:
+            self._sprites[face, variant] = self._paint(face, variant)
+        return self._sprites[face, variant]
+
+    def _paint(self, face: Face, variant: int) -> Sprite:
+        density = min(self._density, PLAIN_DENSITY)
+        match face:
+            case Prop.STAND:
+                return furniture.paint_stand(self._stand_colour, density).with_shadow(4, 0.7)
+            case Prop.HOLDER:
+                return furniture.paint_holder(self._stand_colour, self._density).with_shadow(0.8, 0.6)
+            case Prop.CHIP:
+                return furniture.paint_chip(variant, self._density).with_shadow(1, 0.7)
+            case Prop.MUG:
+                return furniture.paint_mug(variant, density).with_shadow(7, 0.8)
+            case Prop.ARM | Prop.BARE_ARM:
+                return self._arm(variant, face is Prop.BARE_ARM, density).with_shadow(6, 0.6)
+            case Prop.HEAD:
+                return paint_head(self._person(variant), density / 3).with_shadow(20, 0.7)
+            case Prop.SHEET:
+                return furniture.paint_sheet(density / 3).with_shadow(10, 0.6)
+            case Prop.SHADOW:
+                return furniture.paint_haze(380, 620, level=0, opacity=0.5)
+            case Prop.GLARE:
+                return furniture.paint_haze(22, 60, level=255, opacity=0.93)
+        return self._card(face).with_shadow(0.7, 0.65)
+
+    def _card(self, face: Face) -> Sprite:
+        density = self._density * CARD_SHARPNESS
+        if self._photographs and face is not Prop.JOKER:
+            return self._photographs.card(face, density).sprite()
+        return self._deck.sketch(face, density).sprite()
+
+    def _arm(self, number: int, bare: bool, density: float) -> Sprite:
+        if self._photographs:
+            return self._photographs.arm(number, self._person(number), bare, density)
+        return paint_arm(self._person(number), bare, density)
+
+    def _person(self, number: int) -> Person:
+        return Person.by_chance(Random(f"person {self._seed} {number}"))

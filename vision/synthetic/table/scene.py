@@ -1,0 +1,88 @@
+"""One moment at the table as plain values.
+
+Lengths are millimetres from the middle of the picture, x to the right and y down. Angles are degrees clockwise from
+the top of the picture.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from engine.cards import Card
+from engine.piles import PILES, Pile
+
+CARD_WIDTH, CARD_HEIGHT = 63.0, 88.0
+SLOT_RADIUS, STALL_RADIUS = 102.0, 134.0  # from the stock to the middle of a pile's bottom card
+SLOT_STEP = 25.0  # how far a stand's slot sets its upper cards out from the bottom one
+
+
+@dataclass(frozen=True, slots=True)
+class Pose:
+    x: float = 0.0
+    y: float = 0.0
+    angle: float = 0.0
+
+    def moved(self, right: float = 0.0, down: float = 0.0, turn: float = 0.0) -> "Pose":
+        """Step along this pose's own axes, then turn."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        return Pose(self.x + right * cos - down * sin, self.y + right * sin + down * cos, self.angle + turn)
+
+    def then(self, step: "Pose") -> "Pose":
+        return self.moved(step.x, step.y, step.angle)
+
+    def seen_from(self, origin: "Pose") -> "Pose":
+        """The step that leads from `origin` to here."""
+        return Pose(angle=-origin.angle).moved(self.x - origin.x, self.y - origin.y, self.angle)
+
+
+def place_of(pile: Pile) -> Pose:
+    """Where a pile's bottom card lies, seen from the stock. Its top edge points outward."""
+    radius = STALL_RADIUS if pile.is_stall else SLOT_RADIUS
+    return Pose(angle=360 * PILES.index(pile) / len(PILES)).moved(down=-radius)
+
+
+class Prop(Enum):
+    BACK = auto()
+    JOKER = auto()
+    STAND = auto()
+    HOLDER = auto()
+    CHIP = auto()
+    MUG = auto()
+    ARM = auto()  # posed by its fingertips
+    BARE_ARM = auto()
+    HEAD = auto()
+    SHEET = auto()
+    SHADOW = auto()
+    GLARE = auto()
+
+
+Face = Card | Prop
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    face: Face
+    pose: Pose
+    variant: int = 0  # whose arm, which colour of chip
+    zoom: float = 1.0  # what is lifted looks larger
+
+
+@dataclass(frozen=True, slots=True)
+class Lens:
+    width: int  # pixels
+    height: int
+    span: float  # millimetres of table from the picture's top to its bottom
+    tilt: float = 0.0  # from the vertical
+    tilt_towards: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Things are listed from the lowest up. Those in `still` are painted again only where they change."""
+
+    still: tuple[Thing, ...] = ()
+    moving: tuple[Thing, ...] = ()
+    jolt: Pose = Pose()  # how far knocks have shifted the picture
+    lamp: bool = False
+    exposure: float = 1.0
+    blur: float = 0.0  # millimetres

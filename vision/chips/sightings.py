@@ -1,0 +1,80 @@
+"""Weighs what several looks saw: how large the chips are, which sightings are chips, and whether to be sure."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+MOST_SIGHTINGS = 1500  # a spotted cloth must not take all day
+SAME_CHIP = 0.55  # radii between two sightings of one chip
+PLAUSIBLE = 0.3
+SIZE_BLUR, SIZE_REACH = 0.3, 0.45  # in the logarithm of the radius
+RIVAL_SUPPORT = 0.25
+CONVINCING = 0.6  # unless one sighting scores this, there are no chips at all
+COUNTED = 0.4
+DOUBT = 0.05  # a score this near to COUNTED could as well have fallen the other way
+HEAPED = 0.6
+
+
+class Sighting(NamedTuple):
+    """What may be a chip, in the pixels of the original picture."""
+
+    x: float
+    y: float
+    radius: float
+    score: float
+    heaped: float
+
+
+def _gaps(sightings: np.ndarray, seen: Sighting) -> np.ndarray:
+    """The distance from each row to `seen`, in radii of the larger."""
+    return np.hypot(sightings[:, 0] - seen.x, sightings[:, 1] - seen.y) / np.maximum(sightings[:, 2], seen.radius)
+
+
+def distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """The best sighting of each thing, best first."""
+    ranked = sorted(sightings, key=lambda seen: -seen.score)[:MOST_SIGHTINGS]
+    table, free, kept = np.array(ranked), np.ones(len(ranked), bool), []
+    for number, seen in enumerate(ranked):
+        if free[number]:
+            kept.append(seen)
+            free &= _gaps(table, seen) > SAME_CHIP
+    return kept
+
+
+def agreed(looks: Sequence[Sequence[Sighting]]) -> list[Sighting]:
+    """Each thing's mean over the looks. A look that missed it gives it a score of 0."""
+    tables = [np.array(distinct(look)) for look in looks if look]
+    means = []
+    for seen in distinct([seen for look in looks for seen in look]):
+        matches = [table[gaps.argmin()] for table in tables if (gaps := _gaps(table, seen)).min() <= SAME_CHIP]
+        mean = Sighting(*np.mean(matches or [seen], 0).tolist())
+        means.append(mean._replace(score=mean.score * len(matches) / len(looks)))
+    return distinct(means)
+
+
+def likely_radii(sightings: Sequence[Sighting]) -> list[float]:
+    """The size that most good sightings share, and its rival if it has one."""
+    good = [seen for seen in sightings if seen.score >= PLAUSIBLE]
+    sizes, weights = np.log([seen.radius for seen in good]), np.array([seen.score for seen in good]) ** 4
+    support = np.exp(-(((sizes[:, None] - sizes) / SIZE_BLUR) ** 2)) @ weights
+    least, radii = RIVAL_SUPPORT * support.max(initial=0), list[float]()
+    while len(radii) < 2 and support.max(initial=0) > least:
+        apart = np.abs(sizes - sizes[support.argmax()])
+        radii.append(math.exp(np.average(sizes, weights=weights * (apart < SIZE_REACH))))
+        support[apart < math.log(2)] = 0
+    return radii
+
+
+def evidence(sightings: Sequence[Sighting]) -> float:
+    return sum(max(0, seen.score - CONVINCING) for seen in sightings)
+
+
+def decide(sightings: Sequence[Sighting]) -> tuple[list[Sighting], bool]:
+    """The chips, and whether their number can be trusted."""
+    if not evidence(sightings):
+        return [], all(seen.score < CONVINCING - DOUBT for seen in sightings)
+    chips = [seen for seen in sightings if seen.score >= COUNTED]
+    doubtful = any(abs(seen.score - COUNTED) < DOUBT for seen in sightings)
+    return chips, not doubtful and all(chip.heaped < HEAPED for chip in chips)

@@ -1,0 +1,1 @@
+"""Painted chips, coins and buttons, and tables strewn with them."""

@@ -8,6 +8,7 @@ import numpy as np
 from calibration.deal import find_layout, is_solid
 from calibration.layout import Layout
 from calibration.sorting import sort_cards
+from engine.cards import KING
 from engine.piles import SLOTS
 from vision.lying import LyingCard
 
@@ -52,8 +53,8 @@ class Follower:
         """Whether a game in progress lies on the places that we know, as after a restart."""
         assert self.layout
         table = sort_cards(cards, self.layout)
-        in_piles = sum(map(len, table.piles.values()))
-        return in_piles > 2 * len(SLOTS) and sum(map(len, table.loose)) < in_piles / 4
+        in_piles = sum(card.card.rank != KING for pile in table.piles.values() for card in pile)
+        return in_piles > len(SLOTS) and sum(map(len, table.loose)) < in_piles / 2
 
 
 def _knocked(layout: Layout, landmarks: list[list[LyingCard]], cards: Sequence[LyingCard]) -> Layout:

@@ -28,7 +28,7 @@ def went_out_question(game: Game, steps: Sequence[Step]) -> Question:
     blocked = Choice("Nobody could play", (Blocked(),))
     is_blocked = not game.stock and (last is None or game.hands.get(last, 0) > 1)
     choices.insert(0 if is_blocked else len(choices), blocked)
-    return Question(WENT_OUT, "The cards were gathered, but I counted no empty hand. Who went out?", tuple(choices))
+    return Question(WENT_OUT, "The round seems over, but I counted no empty hand. Who went out?", tuple(choices))
 
 
 def _going_out(game: Game, name: str) -> tuple[Action, ...]:

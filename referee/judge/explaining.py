@@ -4,11 +4,12 @@ Costs are roughly negative log odds. Legality only prices an explanation; it nev
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.actions import Move, Play
 from engine.cards import DECK, KING, Card
+from engine.game import Game
 from engine.piles import PILES, Pile
 from engine.round import Cards, Verdict
 from engine.rules import Rules
@@ -16,6 +17,7 @@ from engine.verdicts import judge_landing
 from referee.judge.places import LIKELY, Piles, Place, Shown
 
 LEGAL, ILLEGAL, PART_OF_PILE = 1.0, 3.5, 0.5
+TAKE_BACK = 0.5
 GLIMPSED, HIDDEN = 0.3, 0.7
 SURE_STRANGER, UNTOUCHED_STRANGER, LIKELY_STRANGER = 8.0, 3.2, 2.0
 TOP_UNSEEN, PILE_UNSEEN, NEW_TOP_UNSEEN = 3.0, 5.0, 7.0
@@ -31,15 +33,20 @@ class Deed(NamedTuple):
     legal: bool
     hidden: bool = False
 
+    @property
+    def piles(self) -> set[Pile]:
+        return {self.action.pile} if isinstance(self.action, Play) else {self.action.source, self.action.target}
+
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """`left_over` prices what still disagrees with the table afterwards."""
+    """`left_over` prices what still disagrees with the table afterwards. `taken_back` is of the open alarm."""
 
     deeds: tuple[Deed, ...]
     piles: Piles
     cost: float
     left_over: float
+    taken_back: bool = False
 
     @property
     def total(self) -> float:
@@ -58,8 +65,22 @@ def landing(action: Play | Move) -> Pile:
     return action.pile if isinstance(action, Play) else action.target
 
 
-def explain(piles: Piles, places: Mapping[Pile, Place], rules: Rules) -> Explanation:
-    return _Search(piles, places, rules).best()
+def as_they_lie(game: Game) -> Piles:
+    """The piles with any flagged play on them, since that is what the camera sees."""
+    return after(game.piles, game.alarm.action) if game.alarm else game.piles
+
+
+def explain_game(game: Game, places: Mapping[Pile, Place]) -> Explanation:
+    """With an alarm open, the flagged cards either still lie there or were taken back."""
+    story = _Search(as_they_lie(game), places, game.rules).best()
+    if (
+        game.alarm is None
+        or not places[pile := game.alarm.pile].awake
+        or places[pile].shows_top_of(as_they_lie(game)[pile])
+    ):
+        return story
+    without = _Search(game.piles, places, game.rules).best()
+    return replace(without, taken_back=True) if without.total + TAKE_BACK < story.total else story
 
 
 class _Search:

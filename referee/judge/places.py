@@ -83,6 +83,15 @@ class Place:
     def shows_top_of(self, pile: Cards) -> bool:
         return not pile or pile[-1] is None or pile[-1] in self.cards
 
+    def agrees_with(self, pile: Cards) -> bool:
+        """False too if nothing new shows and yet the top card has been covered."""
+        cards, unreadable = self.picture
+        is_covered = unreadable and self.settled is not None and not self.settled[1] and cards <= self.settled[0]
+        return self.shows_top_of(pile) and cards.isdisjoint(self.strangers(pile)) and not is_covered
+
+    def start_round(self) -> None:
+        self.murky, self.settled, self.dismissed, self.aliases = False, None, set(), {}
+
     def settle(self, pile: Cards) -> None:
         """Whatever disagrees with the pile now is left alone until the place changes again."""
         self.dismissed |= {card for card, shown in self.strangers(pile).items() if shown.confidence >= LIKELY}

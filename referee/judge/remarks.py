@@ -1,5 +1,6 @@
 """The amber things that the judge says during play, each as seldom as will do."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,13 +12,14 @@ from referee.judge.book import Book, Choice, Question
 from referee.judge.seats import Seats
 from vision.observations import Fault
 
+ONE_MUDDLE = 3  # steps
+
 
 class Remarks:
     def __init__(self) -> None:
         self._faults: set[str] = set()
         self._helpers: set[tuple[str, str]] = set()
-        self._unread: dict[Pile, float] = {}
-        self._caught_up_at = -1
+        self._caught_up_at = -math.inf
 
     def picture(self, faults: Sequence[Fault], book: Book) -> None:
         for fault in faults:
@@ -25,23 +27,13 @@ class Remarks:
                 book.notice(fault.reason, fault.text)
         self._faults = {fault.reason for fault in faults}
 
-    def unread(self, pile: Pile, t: float, book: Book) -> None:
-        if pile not in self._unread:
-            self._unread[pile] = t
-            text = f"I cannot read the top of the {pile_name(pile)} pile. If it is a joker, take it out of the game."
-            book.notice("unreadable_card", f"{text} If not, lay it flat and straight.")
-
-    def forget_unread(self, pile: Pile) -> None:
-        self._unread.pop(pile, None)
-
-    def take_unread(self, before: float) -> list[Pile]:
-        piles = [pile for pile, t in self._unread.items() if t < before]
-        self._unread = {pile: t for pile, t in self._unread.items() if pile not in piles}
-        return piles
+    def unread(self, pile: Pile, book: Book) -> None:
+        text = f"I cannot read the top of the {pile_name(pile)} pile. If it is a joker, take it out of the game."
+        book.notice("unreadable_card", f"{text} If not, lay it flat and straight.")
 
     def caught_up(self, pile: Pile, book: Book) -> None:
         """Something that does not fit was taken as it lies, because nobody was seen to do wrong."""
-        if len(book.steps) > self._caught_up_at + 2:
+        if len(book.steps) > self._caught_up_at + ONE_MUDDLE:
             text = f"I lost track of the {pile_name(pile)} pile, and took it as it lies. Is it right on your phone?"
             choices = Choice("Yes, play on"), Choice("No, undo that", (), book.steps[-1].id)
             book.ask(Question("caught_up", text, choices, (pile,)))

@@ -1,6 +1,6 @@
 """Second thoughts about cards already logged: misreadings, duplicates and legal cards picked up again."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from engine.actions import Action, Deal, Play
@@ -8,9 +8,10 @@ from engine.cards import DECK, Card
 from engine.errors import Refusal
 from engine.log import Basis, Step
 from engine.piles import Pile
-from engine.round import Verdict
+from engine.round import Cards, Verdict
 from engine.verdicts import judge_landing
 from referee.judge.book import Book
+from referee.judge.explaining import as_they_lie
 from referee.judge.places import SURE, Piles, Place
 
 PICKED_UP_SECONDS = 1.5
@@ -23,7 +24,7 @@ def twin(card: Card) -> Card:
 
 
 class Rereading:
-    """Each method returns whether it changed the log."""
+    """`certainty` is the best reading that each card on the table has had."""
 
     def __init__(self) -> None:
         self.certainty: dict[Card | None, float] = {}
@@ -38,7 +39,11 @@ class Rereading:
                 if card in piles[pile] and card not in place.aliases.values():
                     self.certainty[card] = max(self.certainty.get(card, 0.0), shown.confidence)
 
-    def mend(self, piles: Piles, places: Mapping[Pile, Place], book: Book) -> bool:
+    def reconsider(self, places: Mapping[Pile, Place], book: Book, t: float) -> None:
+        if not self._mend(as_they_lie(book.game), places, book) and not book.game.alarm:
+            self._take_back(places, book, t)
+
+    def _mend(self, piles: Piles, places: Mapping[Pile, Place], book: Book) -> bool:
         holders = {card: pile for pile, cards in piles.items() for card in cards}
         for pile, place in places.items():
             for card, shown in place.strangers(piles[pile]).items() if place.awake else ():
@@ -50,7 +55,7 @@ class Rereading:
         return False
 
     def _mend_duplicate(
-        self, card: Card, place: Place, other: Place, pile: tuple[Card | None, ...], holders: Mapping, book: Book
+        self, card: Card, place: Place, other: Place, pile: Cards, holders: Container[Card | None], book: Book
     ) -> bool:
         """A duplicate reopens both readings, and accuses nobody."""
         if not (other.visible and other.shows_top_of(pile)):
@@ -86,7 +91,7 @@ class Rereading:
                 break
         return False
 
-    def take_back(self, places: Mapping[Pile, Place], book: Book, t: float) -> bool:
+    def _take_back(self, places: Mapping[Pile, Place], book: Book, t: float) -> bool:
         """Withdraws the latest legal plays on a pile once a hand has uncovered what lay there before."""
         plays: list[Step] = []
         for step in reversed(book.steps):

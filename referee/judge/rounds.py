@@ -26,11 +26,11 @@ class Rounds:
         self.gathered = False
         self._bare_since: float | None = None
         self._played_at = self._spreads_changed_at = t
-        self._asked: dict[str, Question] = {}
+        self._asked: set[str] = set()
         self._open: set[str] = set()
         self._spare: set[Card | None] = set()
         self._loose: set[Card] = set()
-        self._shown: dict[str, Show] = {}
+        self._shown: set[str] = set()
 
     def play_went_on(self, book: Book, t: float) -> None:
         """Cards that lay about during play are nobody's hand, and a round that we took for blocked was not."""
@@ -96,16 +96,15 @@ class Rounds:
         not_hands = self._spare | {card for cards in game.piles.values() for card in cards}
         shows = endings.laid_down(observation.spreads, not_hands, game, seats) if self._loose - not_hands else []
         if game.phase is Phase.PLAYING:
-            if len(shows) >= 2:
-                is_blocked = not game.stock and len(shows) == len(game.round_players)
-                if is_blocked or (game.stock and len(shows) == len(game.round_players) - 1) or not game.stock:
-                    question = endings.went_out_question(game, book.steps) if game.stock else endings.blocked_question()
-                    self._ask_once(question, book)
+            if len(shows) >= 2 and not game.stock:
+                self._ask_once(endings.blocked_question(), book)
+            elif len(shows) >= max(2, len(game.round_players) - 1):
+                self._ask_once(endings.went_out_question(game, book.steps), book)
             return
         told = {step.action.player for step in book.steps[-len(game.players) :] if isinstance(step.action, Show)}
         for show in shows:
             if show.player not in self._shown and show.player not in told and _appended(book, show, Basis.SEEN):
-                self._shown[show.player] = show
+                self._shown.add(show.player)
 
     def _end_unseen(self, book: Book) -> None:
         """The next deal cannot wait for an answer, and the camera never voids a round: take the best guess."""
@@ -120,7 +119,7 @@ class Rounds:
 
     def _ask_once(self, question: Question, book: Book) -> None:
         if question.key not in self._asked:
-            self._asked[question.key] = question
+            self._asked.add(question.key)
             self._open.add(question.key)
             book.ask(question)
 

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from engine.actions import Action, Draw, End, Play, TakeBack
 from engine.errors import Refusal
+from engine.game import Game
 from engine.log import Basis, Step
 from referee.judge.book import Book
 from referee.judge.seats import Seats
@@ -21,19 +22,16 @@ class Turns:
         self.seats = Seats()
         self._stories: list[Story] = []
         self._start = 0
+        self._game_as_left: Game | None = None
 
     @property
     def stray(self) -> tuple[str, float] | None:
         """The player and the bearing, if the last action came from an arm that is not theirs."""
         return self._stories[0].stray if self._stories else None
 
-    def forget_rivals(self) -> None:
-        """Call when anything else has written to the log: what it says now is the only account."""
-        self._stories = []
-
     def record(self, happening: Happening, book: Book, basis: Basis = Basis.SEEN) -> bool:
         """False if no account of the round has room for it."""
-        if not self._stories:
+        if book.game is not self._game_as_left:  # others have written since, so the log is the only account
             self._stories, self._start = [Story(book.game, self.seats)], len(book.steps)
         logged = self._stories[0]
         grown = [(told, story) for story in self._stories for told in continuations(story, happening)]
@@ -46,8 +44,9 @@ class Turns:
                     break
                 continue
             self.seats, self._stories = best.seats, _survivors(best, [told for told, _ in grown])
+            self._game_as_left = book.game
             return True
-        self.forget_rivals()
+        self._game_as_left = None
         return False
 
     def _write(

@@ -25,16 +25,11 @@ def observations_of(film: Film, reader: Reader, onlooker: Onlooker, every_frame:
     """`onlooker` gets each frame that was looked at, after its observation has been dealt with."""
     cv2.setNumThreads(1)  # on pictures this small, threads cost more than they save
     eyes = Eyes(reader)
-    while True:
-        if not (every_frame or eyes.wants(film.t + 1 / film.fps)):
-            if film.skip():
-                continue
-            return
-        if (frame := film.read()) is None:
-            return
-        if observation := eyes.look(frame.image, frame.t):
-            yield observation
-        onlooker(frame.image, eyes, frame.t)
+    while film.skip():
+        if (every_frame or eyes.wants(film.t)) and (frame := film.current()):
+            if observation := eyes.look(frame.image, frame.t):
+                yield observation
+            onlooker(frame.image, eyes, frame.t)
 
 
 class AnnotatedFilm:

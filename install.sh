@@ -85,7 +85,8 @@ build_environment() {
     numpy=$($PYTHON -I -c 'import numpy; print(numpy.__version__)')
     "$VENV/bin/pip" install --quiet --no-cache-dir --prefer-binary "$SOURCE" "numpy==$numpy" ||
         fail "pip could not finish. Check the internet connection, and run this again."
-    "$VENV/bin/python" -I -c 'import cv2, onnxruntime' || fail "The new version does not start. Nothing was changed."
+    # Listing the commands loads every one of them, and so every library.
+    "$VENV/bin/$NAME" --help >/dev/null || fail "The new version does not start. Nothing was changed."
     if $PYTHON -I -c 'import picamera2' 2>/dev/null; then
         "$VENV/bin/python" -I -c 'import picamera2' || fail "The new version breaks picamera2. Nothing was changed."
     fi

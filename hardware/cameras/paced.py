@@ -1,5 +1,6 @@
 """Keeps live sources to the rate that the referee needs."""
 
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -11,6 +12,8 @@ FRAMES_PER_SECOND = 10
 PERIOD = 1 / FRAMES_PER_SECOND
 JITTER = PERIOD / 4
 LONGEST_SILENCE = 0.5  # seconds; far below what counts as a lost camera
+
+log = logging.getLogger(__name__)
 
 
 class Throttle:
@@ -66,4 +69,6 @@ class PacedFilm:
             on_time = self.film.t > now - PERIOD or now > give_up_catching_up
             if on_time and self._throttle.wants(self.film.t) and (frame := self.film.current()):
                 return frame
+        if self.film.warning:
+            log.warning(self.film.warning)
         return None

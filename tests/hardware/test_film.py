@@ -58,12 +58,14 @@ def test_a_phone_film_is_turned_upright(tmp_path):
     assert Film(tmp_path / "a.mp4").read().image.shape == (WIDTH, HEIGHT, 3)
 
 
-def test_a_film_cut_short_is_read_as_far_as_it_goes_and_says_so(tmp_path):
+def test_a_film_cut_short_is_read_as_far_as_it_goes_and_says_so(tmp_path, clock, caplog):
     path = write_film(tmp_path / "a.avi", 100, codec="MJPG")
     os.truncate(path, path.stat().st_size // 2)
     film = Film(path)
     assert 45 <= len(list(film)) <= 50
     assert "as far as 5 s of 10 s" in film.warning
+    play(path, clock)
+    assert caplog.messages == [film.warning]
 
 
 @pytest.mark.parametrize("name", ["100%d é.mp4", "concat:a.mp4", "-i.mp4"])

@@ -26,7 +26,7 @@ def annotated(
     picture, size = frame.copy(), min(frame.shape[:2]) / 1080
     for name, outline in layout.outlines().items() if layout else ():
         colour, weight = (RED, 7) if name == faulty else (WHITE, 2)
-        cv2.polylines(picture, [np.int32(outline)], True, colour, max(1, round(weight * size)), cv2.LINE_AA)
+        cv2.polylines(picture, [np.array(outline, np.int32)], True, colour, max(1, round(weight * size)), cv2.LINE_AA)
         _label(picture, name, outline[1], colour, size)
     for card in cards:
         colour = GREEN if card.confidence >= SURE else AMBER

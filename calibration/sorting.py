@@ -27,7 +27,7 @@ def sort_cards(cards: Sequence[LyingCard], layout: Layout) -> Sorted:
     """A card joins the pile whose axis it lies on, or whose fan it continues."""
     piles: dict[Pile, list[LyingCard]] = {pile: [] for pile in PILES}
     axes = {pile: (layout.along(pile, -0.15), layout.along(pile, USUAL_FAN)) for pile in PILES}
-    loose = []
+    loose: list[LyingCard] = []
     for card in sorted(cards, key=lambda card: layout.reach(card.centre)):
         if layout.reach(card.centre) < ON_STOCK or not 1 / WRONG_SIZE < card.length / layout.card_length < WRONG_SIZE:
             continue

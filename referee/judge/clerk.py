@@ -127,12 +127,10 @@ class Clerk:
         self._log_unread_cards(touch.t if touch else math.inf, book)
         known = {step.id for step in book.steps[-2 * len(PILES) :]}
         basis = Basis.INFERRED if deed.hidden else Basis.SEEN
-        if not self._turns.record(Laid(action, touch and touch.bearing, provable), book, basis):
+        if not self._turns.record(Laid(action, touch.bearing if touch else None, provable), book, basis):
             return
         if isinstance(action, Move):
-            source = self._places[action.source]
-            place.aliases |= source.aliases
-            source.murky = False
+            self._places[action.source].murky = False
         if not deed.legal and not provable and not place.murky:
             self._remarks.caught_up(landing(action), book)
         place.murky = False

@@ -157,7 +157,9 @@ class _Search:
     ) -> Iterator[tuple[tuple[Deed, ...], float]]:
         target = landing(action)
         legal = allowed and judge_landing(card, target, piles[target]) is Verdict.LEGAL
-        yield (Deed(action, legal),), LEGAL if legal else ILLEGAL
+        place = self._places[target]
+        if legal or place.touch or place.was_blind:  # with no hand there, a card that does not fit is a misreading
+            yield (Deed(action, legal),), LEGAL if legal else ILLEGAL
         if allowed and card and not legal and (bridge := self._bridge(card, target, piles[target], on_table)):
             deeds = tuple(Deed(Play(hidden, target), legal=True, hidden=True) for hidden, _ in bridge)
             yield (*deeds, Deed(action, legal=True)), LEGAL + sum(cost for _, cost in bridge)

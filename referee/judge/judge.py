@@ -1,5 +1,7 @@
 """Follows one game: decides when the evidence is complete, and hands it to whichever part deals with it."""
 
+import math
+
 from engine.actions import Draw, End
 from engine.game import Game, Phase
 from engine.piles import PILES
@@ -7,11 +9,12 @@ from referee.judge import deals, proof
 from referee.judge.book import Book
 from referee.judge.clerk import Clerk
 from referee.judge.explaining import as_they_lie, explain_game
-from referee.judge.places import Place
+from referee.judge.places import Place, see_all
 from referee.judge.rereading import Rereading
 from referee.judge.rounds import Rounds
-from vision.observations import Observation
+from vision.observations import Observation, Sighting
 
+WAKING_SECONDS = 2.0
 PATIENCE_SECONDS = 0.45  # for other hands to leave, so that things are logged in their order
 
 
@@ -19,23 +22,33 @@ class Judge:
     def __init__(self) -> None:
         self._places = {pile: Place() for pile in PILES}
         self._clerk, self._rereading, self._rounds = Clerk(self._places), Rereading(), Rounds(0.0)
+        self._started_at = math.inf
         self._game_as_left: Game | None = None
 
     def observe(self, observation: Observation, book: Book) -> None:
         t, sightings = observation.t, {sighting.pile: sighting for sighting in observation.sightings}
         if book.game is not self._game_as_left:
             self._heed_people(book, t)
-        for pile, place in self._places.items():
-            place.see(sightings.get(pile), t)
+        self._started_at = min(self._started_at, t)
+        if not (sightings or observation.faults or book.game.round_number) and t - self._started_at > WAKING_SECONDS:
+            sightings = {pile: Sighting(pile, ()) for pile in PILES}  # no layout yet, so the deal is still to come
+        see_all(self._places, sightings, t)
         self._clerk.take_in(observation, book)
         if self._is_due(observation):
             if not observation.busy and self._rounds.deal(self._places, book, t):
                 self._start_round(t)
-            if book.game.round_number and not self._rounds.gathered:
+            if not book.game.round_number:
+                self._settle_bare_places()
+            elif not self._rounds.gathered:
                 self._judge(observation, book)
         if book.game.round_number:
             self._rounds.watch(observation, self._places, self._clerk.seats, book)
         self._game_as_left = book.game
+
+    def _settle_bare_places(self) -> None:
+        for place in self._places.values():
+            if place.visible and not place.cards:
+                place.settle(())
 
     def _is_due(self, observation: Observation) -> bool:
         news = [place.changed_at for place in self._places.values() if place.awake] + self._clerk.waiting_since

@@ -101,3 +101,14 @@ class Place:
         """A card that had to be corrected is never sure enough to accuse on."""
         self.aliases[misread] = meant
         self.cards[meant] = replace(self.cards.pop(misread), looks=1)
+
+
+def see_all(places: Mapping[Pile, Place], sightings: Mapping[Pile, Sighting], t: float) -> None:
+    """A corrected card that moves with its pile takes its correction along."""
+    for pile, place in places.items():
+        for misread, meant in place.aliases.items():
+            showing = [p for p, sighting in sightings.items() if any(s.card == str(misread) for s in sighting.cards)]
+            if showing and pile not in showing and (meant in place.cards or not place.cards):
+                places[showing[0]].aliases[misread] = meant
+    for pile, place in places.items():
+        place.see(sightings.get(pile), t)

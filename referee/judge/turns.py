@@ -14,6 +14,7 @@ from referee.judge.stories import BACK_COSTS, Happening, Laid, Reached, Story, c
 
 RIVALS = 14
 HOPELESS = 13.0
+FADING = 0.1  # rivals that nothing tells apart make room in the end
 LOYALTY = 0.4  # a rival must lead by this much, so that the log does not flap
 
 
@@ -75,7 +76,10 @@ def _survivors(best: Story, stories: Sequence[Story]) -> list[Story]:
         kind = game.turn, tuple(game.hands.values()), game.drawer, game.has_played, game.has_drawn, owners
         if story.cost < best.cost + HOPELESS:
             kinds.setdefault(kind, story)
-    return [replace(story, cost=story.cost - best.cost) for story in list(kinds.values())[:RIVALS]]
+    return [
+        replace(story, cost=story.cost - best.cost + FADING * (story is not best))
+        for story in list(kinds.values())[:RIVALS]
+    ]
 
 
 def _edits(steps: Sequence[Step], actions: Sequence[Action]) -> dict[str, list[Action]]:

@@ -1,0 +1,85 @@
+from engine.game import Phase
+from engine.piles import Pile
+from tests.referee.judge.table import Table
+
+
+def with_one_card_left(**options):
+    table = Table(**options)
+    for player in table.game.players:
+        table.draw(player)
+    table.type("hand Ann 1")
+    table.look()
+    return table
+
+
+def test_gathering_and_dealing_again_starts_the_next_round_quietly():
+    table = with_one_card_left()
+    table.play("Ann", "6S", "N")
+    table.move("Bo", "E", "S")
+    table.gather()
+    table.deal("3H 4S 5C 6D")
+    assert (table.game.round_number, table.game.turn) == (2, "Bo")
+    assert table.said("illegal", "move", "question", "notice") == []
+
+
+def test_a_round_settled_on_a_miscount_reopens_when_play_goes_on():
+    table = with_one_card_left()
+    table.play("Ann", "6S", "N")
+    assert table.game.phase is Phase.SETTLED
+    table.draw("Ann")
+    table.play("Bo", "8D", "E")
+    assert (table.game.phase, table.game.turn, table.said("round")) == (Phase.PLAYING, "Bo", [])
+
+
+def test_cards_gathered_with_no_hand_empty_get_one_question():
+    table = Table()
+    table.type("hand Ann 2")
+    table.play("Ann", "6S", "N")
+    table.gather()
+    table.wait(10)
+    table.deal("3H 4S 5C 6D")
+    assert table.count("question") == 1
+    assert (table.game.receipts[0].winners, table.game.round_number) == (("Ann",), 2)
+
+
+def test_a_still_table_with_no_stock_is_asked_about_once_and_may_play_on():
+    table = with_one_card_left()
+    table.type("hand Ann 3")
+    table.type("stock 0")
+    table.wait(100)
+    assert (table.count("question"), table.game.phase) == (1, Phase.SETTLED)
+    table.play("Ann", "6S", "N")
+    assert (table.game.phase, table.said("round")) == (Phase.PLAYING, [])
+
+
+def test_hands_laid_down_are_scored():
+    table = with_one_card_left(rules="classic")
+    table.type("hand Bo 2")
+    table.type("hand Cy 2")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D", Cy="4H 5H")
+    assert table.game.scores == {"Ann": 0, "Bo": 11, "Cy": 2}
+
+
+def test_spare_cards_beside_the_layout_are_nobodys_hand():
+    table = with_one_card_left(rules="classic")
+    table.type("hand Bo 2")
+    table.lay_down(Bo="KS 3D")
+    table.play("Ann", "6S", "N")
+    table.wait(3)
+    assert "Bo" in table.game.receipt.waiting_for
+
+
+def test_the_deal_waits_for_a_king_to_reach_its_stall():
+    table = Table("KH 9S 2C QD", rules="family")
+    assert table.count("deal") == 0
+    table.move("Cy", "N", "NE")
+    table.play("Cy", "4D", "N")
+    assert table.events[0]["piles"] == {"N": "4D", "NE": "KH", "E": "9S", "S": "2C", "W": "QD"}
+
+
+def test_the_last_games_cards_are_not_a_deal():
+    table = Table(deal=None)
+    table.piles |= {Pile.N: ["7H", "6S"], Pile.E: ["9S"], Pile.S: ["2C"], Pile.W: ["5D"], Pile.NE: ["KS", "QH"]}
+    table.wait(3)
+    assert table.events == []

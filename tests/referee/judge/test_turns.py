@@ -1,0 +1,118 @@
+from referee.judge import Judge
+from tests.referee.judge.table import Table
+
+
+def after_one_lap(*args, **options):
+    table = Table(*args, **options)
+    for player in table.game.players:
+        table.draw(player)
+    table.events.clear()
+    return table
+
+
+def test_the_arm_tells_a_drawn_king_from_the_next_players():
+    table = Table()
+    table.draw("Ann")
+    table.play("Ann", "KS", "NE")
+    table.draw("Bo")
+    table.play("Cy", "KH", "SE")
+    assert table.said("play") == ["play Ann KS NE", "play Cy KH SE"]
+    assert table.said("penalty") == ["penalty Ann pass", "penalty Bo pass"]
+
+
+def test_a_chip_into_the_pot_is_no_draw():
+    table = Table()
+    table.draw("Ann", back=0.0)
+    assert table.said("draw") == []
+    table.draw("Ann")
+    assert table.said("draw") == ["draw Ann"]
+
+
+def test_a_draw_whose_card_did_not_show_is_inferred_when_the_next_player_starts():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.draw("Ann", back=0.0)
+    table.play("Bo", "8D", "E")
+    assert table.said("play", "draw") == ["play Ann 6S N", "draw Ann", "play Bo 8D E"]
+
+
+def test_a_neighbours_arm_plays_for_whoever_has_the_turn():
+    table = after_one_lap()
+    table.play("Bo", "6S", "N")
+    table.play("Bo", "8D", "E")
+    table.draw("Bo")
+    table.play("Bo", "5H", "N")
+    assert table.said("play", "draw") == ["play Ann 6S N", "play Ann 8D E", "draw Ann", "play Bo 5H N"]
+    assert table.said("notice") == ["notice out_of_turn"]
+
+
+def test_a_forgotten_draw_is_put_right_once_the_turns_show_it():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.play("Bo", "8D", "E")
+    table.draw("Bo")
+    table.play("Cy", "5H", "N")
+    table.draw("Cy")
+    assert sorted(table.said("play")) == ["play Ann 6S N", "play Bo 8D E", "play Cy 5H N"]
+    assert table.game.hands == {"Ann": 7, "Bo": 8, "Cy": 8}
+    assert "notice draw_forgotten" in [text.replace(" Ann", "") for text in table.said("notice")]
+
+
+def test_arms_alone_pass_the_turn_once_the_stock_is_gone():
+    table = after_one_lap()
+    table.type("stock 0")
+    table.play("Ann", "6S", "N")
+    table.play("Cy", "8D", "E")
+    assert table.said("play", "penalty") == ["play Ann 6S N", "penalty Bo pass", "play Cy 8D E"]
+
+
+def test_a_lap_of_chips_into_the_pot_blocks_the_round():
+    table = after_one_lap()
+    table.type("stock 0")
+    for player in ("Ann", "Bo", "Cy"):
+        table.draw(player, back=0.0)
+    assert table.count("round") == 1
+    assert table.said("penalty")[:3] == ["penalty Ann pass", "penalty Bo pass", "penalty Cy pass"]
+
+
+def test_a_draw_opens_the_turn_where_the_rules_say_so():
+    table = Table(rules="family")
+    table.draw("Ann")
+    table.play("Ann", "6S", "N")
+    table.draw("Bo")
+    table.play("Bo", "8D", "E")
+    assert table.said("play", "draw", "illegal") == ["draw Ann", "play Ann 6S N", "draw Bo", "play Bo 8D E"]
+
+
+def test_a_first_card_before_any_draw_is_flagged():
+    table = Table(rules="family")
+    table.play("Ann", "6S", "N")
+    assert table.said("illegal") == ["illegal Ann 6S N draw_first"]
+
+
+def test_a_draw_that_may_have_been_missed_accuses_nobody():
+    table = after_one_lap(rules="family")
+    table.play("Ann", "6S", "N")
+    table.play("Ann", "8D", "E")
+    table.draw("Bo")
+    table.play("Bo", "5H", "N")
+    assert table.count("illegal") == 0
+    assert sorted(table.said("play")) == ["play Ann 6S N", "play Ann 8D E", "play Bo 5H N"]
+
+
+def test_a_typed_draw_absorbs_the_reach_that_it_stands_for():
+    table = after_one_lap()
+    table.type("draw")
+    table.look()
+    table.draw("Ann")
+    table.draw("Bo")
+    assert table.said("draw") == ["draw Ann", "draw Bo"]
+
+
+def test_cards_played_while_the_referee_was_down_are_picked_up():
+    table = after_one_lap()
+    table.piles["N"].append("6S")
+    table.piles["NE"].append("KD")
+    table.judge = Judge()
+    table.wait(1)
+    assert (table.pile("N"), table.pile("NE"), table.count("illegal")) == ("7H 6S", "KD", 0)

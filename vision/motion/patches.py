@@ -46,6 +46,14 @@ class Patch:
     def where(self) -> tuple[np.ndarray, np.ndarray]:
         return self.points[:, 1], self.points[:, 0]
 
+    @property
+    def box(self) -> tuple[slice, slice]:
+        """The rows and columns around it, with a margin."""
+        x, y, width, height = cv2.boundingRect(self.points)
+        return slice(max(0, y - JOINED_GAP), y + height + JOINED_GAP), slice(
+            max(0, x - JOINED_GAP), x + width + JOINED_GAP
+        )
+
 
 def differing_pixels(rest: np.ndarray, image: np.ndarray) -> tuple[np.ndarray, int]:
     """The mask, and the threshold that this picture's noise called for."""
@@ -73,10 +81,10 @@ def patches_of(differing: np.ndarray) -> list[Patch]:
 
 
 def kind_of(patch: Patch, rest: np.ndarray, image: np.ndarray, card_length: float) -> Kind:
-    if not len(patch.at_edge):
-        return Kind.LAID
     if _is_only_light(patch, rest, image):
         return Kind.LIGHT
+    if not len(patch.at_edge):
+        return Kind.LAID
     if len(patch.points) > WHOLE_SCENE * image.shape[0] * image.shape[1]:
         return Kind.SCENE
     x, y = patch.at_edge.T
@@ -87,8 +95,7 @@ def kind_of(patch: Patch, rest: np.ndarray, image: np.ndarray, card_length: floa
 
 def is_gap(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:
     """Whether something was taken away here: its outline is in the remembered picture and not in this one."""
-    x, y, width, height = cv2.boundingRect(patch.points)
-    box = np.s_[max(0, y - EDGE) : y + height + EDGE, max(0, x - EDGE) : x + width + EDGE]
+    box = patch.box
     mask = np.zeros(image.shape[:2], np.uint8)
     mask[patch.where] = 1
     outline = _steps(cv2.morphologyEx(mask[box], cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
@@ -102,10 +109,11 @@ def _steps(picture: np.ndarray) -> np.ndarray:
 
 def _is_only_light(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:
     """Shadows and lamps scale the picture smoothly. Anything solid has an outline."""
-    x, y, width, height = cv2.boundingRect(patch.points)
-    box = np.s_[y : y + height, x : x + width]
+    box = patch.box
     ratio = cv2.divide(image[box], rest[box], scale=128)
-    steps = distance(ratio, cv2.blur(ratio, (7, 7)))[patch.points[:, 1] - y, patch.points[:, 0] - x]
+    steps = distance(ratio, cv2.blur(ratio, (7, 7)))[
+        patch.points[:, 1] - box[0].start, patch.points[:, 0] - box[1].start
+    ]
     return bool(np.count_nonzero(steps > SHARP_STEP) < SHARP_SHARE * len(steps))
 
 

@@ -1,0 +1,115 @@
+import cmath
+import math
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from calibration import saved
+from calibration.deal import find_layout
+from calibration.following import Follower
+from calibration.privacy import BLANK, crop_to_places
+from calibration.sorting import sort_cards
+from engine.cards import parse_card
+from engine.piles import SLOTS, Pile
+from vision.lying import LyingCard
+
+SIZE, LENGTH = (1920, 1080), 200.0
+DEALT = ("7H", "9S", "2C", "QD")
+
+
+def lying(code, at, **details):
+    return replace(LyingCard(parse_card(code), 1.0, 2, (at.real, at.imag), LENGTH), **details)
+
+
+def around(degrees, lengths, centre=900 + 500j):
+    return centre + cmath.rect(lengths * LENGTH, math.radians(degrees - 90))
+
+
+def cross(turn=0.0, centre=900 + 500j):
+    return [lying(code, around(turn + 90 * at, 1.1, centre)) for at, code in enumerate(DEALT)]
+
+
+def names(cards, layout):
+    return {
+        pile: [str(card.card) for card in pile_cards] for pile, pile_cards in sort_cards(cards, layout).piles.items()
+    }
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_cross_is_found_at_any_angle_among_spare_cards(seed):
+    chance = random.Random(seed)
+    turn, centre = chance.uniform(-38, 38), complex(chance.uniform(600, 1300), chance.uniform(400, 700))
+    cards = [replace(c, centre=tuple(v + chance.gauss(0, 8) for v in c.centre)) for c in cross(turn, centre)]
+    cards += [lying(code, around(chance.uniform(0, 360), chance.uniform(3.4, 4), centre)) for code in ("3D", "4D")]
+    chance.shuffle(cards)
+    layout = find_layout(cards, SIZE)
+    assert [names(cards, layout)[slot] for slot in SLOTS] == [[code] for code in DEALT]
+    assert names([lying("KS", around(turn + 135, 1.5, centre))], layout)[Pile.SE] == ["KS"]
+
+
+def test_three_cards_a_row_or_a_filled_middle_are_no_deal():
+    assert find_layout(cross()[:3], SIZE) is None
+    assert find_layout([lying(code, 300 + 250 * at + 500j) for at, code in enumerate(DEALT)], SIZE) is None
+    assert find_layout([*cross(), lying("5D", 900 + 500j)], SIZE) is None
+
+
+def test_a_long_curving_fan_stays_one_pile():
+    layout = find_layout(cross(), SIZE)
+    fan = [lying(code, around(90 + 3 * at, 1.5 + 0.4 * at)) for at, code in enumerate(("8H", "7S", "6H", "5S", "4H"))]
+    assert names(cross() + fan, layout)[Pile.E] == ["9S", "8H", "7S", "6H", "5S", "4H"]
+
+
+def test_places_keep_their_names_through_knocks_that_add_up_to_a_quarter_turn():
+    follower = Follower(None)
+    for turn in range(0, 100, 20):
+        follower.follow(cards := cross(turn, 900 + 500j + turn), SIZE)
+    assert names(cards, follower.layout)[Pile.N] == ["7H"]
+
+
+def test_a_moved_pile_does_not_move_the_layout():
+    follower = Follower(None)
+    follower.follow(cross(), SIZE)
+    before = follower.layout
+    follower.follow([lying("7H", around(45, 1.5)), *cross()[1:]], SIZE)
+    assert follower.layout == before
+
+
+def test_the_next_deal_is_found_elsewhere_under_the_same_names():
+    follower = Follower(None)
+    for cards in (cross(35), [], cross(55, 1100 + 560j)):
+        follower.follow(cards, SIZE)
+    assert names(cards, follower.layout)[Pile.N] == ["7H"]
+
+
+def test_after_a_restart_four_stalls_are_not_taken_for_the_slots():
+    layout = find_layout(cross(), SIZE)
+    stalls = [lying(code, around(45 + 90 * at, 1.5)) for at, code in enumerate(("JH", "JS", "JD", "10C"))]
+    follower = Follower(layout)
+    follower.follow(cross()[:1] + stalls, SIZE)
+    assert follower.layout == layout
+
+
+def test_a_picture_of_the_places_shows_nothing_between_them():
+    layout = find_layout(cross(), SIZE)
+    frame = np.full((*SIZE[::-1], 3), 200, np.uint8)
+    hand = around(22, 2.3)
+    frame[int(hand.imag) - 20 : int(hand.imag) + 20, int(hand.real) - 20 : int(hand.real) + 20] = 255
+    assert set(np.unique(crop_to_places(frame, layout))) == {BLANK, 200}
+
+
+def test_a_version_1_calibration_opens_and_is_saved_the_same():
+    text = (Path(__file__).parent / "samples" / "calibration-1.json").read_text().strip()
+    assert saved.loads(text).anchors[Pile.N] == (900.0, 280.0)
+    assert saved.dumps(saved.loads(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [("", saved.DamagedLayout), ('{"version": 1}', saved.DamagedLayout), ('{"version": 2}', saved.NewerLayout)],
+)
+def test_a_damaged_or_newer_calibration_is_refused(text, error):
+    with pytest.raises(error):
+        saved.loads(text)

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.synthetic.table.scene import Lens, Pose
 
-CAMERA_DISTANCE = 800.0
+CAMERA_DISTANCE = 1.5  # in picture heights, as with a lens that takes in 60 degrees from side to side
 FULL_LIGHT = 200  # the level in a light map that leaves a colour as it is
 LIGHT_GRID = (32, 18)
 
@@ -18,10 +18,10 @@ def matrix_of(pose: Pose, scale: float = 1.0) -> np.ndarray:
     return np.array([[cos, -sin, pose.x], [sin, cos, pose.y], [0, 0, 1]])
 
 
-def projection(lens: Lens, jolt: Pose = Pose()) -> np.ndarray:
+def projection(lens: Lens, jolt: Pose) -> np.ndarray:
     """The homography from millimetres on the table to pixels."""
     tilt = math.radians(lens.tilt)
-    slant = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, math.sin(tilt) / CAMERA_DISTANCE, 1]])
+    slant = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, math.sin(tilt) / (CAMERA_DISTANCE * lens.span), 1]])
     towards = matrix_of(Pose(angle=lens.tilt_towards))
     to_pixels = matrix_of(Pose(lens.width / 2, lens.height / 2), lens.height / lens.span)
     return to_pixels @ matrix_of(jolt) @ towards @ slant @ towards.T

@@ -6,7 +6,7 @@ from typing import Self
 
 from vision.synthetic.table.sketch import Colour, Sketch, Sprite, mirrored, shaded
 
-ARM_LENGTH, ARM_WIDTH = 1000.0, 150.0
+ARM_LENGTH, ARM_WIDTH = 1200.0, 150.0
 WRIST, WRIST_WIDTH = 175.0, 56.0
 CUFF = 205.0
 SKINS = ((246, 212, 190), (234, 188, 156), (212, 160, 120), (180, 126, 88), (138, 90, 60), (98, 62, 44), (68, 44, 34))

@@ -1,0 +1,121 @@
+"""A simulated game as plain values: who reaches where and when, and how the cards lie. It holds no pixels.
+
+Times are seconds from the film's start. Poses and bearings are those of `vision.synthetic.table.scene`.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any, Literal
+
+from engine import Pile
+from engine.piles import PILES
+from referee.simulator.scenario import Hazard, Scenario
+from vision.synthetic.table.scene import CARD_HEIGHT, CARD_WIDTH, Face, Pose, Thing
+
+Cards = tuple[Thing, ...]  # from the lowest up
+Place = Pile | Literal["stock", "seat"]
+
+# The outer and inner ends of the index in a card's top left corner. Its twin is the same, turned half round.
+INDEX_ENDS = ((-26.0, -39.0), (-26.0, -25.0))
+
+
+@dataclass(frozen=True, slots=True)
+class Tabletop:
+    origin: Pose  # the middle of the layout, turned so that N is up
+    piles: Mapping[Pile, Cards] = field(default_factory=lambda: dict.fromkeys(PILES, ()))
+    stock: int = 0
+    stock_turn: float = 0.0
+    shown: Mapping[str, Cards] = field(default_factory=dict)  # leftover hands, face up
+    clutter: tuple[Thing, ...] = ()
+
+    def visible(self, pile: Pile) -> Cards:
+        """The cards of a pile that have an index clear of those above them, from the lowest up."""
+        cards = self.piles[pile]
+        return tuple(card for height, card in enumerate(cards) if _shows(card, cards[height + 1 :]))
+
+    def cards(self) -> Iterator[Thing]:
+        for cards in (*self.piles.values(), *self.shown.values()):
+            yield from cards
+
+
+class Errand(StrEnum):
+    """Why an arm comes in."""
+
+    DEAL = auto()
+    PLAY = auto()
+    MOVE = auto()
+    TAKE_BACK = auto()
+    DRAW = auto()
+    PAY = auto()
+    SHOW = auto()
+    GATHER = auto()
+    HOVER = auto()
+    TIDY = auto()
+    POINT = auto()
+    JOKER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """The hand rests here from `arrive` to `leave`. Whatever it changes, it changes at `down`."""
+
+    place: Place
+    pose: Pose
+    brings: tuple[Face, ...]
+    arrive: float
+    down: float
+    leave: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """One arm, in the picture from `start` to `end`. Reaches overlap only under some hazards."""
+
+    player: str
+    errand: Errand
+    bearing: float
+    start: float
+    end: float
+    stops: tuple[Stop, ...]
+    takes: tuple[Face, ...] = ()  # what the hand leaves the picture with
+
+
+@dataclass(frozen=True, slots=True)
+class Disturbance:
+    """Something other than an arm. A lamp stays switched and a knock stays knocked after `end`."""
+
+    kind: Hazard
+    start: float
+    end: float
+    pose: Pose = field(default_factory=Pose)  # where it falls, the seat it comes from, or how far it knocks
+    pile: Pile | None = None  # under glare
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    scenario: Scenario
+    seconds: float
+    span: float  # millimetres of table that the picture's height must take in
+    seats: Mapping[str, float]  # each player's bearing
+    tables: tuple[tuple[float, Tabletop], ...]  # each holds from its time until the next one's
+    reaches: tuple[Reach, ...]
+    disturbances: tuple[Disturbance, ...]
+    truth: Mapping[str, Any]
+    record: str
+
+    def table_at(self, t: float) -> Tabletop:
+        return self.tables[max(0, bisect_right(self.tables, t, key=lambda change: change[0]) - 1)][1]
+
+
+def _shows(card: Thing, above: Cards) -> bool:
+    return any(
+        not any(_covers(other, card.pose.moved(side * x, side * y)) for other in above for x, y in INDEX_ENDS)
+        for side in (1, -1)
+    )
+
+
+def _covers(card: Thing, point: Pose) -> bool:
+    offset = point.seen_from(card.pose)
+    return abs(offset.x) < CARD_WIDTH / 2 and abs(offset.y) < CARD_HEIGHT / 2

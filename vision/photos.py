@@ -2,17 +2,27 @@
 
 import io
 import os
+import struct
 import warnings
 from pathlib import Path
 from typing import IO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
 MOST_MEGAPIXELS = 120
 TOO_LARGE = f"has more than {MOST_MEGAPIXELS} megapixels. Save a smaller copy and try that."
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 
 
@@ -38,15 +48,20 @@ def _decode(file: IO[bytes]) -> np.ndarray:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as photo:
             if photo.width * photo.height <= MOST_MEGAPIXELS * 1e6:
-                ImageOps.exif_transpose(photo, in_place=True)
-                return cv2.cvtColor(np.asarray(_on_white(photo)), cv2.COLOR_RGB2BGR)
+                return cv2.cvtColor(np.asarray(_on_white(_upright(photo))), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError:
         raise PhotoError(TOO_LARGE) from None
     except UnidentifiedImageError:
         raise PhotoError(_what_it_is(file)) from None
-    except (OSError, SyntaxError, ValueError):  # Pillow's decoders report damage as any of these
+    except (OSError, SyntaxError, ValueError, struct.error):  # Pillow's decoders report damage as any of these
         raise PhotoError("is damaged or cut short. Copy it from the camera again.") from None
     raise PhotoError(TOO_LARGE)
+
+
+def _upright(photo: Image.Image) -> Image.Image:
+    """Pillow's `exif_transpose` also rewrites every other tag, and fails on any that a phone wrote oddly."""
+    turn = TURNS.get(photo.getexif().get(ExifTags.Base.Orientation, 1))
+    return photo if turn is None else photo.transpose(turn)
 
 
 def _on_white(photo: Image.Image) -> Image.Image:

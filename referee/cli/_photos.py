@@ -2,12 +2,21 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import click
+import cv2
 import numpy as np
 
 from referee.cli import BAD_INPUT
 from vision.photos import PhotoError, load_photo
+
+annotate_option = click.option(
+    "--annotate",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Draw what was seen on a copy of each photo, in DIR.",
+)
 
 
 def each_photo(paths: Iterable[str], as_json: bool = False) -> Iterator[tuple[str, np.ndarray]]:
@@ -25,3 +34,18 @@ def each_photo(paths: Iterable[str], as_json: bool = False) -> Iterator[tuple[st
             yield path, image
     if failed:
         raise click.exceptions.Exit(BAD_INPUT)
+
+
+def save_annotated(picture: np.ndarray, folder: Path, stem: str) -> None:
+    """Never over another file: that could be an original, or the copy of a photo of the same name."""
+    path, number = folder / f"{stem}.jpg", 1
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        while path.exists():
+            number += 1
+            path = folder / f"{stem}-{number}.jpg"
+        path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+    except OSError as error:
+        raise click.ClickException(
+            f"{path} cannot be written: {error.strerror}. Give --annotate another folder."
+        ) from None

@@ -1,5 +1,6 @@
 """`kings-referee learn`: teach the reader a deck that it reads badly."""
 
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,8 @@ import click
 import cv2
 import numpy as np
 
-from engine.cards import DECK, Card, NotationError, parse_card
+from engine import Refusal
+from engine.cards import DECK, Card, parse_card
 from hardware.cameras import CameraError, open_camera
 from referee.cli._data import data_option
 from referee.cli._photos import each_photo
@@ -113,7 +115,7 @@ def _save_sheet(proposals: Sequence[Proposal]) -> str:
 
 
 def _ask_about(number: int, proposal: Proposal) -> Card | None:
-    if click.get_text_stream("stdout").isatty():  # a Pi has no screen on which to open the sheet
+    if sys.stdout.isatty():  # a Pi has no screen on which to open the sheet
         rows = cv2.resize(proposal.confirmed()[0].pixels, TERMINAL_PICTURE, interpolation=cv2.INTER_AREA)[
             ..., ::-1
         ].tolist()
@@ -130,7 +132,7 @@ def _ask_about(number: int, proposal: Proposal) -> Card | None:
 def _verdict(text: str) -> Card | None:
     try:
         return None if text.strip() == NOT_A_CARD else parse_card(text)
-    except NotationError as error:
+    except Refusal as error:
         raise click.UsageError(str(error)) from None
 
 

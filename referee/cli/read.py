@@ -4,11 +4,9 @@ import json
 from pathlib import Path
 
 import click
-import cv2
-import numpy as np
 
 from referee.cli._data import data_option
-from referee.cli._photos import each_photo
+from referee.cli._photos import annotate_option, each_photo, save_annotated
 from vision.reader import DeckError, DeckShelf, Reader, Reading
 from vision.reader.drawing import draw_reading
 
@@ -16,12 +14,7 @@ from vision.reader.drawing import draw_reading
 @click.command()
 @click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a photo.")
-@click.option(
-    "--annotate",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Draw what was seen on a copy of each photo in DIR.",
-)
+@annotate_option
 @click.option("--deck", metavar="NAME", help="Use a deck taught with 'learn'.")
 @data_option
 def command(photos: tuple[str, ...], as_json: bool, annotate: Path | None, deck: str | None, data: Path) -> None:
@@ -37,7 +30,7 @@ def command(photos: tuple[str, ...], as_json: bool, annotate: Path | None, deck:
         reading = reader.read(image)
         click.echo(_as_json(path, reading) if as_json else _as_text(path, reading))
         if annotate:
-            _save(draw_reading(image, reading), annotate, Path(path).stem)
+            save_annotated(draw_reading(image, reading), annotate, f"{Path(path).stem}-read")
 
 
 def _as_json(path: str, reading: Reading) -> str:
@@ -57,18 +50,3 @@ def _as_text(path: str, reading: Reading) -> str:
     if alone := sorted(pile[0] for pile in reading.piles if len(pile) == 1):
         lines.append(f"  alone: {' '.join(map(str, alone))}")
     return "\n".join(lines)
-
-
-def _save(picture: np.ndarray, folder: Path, stem: str) -> None:
-    """Never over another file: that could be an original, or the copy of a photo of the same name."""
-    path, number = folder / f"{stem}-read.jpg", 1
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        while path.exists():
-            number += 1
-            path = folder / f"{stem}-read-{number}.jpg"
-        path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
-    except OSError as error:
-        raise click.ClickException(
-            f"{path} cannot be written: {error.strerror}. Give --annotate another folder."
-        ) from None

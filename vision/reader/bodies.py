@@ -20,6 +20,8 @@ MARGIN = (0.28, 0.68)  # from an index's centre to the card's side and top
 SAME_CORNER = 0.42
 PARALLEL = 0.55  # radians, with room for perspective
 LIKE_SIZE = 1.4
+CLEAR = 0.8
+RIGHT_AGAINST_THE_DECK = 0.01  # where whole cards show only left corners, a right one must be beyond doubt
 DISSENT = 0.02  # no index, however sure, can veto a card
 
 
@@ -80,11 +82,11 @@ class Body:
         return (
             math.dist((abs(across), abs(down)), self.reach) < SAME_CORNER
             and abs(turn_between(facing, index.angle)) < PARALLEL / 2
-            and _like_size(index, self.centre)
+            and like_size(index, self.centre)
         )
 
 
-def _like_size(one: Pose, other: Pose, ratio: float = LIKE_SIZE) -> bool:
+def like_size(one: Pose, other: Pose, ratio: float = LIKE_SIZE) -> bool:
     return 1 / ratio < one.length / other.length < ratio
 
 
@@ -97,7 +99,7 @@ def _shared_frame(one: Index, other: Index) -> Pose:
 def _relation(one: Index, other: Index) -> str | None:
     """How two indices would lie on one card, or None if they cannot."""
     turn = abs(turn_between(one.angle, other.angle))
-    if not _like_size(one, other, LIKE_SIZE**1.5) or PARALLEL < turn < math.pi - PARALLEL:
+    if not like_size(one, other, LIKE_SIZE**1.5) or PARALLEL < turn < math.pi - PARALLEL:
         return None
     across, down = _shared_frame(one, other).offset(other.x, other.y)
     if abs(across) > ACROSS[1]:
@@ -124,11 +126,12 @@ def _measured(sighting: Sighting) -> Body | None:
 def _estimated(sighting: Sighting, measured: Sequence[Body]) -> Body:
     """The rectangle of a partly covered card, taken to be the size of the nearest whole one."""
     first = sighting.indices[0]
-    alike = [body for body in measured if _like_size(body.centre, first)]
+    alike = [body for body in measured if like_size(body.centre, first)]
     model = min(alike, key=lambda body: math.dist((body.centre.x, body.centre.y), (first.x, first.y)), default=None)
     length, (across, down) = (model.centre.length, model.reach) if model else (first.length, USUAL_REACH)
     frame = Pose(first.x, first.y, length, first.angle)
-    side = 1 if first.left_corner > 0.5 else -1
+    two_corner_deck = model and all(index.left_corner > 0.5 for body in alike for index in body.sighting.indices)
+    side = 1 if first.left_corner > (RIGHT_AGAINST_THE_DECK if two_corner_deck else 0.5) else -1
     for other in sighting.indices[1:2]:
         frame = Pose(first.x, first.y, length, _shared_frame(first, other).angle)
         right, below = frame.offset(other.x, other.y)
@@ -168,7 +171,9 @@ def gather(indices: Iterable[Index]) -> list[Body]:
     groups: list[tuple[Body, list[Index]]] = []
     for body in bodies:
         first, *others = body.sighting.indices
-        home = None if others else next((group for owner, group in groups if _misread(first, owner, group)), None)
+        home = (
+            None if others else next((group for owner, group in groups if _misread(first, owner, group, bodies)), None)
+        )
         if home is None:
             groups.append((body, [first, *others]))
         else:
@@ -176,7 +181,11 @@ def gather(indices: Iterable[Index]) -> list[Body]:
     return sorted(_place([Sighting(tuple(group)) for _, group in groups]), key=lambda body: -body.sighting.confidence)
 
 
-def _misread(index: Index, owner: Body, group: Sequence[Index]) -> bool:
+def _misread(index: Index, owner: Body, group: Sequence[Index], bodies: Sequence[Body]) -> bool:
     card = owner.sighting.card
     half_right = index.card.rank == card.rank or index.card.suit == card.suit
-    return half_right and owner.has_corner_at(index) and all(_relation(member, index) for member in group)
+    if not (half_right and owner.has_corner_at(index) and all(_relation(member, index) for member in group)):
+        return False
+    # In a fan, some other card's index falls on the hidden corner by chance. A fan shows itself by a third card.
+    others = (other for body in bodies if body is not owner for other in body.sighting.indices if other is not index)
+    return not any(other.confidence > CLEAR and owner.depth(other.x, other.y) > 0 for other in others)

@@ -14,8 +14,8 @@ from vision.reader.search import Pyramid
 
 BATCH = 32
 HOPELESS = -3.5  # a first glance with a lower logit earns no second
-BEYOND_DOUBT = 0.985
-WELL_FRAMED = 0.1
+# The least certainty, and the largest correction still wanted, that settle the first, second and last glance.
+ENOUGH = ((0.985, 0.12), (0.0, 0.07), (0.0, 0.2))
 HEAT_WEIGHT, NEUTRAL_HEAT = 2.0, 0.4
 
 
@@ -65,7 +65,7 @@ def classify(classifier: Network, crops: Sequence[np.ndarray]) -> list[tuple[np.
 
 
 def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Glance]:
-    """Read each proposal, and read it again, better framed, unless the first glance settles it."""
+    """Read each proposal again, better framed, until it settles. One that never holds still is no index."""
 
     def glance_at(places: Sequence[tuple[float, Pose]]) -> list[Glance]:
         results = classify(classifier, [pyramid.crop(pose) for _, pose in places])
@@ -75,13 +75,15 @@ def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[flo
             if answers[outputs.IS_INDEX] > HOPELESS
         ]
 
-    settled, again = [], []
-    for glance in glance_at(proposals):
-        if glance.certainty > BEYOND_DOUBT and np.abs(_correction(glance.answers)).max() < WELL_FRAMED:
-            settled.append(glance)
-        else:
-            again.append((glance.heat, glance.pose))
-    return settled + glance_at(again)
+    settled, waiting = [], list(proposals)
+    for certainty, framing in ENOUGH:
+        glances, waiting = glance_at(waiting), []
+        for glance in glances:
+            if glance.certainty >= certainty and np.abs(_correction(glance.answers)).max() < framing:
+                settled.append(glance)
+            else:
+                waiting.append((glance.heat, glance.pose))
+    return settled
 
 
 def _correction(answers: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from engine.cards import Card
 from vision.reader.bodies import Body, gather
 from vision.reader.index import Index
 
-LEAST_OVERLAP = 0.1  # of a card's area; cards that only touch seem to overlap by less
+LEAST_OVERLAP = 0.05  # of a card's area; cards that only touch seem to overlap by less
 EDGE_DOUBT = 0.3  # in index lengths
 HIDDEN_WEIGHT = 0.6  # glare or a thumb can hide a corner too
 

@@ -10,7 +10,7 @@ import numpy as np
 from engine.cards import RANKS, Card
 from vision.reader import outputs
 from vision.reader.adapter import Adapter
-from vision.reader.bodies import Body, gather
+from vision.reader.bodies import Body, gather, like_size
 from vision.reader.decks import LearnedDeck
 from vision.reader.glances import Glance, examine, sigmoid
 from vision.reader.index import Index
@@ -20,6 +20,8 @@ from vision.reader.search import Pyramid, search
 
 PLAUSIBLE = 0.3
 STANDS_BEHIND = 0.8
+BEYOND_DOUBT = 0.985
+PERSPECTIVE = 1.7  # the most that a slanted view changes the size of like cards
 SAME_PLACE, SAME_PLACE_AND_CARD = 0.24, 0.4  # in index lengths; any wider would lose a tight fan
 
 
@@ -95,8 +97,17 @@ def distinct(indices: Sequence[Index]) -> list[Index]:
 
 def conclude(indices: Sequence[Index]) -> Reading:
     """The cards that these indices establish, and their piles."""
-    bodies = once_each([body for body in gather(indices) if body.sighting.confidence > STANDS_BEHIND])
+    bodies = [body for body in gather(indices) if body.sighting.confidence > STANDS_BEHIND]
+    whole = [body for body in bodies if body.sighting.diagonal]
+    bodies = once_each([body for body in bodies if not _out_of_scale(body, whole)])
     return Reading(tuple(map(_seen, bodies)), tuple(map(tuple, stack(bodies))))
+
+
+def _out_of_scale(body: Body, whole: Sequence[Body]) -> bool:
+    """A lone index far from the size of every whole card is print, a pattern or a pair of body pips."""
+    sighting = body.sighting
+    unproven = len(sighting.indices) == 1 and sighting.confidence < BEYOND_DOUBT
+    return unproven and bool(whole) and not any(like_size(body.centre, other.centre, PERSPECTIVE) for other in whole)
 
 
 def _seen(body: Body) -> SeenCard:

@@ -26,6 +26,8 @@ def _light(image: np.ndarray, chance: Chance, exposure: float) -> np.ndarray:
         image = cv2.addWeighted(image, 1 - faded, grey, faded, 0)
     if chance.odds(0.3):  # glare washes the ink out, in a sheen or in patches
         sheen = chance.field(height, width, chance.randint(2, 9)) * chance.uniform(0.08, 0.35) + chance.uniform(0, 0.35)
+        if chance.odds(0.25):  # the lamp's own reflection has an edge
+            sheen = (sheen - sheen.mean()).clip(0, 0.05) * chance.uniform(6, 15)
         image += cv2.cvtColor(sheen.clip(0, 0.76), cv2.COLOR_GRAY2BGR) * (255 - image)
     lamp = 1 + chance.field(height, width, chance.randint(2, 4)) * chance.uniform(0, 0.13)
     if chance.odds(0.25):

@@ -15,7 +15,7 @@ from vision.synthetic.surfaces import scatter
 
 HEIGHT = 280
 RIM = 8  # room round a sprite for its shadow
-RANK_ODDS = [1.4 if rank == "Q" else 1.0 for rank in RANKS] + [0.06] * len(FOREIGN_RANKS)
+RANK_ODDS = [1.6 if rank == "Q" else 1.0 for rank in RANKS] + [0.05] * len(FOREIGN_RANKS)
 PROBES = np.array([(x, y) for x in (-0.38, -0.13, 0.13, 0.38) for y in (-0.42, -0.15, 0.15, 0.42)])
 
 _CORNERS = [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 1.0)]
@@ -107,10 +107,13 @@ def ink(suit: str, chance: Chance) -> Colour:
         )
         return green if suit == "C" else chance.choice((blue, orange))
     if suit in "DH":
-        pale = between(5, 80)
-        return max(0, pale + between(-25, 35)), pale, between(145, 250)
+        pale = between(5, 130 if chance.odds(0.15) else 75)
+        return max(0, pale + between(-25, 35)), pale, between(max(145, pale + 90), 250)
     pale = between(5, 65)
-    return pale + between(0, 20), pale + between(0, 6), pale + between(0, 6)
+    sheen = between(10, 45) if chance.odds(0.2) else 0  # black ink reflects the sky's blue or a lamp's brown
+    if chance.odds(0.5):
+        return pale + sheen + between(0, 20), pale + sheen / 3, pale
+    return pale + between(0, 8), pale + 0.7 * sheen, pale + sheen
 
 
 def picture(art: Art, chance: Chance, width: int, height: int) -> np.ndarray:
@@ -132,7 +135,7 @@ class _Face:
         self.width = self.card.shape[1]
         self.ink = ink(suit, chance)
         self.jumbo = chance.odds(0.14)
-        tall = between(42, 62) if self.jumbo else between(21, 40)
+        tall = between(42, 62) if self.jumbo else between(19, 40)
         glyph = rank_glyph(rank, art, chance)
         self.glyph = fit(glyph, tall * glyph.shape[1] / len(glyph), tall * (between(1, 1.15) if rank == "Q" else 1))
         self.pip_shape = pip(suit, art, chance)
@@ -141,7 +144,8 @@ class _Face:
         half = max(self.glyph.shape[1], self.pip.shape[1]) / 2
         self.x, self.top = half + between(2.5, 14), between(6, 20)
         self.inner_edge = min(self.x + half, 0.36 * self.width)
-        self.foot = self.top + len(self.glyph) + tall * between(-0.06 if rank == "Q" else 0.03, 0.32) + len(self.pip)
+        gap = tall * between(-0.06 if rank == "Q" else 0.03, 0.55 if chance.odds(0.2) else 0.3)
+        self.foot = self.top + len(self.glyph) + gap + len(self.pip)
 
     def print_court(self) -> None:
         chance = self.chance

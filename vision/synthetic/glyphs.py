@@ -28,7 +28,7 @@ def rank_glyph(rank: str, art: Art, chance: Chance) -> np.ndarray:
         mask = stroked_glyph(rank, chance)
     else:
         mask = _typeset_ten(art, chance) if rank == "10" else letter(rank, art, chance)
-    aspect = chance.scale(0.45, 0.88) * chance.uniform(*RELATIVE_WIDTH.get(rank, (1, 1)))
+    aspect = chance.scale(0.44, 0.95) * chance.uniform(*RELATIVE_WIDTH.get(rank, (1, 1)))
     mask = distort(fit(mask, MASK_HEIGHT * aspect, MASK_HEIGHT), chance, 0.055)
     if chance.odds(0.06):
         lean = np.array([[1, -chance.uniform(-0.1, 0.25), 20], [0, 1, 0]])

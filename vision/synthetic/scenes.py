@@ -134,7 +134,7 @@ class Studio:
         view[:, 2] += (side - TABLE_SIDE) / 2
         canvas = Canvas(cv2.warpAffine(chance.choice(self._tables), view, (side, side), borderMode=cv2.BORDER_REFLECT))
         axis = rotation(chance.uniform(0, math.pi))
-        squash = math.sqrt(chance.uniform(0.48, 1)) if chance.odds(0.35) else 1
+        squash = math.sqrt(chance.uniform(0.42, 1)) if chance.odds(0.38) else 1
         tilt = axis @ np.diag((1 / squash, squash)) @ axis.T
         for _ in range(groups):
             self._lay_group(canvas, tilt, length)

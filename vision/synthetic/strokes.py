@@ -122,7 +122,7 @@ def jack(pen: Pen) -> list[Stroke]:
 
 def queen(pen: Pen) -> list[Stroke]:
     between = pen.between
-    level = between(0.58, 0.8)
+    level = between(0.52, 0.78)
     tails = (
         [(between(0.3, 0.6), between(0.58, 0.85)), (between(0.9, 1.2), between(0.95, 1.15))],
         curve(
@@ -142,7 +142,7 @@ def queen(pen: Pen) -> list[Stroke]:
         ),
         curve((between(-0.05, 0.5), between(0.98, 1.1)), (0.6, 0.95), (between(1.15, 1.3), between(1, 1.15))),
     )
-    return [pen.arc((0, 0, 1, 1)), pen.choice(tails)]
+    return [pen.arc((0, 0, 1, 1)), pen.choice((*tails, *tails[1:3]))]
 
 
 def king(pen: Pen) -> list[Stroke]:

@@ -87,10 +87,16 @@ def paint_table(art: Art, chance: Chance) -> np.ndarray:
         columns = rows if chance.odds(0.5) else max(2, round(rows / chance.scale(3, 30)))
         table *= 1 + chance.scale(0.015, 0.25) * chance.field(side, side, rows, columns)[..., None]
     image = table.clip(0, 255).astype(np.uint8)
-    if chance.odds(0.25):  # the specks of granite and carpet, or the veins of marble
+    if chance.odds(0.35):  # knots in wood, specks in granite, veins in marble
         bumps = chance.field(side, side, chance.randint(25, 130))
-        marks = chance.choice((3 * (bumps - chance.uniform(0.3, 1.8)), 1 - np.abs(bumps) * chance.uniform(2, 6)))
-        stamp(image, (marks.clip(0, 1) * chance.uniform(40, 230)).astype(np.uint8), side / 2, side / 2, chance.colour())
+        marks = chance.choice((3 * (bumps - chance.uniform(0.3, 2.2)), 1 - np.abs(bumps) * chance.uniform(2, 6)))
+        stamp(
+            image,
+            (marks.clip(0, 1) * chance.uniform(40, 230)).astype(np.uint8),
+            side / 2,
+            side / 2,
+            chance.choice((chance.colour(), (5, 10, 25))),
+        )
     if chance.odds(0.3):
         scatter(image, chance, chance.randint(3, 40))
     for _ in range(chance.randint(3, 12) if chance.odds(0.25) else 0):

@@ -18,14 +18,14 @@ from vision.synthetic.scenes import Scene, Studio, TrueIndex
 
 FINDER_SIDE = 128
 FINDER_LENGTHS = (12.5, 33.0)
-JITTER = np.array((0.05, 0.05, 0.085, 0.12))  # the finder's usual errors, as a correction
+JITTER = np.array((0.055, 0.055, 0.1, 0.135))  # the finder's usual errors, as a correction
 SAME_INDEX = (0.3, 0.3, 0.5, 0.7)  # a pose this near to a true one is no fair negative
 ALL_RANKS = RANKS + outputs.FOREIGN_RANKS
 
 
 def _wrong_scale(chance: Chance) -> float:
     """Every photo is searched at every scale, where a pair of body pips must not pass for an index."""
-    return chance.scale(4.5, 9) if chance.odds(0.6) else chance.scale(50, 120)
+    return chance.scale(4.5, 9) if chance.odds(0.55) else chance.scale(50, 200)
 
 
 def finder_target(indices: list[TrueIndex], poses: list[Pose]) -> np.ndarray:
@@ -103,13 +103,13 @@ class ClassifierExamples:
 
     def _paint(self) -> list[Sighting]:
         chance = self._chance
-        self._studio.renew(faces=2)
-        wrong = chance.odds(0.05)
+        wrong = chance.odds(0.13)
+        self._studio.renew(faces=0 if wrong else 2)
         length = (
             _wrong_scale(chance) if wrong else chance.scale(13, 28) if chance.odds(0.65) else chance.uniform(24, 46)
         )
         side = FINDER_SIDE if wrong else round(min(7.5 * length, 200))
-        scene = self._studio.scene(side, length, 3)
+        scene = self._studio.scene(side, length, chance.choice((0, 1, 2, 3)) if wrong else 3)
         found = [
             Sighting(scene.image, index.pose, index.printed) for index in scene.indices if index.legible and not wrong
         ]
@@ -118,6 +118,13 @@ class ClassifierExamples:
             if chance.odds(0.1):  # the pip of one index and the rank of the next, or an index upside down
                 slip = chance.uniform(-0.7, 0.7), chance.uniform(-0.8, 0.8), chance.uniform(-0.5, 0.5)
                 lures.append(sighting.pose.corrected((*slip, chance.choice((0, math.pi, chance.uniform(-2, 2))))))
+            if chance.odds(0.06):  # the whole corner, where a body pip could pass for the index's
+                inward = chance.uniform(-0.2, 1) * (1 if sighting.printed and sighting.printed.left_corner else -1)
+                lures.append(
+                    sighting.pose.corrected(
+                        (inward, chance.uniform(0, 1.3), chance.uniform(0.75, 1.4), chance.gauss(0, 0.4))
+                    )
+                )
         if wrong or chance.odds(0.4):
             lures += self._false_peaks(scene.image, 1 if wrong else min(1, chance.uniform(14, 30) / length))
         shown = [index.pose for index in scene.indices if not index.hidden]
@@ -129,7 +136,7 @@ class ClassifierExamples:
 
     def _false_peaks(self, image: np.ndarray, zoom: float) -> list[Pose]:
         small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-        return [pose.zoomed(1 / zoom) for _, pose in peaks(self._finder(small), least_heat=0.06, most=12)]
+        return [pose.zoomed(1 / zoom) for _, pose in peaks(self._finder(small), least_heat=0.05, most=12)]
 
     def batch(self) -> tuple[np.ndarray, np.ndarray]:
         arrays = self._chance.arrays
@@ -141,7 +148,7 @@ class ClassifierExamples:
                 self._painted += 1
         self._chosen = arrays.choice(self.KEPT, self.BATCH, p=self._priority / self._priority.sum())
         jitters = (
-            arrays.normal(0, 1, (self.BATCH, 4)).clip(-2.2, 2.2) * JITTER * arrays.uniform(0.2, 1.4, (self.BATCH, 1))
+            arrays.normal(0, 1, (self.BATCH, 4)).clip(-2.2, 2.2) * JITTER * arrays.uniform(0.15, 1.4, (self.BATCH, 1))
         )
         crops = np.empty((self.BATCH, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
         targets = np.full((self.BATCH, 7), -1, np.float32)
@@ -155,7 +162,7 @@ class ClassifierExamples:
         return classifier_input(crops), targets
 
     def grade(self, losses: np.ndarray) -> None:
-        """Note how hard the last batch proved. Priority fades with each showing, lest an illegible crop be memorised."""
+        """Note how hard the last batch proved. Priority fades with each showing, lest junk be memorised."""
         self._showings[self._chosen] += 1
         hardness = (losses - 0.05).clip(self.LEAST_PRIORITY, self.MOST_PRIORITY)
         self._priority[self._chosen] = hardness / self._showings[self._chosen] ** 0.5

@@ -1,8 +1,4 @@
-"""The finder and the classifier, their losses, and their export."""
-
-import io
-import warnings
-from pathlib import Path
+"""The finder and the classifier, and their losses."""
 
 import torch
 from torch import Tensor, nn
@@ -24,6 +20,8 @@ def layer(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Modul
 class Finder(nn.Module):
     """A small feature pyramid that marks each index's centre, length and direction."""
 
+    SIGNATURE = (1, 3, 64, 64), ("cells",), {2: "height", 3: "width"}
+
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(layer(3, 16, 2), layer(16, 32, 2))
@@ -43,6 +41,8 @@ class Finder(nn.Module):
 
 class Classifier(nn.Module):
     """Names one upright crop, and says how to frame it better."""
+
+    SIGNATURE = (2, 3, CROP_HEIGHT, CROP_WIDTH), ("answers", "embedding"), {0: "crops"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,13 +66,18 @@ class Classifier(nn.Module):
         return self.head(embedding), embedding
 
 
+def focal_loss(logits: Tensor, heat: Tensor, centres: Tensor, blame: Tensor, least_centres: int) -> Tensor:
+    """CenterNet's loss. `blame` weighs each cell's false heat."""
+    guess = logits.sigmoid()
+    missed = centres * (1 - guess) ** 2 * functional.logsigmoid(logits)
+    invented = blame * (1 - heat) ** 4 * guess**2 * functional.logsigmoid(-logits)
+    return -(missed + invented).sum() / centres.sum().clamp(min=least_centres)
+
+
 def finder_loss(cells: Tensor, target: Tensor) -> tuple[Tensor, dict[str, float]]:
     """Focal loss on the heat, and the pose's error near each centre. The target's last channel masks doubtful cells."""
     logits, heat, counted = cells[:, outputs.HEAT], target[:, outputs.HEAT], target[:, -1]
-    guess, centres = logits.sigmoid(), heat == 1
-    missed = centres * (1 - guess) ** 2 * functional.logsigmoid(logits)
-    invented = counted * (1 - heat) ** 4 * guess**2 * functional.logsigmoid(-logits)
-    focal = -(missed + invented).sum() / centres.sum().clamp(min=10)
+    focal = focal_loss(logits, heat, heat == 1, counted, least_centres=10)
     near = (heat * (heat > 0.25))[:, None]
     errors = ((cells[:, 1:] - target[:, 1:-1]).abs() * near).sum((0, 2, 3)) / near.sum().clamp(min=1)
     return focal + errors @ FINDER_WEIGHTS, {"heat": focal.item(), "length": errors[2].item(), "turn": errors[3].item()}
@@ -97,26 +102,3 @@ def classifier_losses(answers: Tensor, target: Tensor) -> dict[str, Tensor]:
         "corner": 0.25 * real * yes_or_no(outputs.LEFT_CORNER, target[:, 2]),
         "pose": real * (answers[:, outputs.CORRECTION] - correction).abs().mean(1),
     }
-
-
-def export(network: nn.Module, path: Path) -> None:
-    """Write the network as ONNX, replacing any earlier file in one step."""
-    if isinstance(network, Finder):
-        example, names, axes = torch.zeros(1, 3, 64, 64), ["cells"], {2: "height", 3: "width"}
-    else:
-        example, names, axes = torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH), ["answers", "embedding"], {0: "crops"}
-    model = io.BytesIO()
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        torch.onnx.export(
-            network,
-            (example,),
-            model,
-            input_names=["pixels"],
-            output_names=names,
-            dynamic_axes={"pixels": axes},
-            opset_version=17,
-            dynamo=False,
-        )
-    draft = path.with_suffix(".draft")
-    draft.write_bytes(model.getvalue())
-    draft.replace(path)

@@ -1,0 +1,51 @@
+"""Painted tables for the reader's tests."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from engine.cards import RANKS, parse_card
+from vision.reader import Reader
+from vision.synthetic.chance import Chance
+from vision.synthetic.faces import paint_face
+from vision.synthetic.masks import Art
+from vision.synthetic.scenes import Canvas, rotation
+
+FELT = (50, 95, 35)
+
+
+@cache
+def reader():
+    cv2.setNumThreads(1)
+    return Reader()
+
+
+@cache
+def face(rank, suit, seed=0):
+    """A two-corner card with an index of the usual size, so that all are of one deck's build."""
+    chance = Chance(f"{rank}{suit}{seed}")
+    while True:
+        sprite = paint_face(Art(), chance, rank, suit)
+        if len(sprite.indices) == 2 and 52 < sprite.index_length < 60:
+            return sprite
+
+
+def table(*cards, size=(420, 640), zoom=0.55):
+    """Each card is (code, x, y) or (code, x, y, angle), lowest first, placed by its centre."""
+    canvas = Canvas(np.full((*size, 3), FELT, np.uint8))
+    for code, x, y, *angle in cards:
+        sprite, linear = face(code[:-1], code[-1]), rotation(sum(angle)) * zoom
+        canvas.lay(sprite, linear, (x, y) - linear @ sprite.pixels.shape[1::-1] / 2)
+    return canvas
+
+
+def named(reading):
+    return sorted(str(seen.card) for seen in reading.cards)
+
+
+def one_hot(code, sureness=1.0):
+    card = parse_card(code)
+    ranks = np.full(len(RANKS), (1 - sureness) / 12)
+    ranks[card.rank - 1] = sureness
+    return tuple(ranks), tuple(float(suit == card.suit) for suit in "CDHS")

@@ -12,6 +12,7 @@ from referee.simulator.stage import Stage, Visit
 from vision.synthetic.table.scene import Face, Prop
 
 ONE_SWEEP_ODDS = 0.5
+SHUFFLE_SECONDS = 4.0
 
 
 def deal(stage: Stage, dealer: str, action: Deal, stock: int) -> Reach:
@@ -46,6 +47,7 @@ def gather(stage: Stage, dealer: str) -> None:
         held = faces_of(cards)
     visits.append(Visit("stock", table.origin, held, replace(table, stock=0)))
     stage.reach(dealer, Errand.GATHER, visits, [Prop.BACK])
+    stage.wait(SHUFFLE_SECONDS)
 
 
 def _deal_visits(stage: Stage, action: Deal, stock: int) -> list[Visit]:

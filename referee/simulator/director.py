@@ -20,7 +20,7 @@ from referee.simulator.truth import Truth
 from vision.synthetic.table.scene import Pose, Prop
 
 # Seconds
-BEFORE_DEAL, AFTER_DEAL, AFTER_ROUND, SHUFFLE = 1.0, 2.5, 5.0, 4.0
+BEFORE_DEAL, AFTER_DEAL, AFTER_ROUND = 1.0, 2.5, 5.0
 IDLE_TURN, AFTER_BLOCK = 2.0, 8.0
 SHEET_SLIDES, AFTER_SHEET = 0.8, 2.0
 ALARM_GRACE = 2.0
@@ -41,7 +41,7 @@ class _Director:
         self._distractions = Distractions(self._stage)
         self._truth = Truth(scenario.players, scenario.rules)
         self._chance = self._stage.chance
-        self._shuffling = Random(f"cards {scenario.seed}")  # apart, so that hazards do not change the deals
+        self._shuffling = Random(f"cards {scenario.seed}" + "+" * scenario.game)  # so that no hazard changes a deal
         self._hands: dict[str, list[Card]] = {}
         self._stock: list[Card] = []
         self._withheld: set[Card] = set()
@@ -58,6 +58,8 @@ class _Director:
             while player := self._game.turn:
                 self._take_turn(player)
             self._close_round()
+        if self._scenario.clears_up:
+            dealing.gather(stage, self._game.next_dealer)
         return Script(
             self._scenario,
             stage.now,
@@ -78,7 +80,6 @@ class _Director:
         self._perhaps_withhold([card for hand in self._hands.values() for card in hand])
         if self._game.round_number:
             dealing.gather(stage, dealer)
-            stage.wait(SHUFFLE)
         if not self._game.round_number and stage.has(Hazard.ALREADY_DEALT):
             dealing.deal_unseen(stage, deal, len(self._stock))
             self._truth.add(deal, down=0, t=0)

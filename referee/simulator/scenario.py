@@ -62,3 +62,5 @@ class Scenario:
     wrong_rate: float = 0.08  # the chance of a wrong card before each step of a turn
     wrong_by: float | None = None  # the first chance after this many seconds is taken, if none was before
     wrong_lies: float = 2.5  # seconds before a wrong card is taken back or played past
+    game: int = 0  # another number deals other cards at the same table
+    clears_up: bool = False  # whether the last round's cards are gathered too

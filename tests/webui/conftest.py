@@ -32,5 +32,23 @@ def program(app):
 
 
 @pytest.fixture
+def filmed(tmp_path, closed_afterwards):
+    return closed_afterwards(Evening(tmp_path / "data", camera=True))
+
+
+@pytest.fixture
 def evening(tmp_path, closed_afterwards):
     return closed_afterwards(Evening(tmp_path / "data"))
+
+
+@pytest.fixture
+def open_phone(open_page):
+    """A paired page, whose clock the test can wind on."""
+
+    def open_phone(evening, *size):
+        page = open_page("about:blank", *size)
+        page.clock.install()
+        page.goto(evening.site.join_url)
+        return page
+
+    return open_phone

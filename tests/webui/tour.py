@@ -7,6 +7,7 @@ from referee.judge.book import Choice, Question
 from tests.webui.evening import DEAL
 from webui.table import ChipCount, Crop, Decks
 
+A_MOMENT_MS = 600  # after which a tap is taken to be meant for what the page shows
 PLAYERS = ("Ann", "Bo", "Cy")
 
 

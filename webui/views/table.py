@@ -8,7 +8,7 @@ from engine.piles import PILES, Pile
 from engine.receipt import counted
 from engine.round import Verdict, share_out
 
-from ..table import CameraView, Decks, Event, Snapshot
+from ..table import CameraView, Event, Snapshot
 from .receipt import outcome, to_pay, winning
 from .steps import View, code, layout_view, step_view
 
@@ -33,7 +33,6 @@ def watcher_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
         "gentle": snapshot.preferences.gentle or bool(snapshot.game and snapshot.game.rules.gentle),
         "notices": [notice for notice in snapshot.notices if not notice.dismissible],
         "camera": CameraView(snapshot.camera.status),
-        "decks": Decks(),
     }
 
 

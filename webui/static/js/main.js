@@ -50,6 +50,7 @@ function paint() {
   const { theme } = app.mine;
   document.documentElement.dataset.theme = theme === "auto" ? (prefersDark.matches ? "dark" : "light") : theme;
   document.documentElement.dataset.screen = name;
+  document.documentElement.dataset.revision = app.view?.revision; // lets a script wait until the page has caught up
   const toast = app.toast && h(".toast", { role: "status" }, icon("warning"), app.toast);
   const cutOff =
     !app.online && h(".cut-off", { role: "status" }, icon("offline"), "Cut off from the table. Trying again…");

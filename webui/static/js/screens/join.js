@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { reconnect } from "../link.js";
 import { button, confirm, entry, icon, iconButton, list, note, page, row, section } from "../parts/controls.js";
 import { attempt, forgetLoaded, load } from "../requests.js";
-import { app, closeSheet, go } from "../state.js";
+import { closeSheet, go } from "../state.js";
 
 const typed = { text: "" };
 

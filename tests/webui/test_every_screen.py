@@ -1,0 +1,44 @@
+"""Every screen and sheet, for accessibility, fit and weight."""
+
+import pytest
+from axe_playwright_python.base import AXE_SCRIPT
+
+from tests.webui.tour import shows, tour
+
+SERIOUS_FAULTS = """async () => {
+    const { violations } = await axe.run(document, { resultTypes: ["violations"], preload: false });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`);
+}"""
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input")]
+    .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+    .map((target) => `too small: ${target.outerHTML.slice(0, 120)}`)"""
+OVERFLOW = """() => [document.documentElement, document.querySelector("dialog")]
+    .filter((box) => box.scrollWidth > box.clientWidth)
+    .map((box) => `scrolls sideways: ${box.tagName}`)"""
+FIRST_LOAD = """() => [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
+    .map(({ name, transferSize }) => [name, transferSize])"""
+
+
+@pytest.mark.parametrize("screen", [(360, 740, False), (1920, 1080, True)], ids=["light phone", "dark television"])
+def test_no_screen_has_a_serious_fault_a_small_target_or_sideways_scrolling(filmed, open_page, screen):
+    page = open_page(filmed.site.join_url, *screen)
+    faults = {}
+    for name in tour(page, filmed):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE_SCRIPT)
+        faults[name] = [fault for check in (SERIOUS_FAULTS, SMALL_TARGETS, OVERFLOW) for fault in page.evaluate(check)]
+    assert {name: found for name, found in faults.items() if found} == {}
+
+
+def test_the_first_load_is_under_150_kb_and_all_from_the_table(evening, open_page):
+    evening.start("deal KH QS JC 4D")
+    page = open_page(evening.site.join_url)
+    shows(page, "Ann's turn")
+    page.wait_for_function(
+        "() => performance.getEntriesByType('resource').some(({ name }) => name.includes('art.svg'))"
+    )
+    loaded = page.evaluate(FIRST_LOAD)
+    assert all(name.startswith(evening.site.url) for name, _ in loaded)
+    assert 10_000 < sum(size for _, size in loaded) < 150_000

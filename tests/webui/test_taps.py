@@ -1,0 +1,166 @@
+"""Anything can be put right in three taps; and the rest of what a phone can do."""
+
+import re
+
+from playwright.sync_api import expect
+
+from engine import Pile
+from engine.actions import SetTurn
+from referee.judge.book import Choice, Question
+from tests.referee.live.rig import until
+from tests.webui.evening import DEAL
+from tests.webui.tour import A_MOMENT_MS, shows, stage, tap, visit
+from webui.table import ChipCount
+
+ROUND = (DEAL, "play 6S N", "play 5H N", "draw", "draw")  # Ann plays twice, Bo passes, and it is Cy's turn
+WON = (*ROUND, "hand Cy 1", "play 8D E")
+
+
+def pile(game, name):
+    return " ".join(map(str, game.piles[Pile(name)]))
+
+
+def fines(game):
+    return [fine.reason for fine in game.receipts[0].fines if not fine.waived]
+
+
+CORRECTIONS = {
+    "a card several plays back": (ROUND, ["played 6 of spades", "6 of clubs"], lambda g: pile(g, "N") == "7H 6C 5H"),
+    "a card in its pile": (ROUND, ["^north:", "Correct the 7", "7 of diamonds"], lambda g: pile(g, "N") == "7D 6S 5H"),
+    "a missing card": (ROUND, ["^south:", "One is missing", "ace of hearts"], lambda g: pile(g, "S") == "2C AH"),
+    "a play that never happened": (ROUND, ["played 5 of", "never happened"], lambda g: g.hands["Ann"] == 7),
+    "the turn": (ROUND, ["Fix", "^Ann$"], lambda g: g.turn == "Ann"),
+    "a hand": (ROUND, ["^Bo 8 cards", "^6$"], lambda g: g.hands["Bo"] == 6),
+    "the stock": (ROUND, ["Fix", "The stock", "It is gone"], lambda g: g.stock == 0),
+    "a penalty": (ROUND, ["Fix", "A penalty", "Waive"], lambda g: fines(g) == []),
+    "a false alarm": ((DEAL, "play 6H N"), ["You misread it", "6 of spades"], lambda g: pile(g, "N") == "7H 6S"),
+    "the card under an alarm": (
+        (DEAL, "play 6H N"),
+        ["You misread it", "The card under it", "7 of spades"],
+        lambda g: pile(g, "N") == "7S 6H",
+    ),
+    "someone's own card": ((DEAL, "play 6S N arm Bo"), ["Bo's own card"], lambda g: g.hands["Bo"] == 6),
+    "a round ended by mistake": (WON, ["Fix", "is not over", "Go back"], lambda g: g.turn == "Cy"),
+    "the same after the next deal": (
+        (*WON, "deal 3H 4S 5C 6D"),
+        ["Fix", "was not over", "Go back"],
+        lambda g: (g.round_number, g.turn, g.scores["Cy"]) == (1, "Cy", 0),
+    ),
+    "a game ended by mistake": (("result Bo 120",), ["Undo"], lambda g: not g.winners),
+    "a foul called": (
+        ROUND,
+        ["^Bo 8 cards", "Call a foul", "Kept a king", "Yes"],
+        lambda g: "withheld_king" in fines(g),
+    ),
+    "nobody can play": (ROUND, ["More", "Nobody can play", "End the round"], lambda g: g.receipt.ending == "blocked"),
+    "someone leaves": (ROUND, ["^Bo 8 cards", "is leaving", "Yes"], lambda g: g.players == ("Ann", "Cy")),
+    "a last round's penalty": (
+        (*WON, "deal 3H 4S 5C 6D"),
+        ["Fix", "A penalty", "Round 1", "Waive"],
+        lambda g: "pass" not in fines(g),
+    ),
+}
+
+
+def begin(page, evening, *lines, **options):
+    """Starts a game, and lets enough time pass on the page for a tap to be meant for it."""
+    evening.start(*lines, **options)
+    page.evaluate("location.hash = ''")
+    page.locator(f"html[data-revision='{evening.state.revision}']").wait_for()
+    page.clock.fast_forward(A_MOMENT_MS)
+
+
+def test_each_correction(evening, open_phone):
+    page = open_phone(evening)
+    for name, (lines, taps, is_right) in CORRECTIONS.items():
+        begin(page, evening, *lines)
+        assert not is_right(evening.game), name
+        before = evening.state.revision
+        for words in taps:
+            tap(page, re.compile(words))
+        page.locator(f"html[data-revision='{before + 1}']").wait_for()
+        assert is_right(evening.game), name
+
+
+def test_someone_joins_the_rules_change_and_everyone_shows(evening, open_phone):
+    page = open_phone(evening)
+    begin(page, evening, *ROUND, "hand Ann 1", "hand Bo 1", "out Cy")
+    tap(page, re.compile("Check for kings"))
+    tap(page, "king of hearts")
+    tap(page, "3 of hearts")
+    shows(page, "Still held K♥")
+    tap(page, "More")
+    tap(page, "Someone joins")
+    tap(page, "Ann")
+    page.get_by_label("Their name").fill("Di")
+    tap(page, "Join")
+    expect(page.locator(".player b")).to_have_text(["Ann", "Di", "Bo", "Cy"])
+    visit(page, "rules", "Winning")
+    tap(page, "Change the rules")
+    tap(page, "Lowest wins")
+    tap(page, "Play by these rules")
+    shows(page, "reaches 25 points, and the lowest total wins")
+
+
+def test_a_learning_round_is_guided_hinted_and_gentle(evening, open_phone):
+    page = open_phone(evening)
+    begin(page, evening)
+    visit(page, "new", "Which rules?")
+    tap(page, re.compile("We are learning"))
+    tap(page, "Start the game")
+    for _ in range(4):
+        tap(page, re.compile("Next"))
+    tap(page, "Let's play")
+    tap(page, "Deal")
+    for card in ("7 of hearts", "king of clubs", "9 of spades", "2 of clubs", "4 of diamonds"):
+        tap(page, card)
+    tap(page, "Draw")
+    shows(page, "Now play your cards")
+    assert pile(evening.game, "NE") == "KC"
+    expect(page.locator(".place", has_text="N").nth(1).locator(".hint")).to_have_text("66")
+    evening.tell("play 6H N")
+    expect(page.get_by_role("alert")).to_contain_text("Nearly, Ann!")
+
+
+def test_the_table_turns_to_the_viewers_seat_and_reasons_are_spoken(evening, open_phone):
+    page = open_phone(evening)
+    page.evaluate("speechSynthesis.speak = ({ text }) => { window.said = text }; 0")
+    begin(page, evening, DEAL, players=("Ann", "Bo", "Cy", "Di"))
+    tap(page, re.compile("^Bo 7 cards"))
+    tap(page, re.compile("This is me"))
+    expect(page.locator(".place .name")).to_have_text(["NE", "E", "SE", "N", "S", "NW", "W", "SW"])
+    visit(page, "settings", "Buzzer")
+    for switch in ("Spoken reasons", "Sounds", "Buzzer"):
+        tap(page, re.compile(switch))
+    until(lambda: evening.state.preferences.muted)
+    evening.tell("play 6H N")
+    page.wait_for_function("() => window.said.includes('the 6 of hearts is the same colour as the 7 of hearts')")
+
+
+def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_phone):
+    page = open_phone(filmed)
+    begin(page, filmed, DEAL)
+    filmed.find_places()
+    choices = (Choice("Ann's"), Choice("Bo's", (SetTurn("Bo"),)))
+    filmed.see(lambda book: book.ask(Question("turn", "Whose turn is it?", choices)))
+    page.wait_for_function("() => document.querySelector('.evidence')?.naturalWidth")
+    tap(page, "Bo's")
+    shows(page, "Bo's turn")
+
+    visit(page, "aim", "All nine places")
+    frame = page.locator(".viewfinder:has(img)")
+    box = frame.bounding_box()
+    page.get_by_label("Move NE:").drag_to(frame, target_position={"x": box["width"] * 0.75, "y": box["height"] * 0.25})
+    until(lambda: abs(sum(x for x, _ in filmed.state.camera.places["NE"]) / 4 - 0.75) < 0.01)
+
+    visit(page, "", "Undo")
+    filmed.tell("out Bo")
+    stage(filmed, chip_count=ChipCount(2, True, ((0.2, 0.2, 0.05), (0.6, 0.6, 0.05)), "camera"))
+    expect(page.locator(".mark")).to_have_count(2)
+    tap(page, "Camera: 2")
+    until(lambda: filmed.game.scores["Bo"] == 2)
+    tap(page, "Ledger: 17")
+    until(lambda: filmed.game.scores["Bo"] == 17)
+
+    filmed.camera.unplugged = True
+    shows(page, "The camera is unplugged")

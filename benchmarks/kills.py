@@ -1,6 +1,6 @@
 """Kills `kings-referee run` at random moments while games are typed in, and checks that nothing is lost or repeated.
 
-python benchmarks/kills.py --kills 200 --seed 1
+python -m benchmarks.kills --kills 200 --seed 1
 """
 
 import http.client
@@ -25,6 +25,7 @@ from engine.actions import Action, Draw, Play
 from engine.players import next_action, shuffled_deal
 
 KEY = "a-key-for-this-benchmark"
+PROGRAM = "import sys; from referee.cli import main; sys.exit(main())"
 PLAYERS = ("Ann", "Bo", "Cy")
 LONGEST_LIFE_SECONDS = 0.15
 SHARE_KILLED_STARTING = 0.1
@@ -36,10 +37,9 @@ class Server:
     """A referee in a process of its own, on a free port of this machine."""
 
     def __init__(self, data: Path, *options: str) -> None:
-        program = "import sys; from referee.cli import main; sys.exit(main())"
         arguments = ["run", "--host", "127.0.0.1", "--port", "0", "--data", str(data), *(options or ["--camera=none"])]
         self.process = subprocess.Popen(
-            [sys.executable, "-c", program, *arguments],
+            [sys.executable, "-c", PROGRAM, *arguments],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -1,5 +1,6 @@
 """Start-up and shutdown shared by `run` and `demo`."""
 
+import ctypes
 import logging
 import os
 import signal
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., object])
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def address_options(command: F) -> F:
@@ -63,6 +65,7 @@ def serving(
 ) -> Iterator[Served]:
     """Referee and serve until the block ends. Give a `camera` that is open already, or `connect` to attach one."""
     logging.basicConfig(format="%(message)s")
+    _share_one_heap()
     with ExitStack() as parts:
         stopping = parts.enter_context(_stop_signals())
         try:
@@ -82,6 +85,12 @@ def serving(
             click.echo(line)
         click.echo(site.welcome())
         yield Served(referee.table, site, stopping)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps the frames it has freed, which adds about 75 MB at 1080p."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_ARENA_MAX, 1)
 
 
 @contextmanager

@@ -82,6 +82,7 @@ class Counting:
 
         def failed(cause: str) -> None:
             self._working = False
-            self._complain(cause)
+            if expected is None:
+                self._complain(cause)
 
         self._chores.do(work, done, failed)

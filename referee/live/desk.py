@@ -88,6 +88,8 @@ class Desk:
     def tick(self) -> None:
         if self._disk_fault and self._clock() - self._disk_tried_at >= DISK_RETRY_SECONDS:
             self._recover()
+        if self.sight and self.sight.film_has_ended:
+            playing.guess_answer(self.scribe)
         self._board.expire()
         self.publish()
 

@@ -8,11 +8,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
+import cv2
 import numpy as np
 
 from calibration import saved
 from calibration.layout import Layout
 from hardware.cameras import SupervisedCamera
+from hardware.cameras.paced import PacedFilm
+from hardware.film import Film
 from hardware.frames import Camera, Frame
 from referee.live.recordings import Recordings
 from referee.store import CannotWrite, DataFolder
@@ -63,6 +66,7 @@ class Feed:
         self._failing = False
         self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._camera: SupervisedCamera | None = None
+        self._film: Film | None = None
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="eyes", daemon=True)
 
@@ -74,7 +78,14 @@ class Feed:
     def finished(self) -> bool:
         return self._camera is not None and self._camera.finished
 
+    @property
+    def warning(self) -> str | None:
+        """Set once a film has ended early."""
+        return self._film.warning if self._film else None
+
     def start(self, opener: Callable[[], Camera], opened: Camera | None) -> None:
+        cv2.setNumThreads(1)  # the other cores are for the reader, the camera and the phones
+        self._film = opened.film if isinstance(opened, PacedFilm) else None
         self._camera = SupervisedCamera(opener, opened)
         self._thread.start()
 

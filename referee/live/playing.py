@@ -1,6 +1,7 @@
 """What phones and buttons do to the game itself."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from engine.actions import Action, Draw, End
 from engine.entries import Basis
@@ -12,6 +13,7 @@ from engine.log import Log
 from engine.parsing import parse_line
 from engine.steps import Step
 from referee.live.scribe import Scribe
+from referee.store import StoreError
 from webui.commands import Amend, Answer, Reopen, Replace, Tell, Undo
 
 Playing = Tell | Replace | Amend | Reopen | Undo | Answer
@@ -44,6 +46,14 @@ def turn_ending(game: Game) -> Tell:
 def camera_just_passed_the_turn(log: Log) -> bool:
     last = log.steps[-1] if log.steps else None
     return last is not None and last.basis != Basis.TOLD and last.before.turn not in (None, last.after.turn)
+
+
+def guess_answer(scribe: Scribe) -> None:
+    """When a film has ended nothing can settle an open question, so its best guess stands, as under `watch`."""
+    if question := scribe.board.question:
+        with suppress(Refusal, StoreError):
+            _answer(scribe, Answer(question.key, 0), None)
+        scribe.board.retract()
 
 
 def _parsed(lines: Sequence[str]) -> list[Action]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
@@ -28,6 +29,7 @@ from vision.reader import DeckError, DeckShelf, Reader
 from webui import commands
 from webui.table import LIVE_PICTURE, CameraView, Point, Refused, Snapshot
 
+MOST_WAITING = 32  # observations not yet judged; past this the camera drops frames
 DECIMALS = 4  # of a place's corners, as fractions of the picture
 
 
@@ -51,7 +53,8 @@ class Sight:
         self, folder: DataFolder, desk: Desk, loop: Loop, senses: Senses, simulated: bool, record: bool
     ) -> None:
         self.round_began: float | None = None  # by the camera's clock; None between rounds
-        self._desk, self._simulated, self._record = desk, simulated, record
+        self._desk, self._loop, self._simulated, self._record = desk, loop, simulated, record
+        self._room = threading.Semaphore(MOST_WAITING)
         self._latest: Observation | None = None
         self._encoded: tuple[Frame, Layout | None, bool, bytes] | None = None
         self._outlined: tuple[Layout | None, dict[str, tuple[Point, ...]]] = (None, {})
@@ -66,12 +69,17 @@ class Sight:
             complain=partial(board.mention, "deck"),
         )
         eyes = senses.eyes(self._teaching.reader, layout)
-        self._feed: Feed = Feed(folder, eyes, self._recordings, lambda seen: loop.post(partial(desk.observe, seen)))
+        self._feed: Feed = Feed(folder, eyes, self._recordings, self._report)
+
+    @property
+    def film_has_ended(self) -> bool:
+        return self._feed.finished
 
     def start(self, opener: Callable[[], Camera], opened: Camera | None) -> None:
         self._feed.start(opener, opened)
 
     def close(self) -> None:
+        self._room.release(MOST_WAITING)  # the game's thread has stopped, and will make no more room
         self._feed.close()
         self._chores.close()
 
@@ -89,8 +97,9 @@ class Sight:
 
     def faults(self) -> dict[str, str]:
         """A text for each lasting fault."""
-        faults = {"camera_lost": lost} if (lost := self._feed.fault) else self._picture_faults()
-        return faults | ({"recording_stopped": stopped} if (stopped := self._recordings.fault) else {})
+        lost = self._feed.fault
+        others = {"camera_lost": lost, "truncated": self._feed.warning, "recording_stopped": self._recordings.fault}
+        return ({} if lost else self._picture_faults()) | {reason: text for reason, text in others.items() if text}
 
     def shown_in(self, snapshot: Snapshot) -> Snapshot:
         status: Literal["lost", "watching", "starting"]
@@ -140,6 +149,12 @@ class Sight:
                     self._teaching.forget(name)
         except DeckError as error:
             raise Refused(str(error)) from None
+
+    def _report(self, observation: Observation) -> None:
+        """On the camera's thread."""
+        self._room.acquire()
+        self._loop.post(self._room.release)
+        self._loop.post(partial(self._desk.observe, observation))
 
     def _picture_faults(self) -> dict[str, str]:
         return {fault.reason: fault.text for fault in self._latest.faults} if self._latest else {}

@@ -39,7 +39,7 @@ class FakeCamera:
 
     def __init__(self):
         self.image = np.full((SIZE[1], SIZE[0], 3), WHITE, np.uint8)
-        self.unplugged = False
+        self.unplugged = self.ended = False
         self.flowing = threading.Event()
         self.flowing.set()
         self.t = 0.0
@@ -50,7 +50,7 @@ class FakeCamera:
         if self.unplugged:
             raise CameraError("The camera is unplugged. Plug it in.")
         self.t += 0.1
-        return Frame(self.image, self.t)
+        return None if self.ended else Frame(self.image, self.t)
 
     def close(self):
         pass

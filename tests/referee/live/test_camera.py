@@ -72,6 +72,15 @@ def test_a_question_is_asked_once_changes_nothing_and_is_answered_once(filmed):
         filmed.table.submit(Answer(question.key, 0))
 
 
+def test_when_a_film_ends_an_open_question_takes_its_best_guess_and_the_table_stays_open(filmed):
+    filmed.begin(DEAL)
+    filmed.see(lambda book: book.ask(WHO))
+    filmed.camera.ended = True
+    until(lambda: filmed.state.question is None)
+    assert (filmed.state.game.receipt.winners, filmed.reasons()) == (("Ann",), [])
+    assert filmed.tell(DEAL).events[0]["event"] == "deal"
+
+
 def test_a_retracted_question_is_withdrawn(filmed):
     filmed.begin(DEAL)
     filmed.see(lambda book: [book.ask(WHO), book.retract("another")])

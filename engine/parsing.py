@@ -12,7 +12,9 @@ from engine.piles import SLOTS, Pile, find_pile, parse_pile
 from engine.rules import OPTIONS, check_option, option_name, parse_number
 from engine.words import Word, joined, split_at_commas, split_words, without_comment
 
-HEADINGS = ("format", "players", "rules")
+_ONLY_AT_THE_TOP = ("format", "players")
+HEADINGS = (*_ONLY_AT_THE_TOP, "rules")
+_REMARKS = "A title or a remark needs a # before it."
 PENALTIES = ("illegal_play", "must_play", "withheld_king", "pass", "cards_left")
 _OPTION = re.compile(r"([A-Za-z][A-Za-z_\s-]*)([:：=])(.*)", re.DOTALL)
 _SPACED_EQUALS = re.compile(" ?= ?")
@@ -31,9 +33,7 @@ def parse_line(line: str) -> Action:
         raise Refusal("That is more than one line. Give one action at a time.")
     text = without_comment(line)
     if option := split_option(text):
-        if option[0] in ("format", "players"):
-            raise Refusal(f"'{option[0]}:' goes once, at the top of a record. To change players use join or leave.")
-        check_option(*option)
+        refuse_heading(option[0])
         return actions.SetRules({option[0]: option[1].lower()})
     return parse_action(text)
 
@@ -44,10 +44,23 @@ def split_option(text: str) -> tuple[str, str] | None:
     if found is None:
         return None
     name = option_name(found[1])
-    known = name in OPTIONS or name in HEADINGS
-    if known or (found[2] != "=" and name.split("_")[0] not in _VERBS):
-        return name, found[3].strip()
-    return None
+    if name not in OPTIONS and name not in HEADINGS:
+        if found[2] == "=" or name.split("_")[0] in _VERBS:
+            return None
+        close = get_close_matches(name, (*OPTIONS, *HEADINGS), n=1)
+        cure = f"Did you mean {close[0]}?" if close else "The rules command lists them."
+        raise Refusal(f"There is no option {quoted(found[1].strip())}. {cure} {_REMARKS}")
+    if name not in _ONLY_AT_THE_TOP:
+        check_option(name, found[3])
+    return name, found[3].strip()
+
+
+def refuse_heading(name: str) -> None:
+    """For a line below the top of a record."""
+    if name in _ONLY_AT_THE_TOP:
+        raise Refusal(
+            f"'{name}:' goes once, at the top. Give each game its own record; within one, use join and leave."
+        )
 
 
 def parse_action(text: str) -> Action:
@@ -71,7 +84,7 @@ def _unknown(typed: str, verb: str) -> Refusal:
         return Refusal(f"{quoted(typed)} needs a colon between it and its value. Write '{typed}: ...'.")
     close = get_close_matches(verb, _VERBS, n=1)
     cure = f"Did you mean {close[0]}?" if close else "Start with deal, play, move, draw, end or show."
-    return Refusal(f"{quoted(typed)} is no action. {cure} A title or a remark needs a # before it.")
+    return Refusal(f"{quoted(typed)} is no action. {cure} {_REMARKS}")
 
 
 def _need(condition: object) -> None:
@@ -265,4 +278,4 @@ _VERBS: Mapping[str, tuple[Callable[[Words], Action], str]] = {
     "leave": (lambda words: actions.Leave(_name(words)), "leave Bo"),
     "set": (_set, "set scoring=wins target=3"),
 }
-KEYWORDS = frozenset(("by", "arm", "after", "dealer", "drawn", "stands", "won", *PENALTIES))
+KEYWORDS = frozenset(("by", "arm", "after", "and", "dealer", "drawn", "stands", "won", *PENALTIES))

@@ -13,8 +13,8 @@ from engine.formatting import format_line, format_name
 from engine.game import Game
 from engine.log import Log
 from engine.names import check_players
-from engine.parsing import parse_action, split_option
-from engine.rules import Rules, check_option, parse_number
+from engine.parsing import parse_action, refuse_heading, split_option
+from engine.rules import Rules, parse_number
 from engine.words import parse_names, without_comment
 
 RECORD_FORMAT = 1
@@ -88,10 +88,13 @@ def _meaning(line: str) -> Action | tuple[str, str] | None:
 def _blocks(text: str) -> Iterator[tuple[int, Action | list[tuple[int, str, str]]]]:
     """Each action, and each run of options as one block, since options make sense only together."""
     options: list[tuple[int, str, str]] = []
+    in_header = True
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             meaning = _meaning(line)
         except Refusal as error:
+            if options and not in_header:
+                yield options[0][0], options  # they may be at fault too, and they come first
             raise _at_line(number, error) from None
         if isinstance(meaning, tuple):
             options.append((number, *meaning))
@@ -101,6 +104,7 @@ def _blocks(text: str) -> Iterator[tuple[int, Action | list[tuple[int, str, str]
             if options:
                 yield options[0][0], options
                 options = []
+            in_header = False
             yield number, meaning
     if options:
         yield options[0][0], options
@@ -126,15 +130,13 @@ def _read(text: str) -> tuple[Game, Iterator[Numbered]]:
         raise _at_line(number, Refusal("The record names no players. Put a line like 'players: Ann, Bo' at the top."))
     with _on_line(named[0][0]):
         players = check_players(parse_names(named[0][2]))
-    with _on_line(max((line[0] for line in lines if line[1] in ("scoring", "blocked", "target")), default=number)):
+    with _on_line(max((line[0] for line in lines if line[1] in ("scoring", "blocked")), default=number)):
         game = Game(players, Rules().changed(options))
     return game, ((at, SetRules(_options(block)) if isinstance(block, list) else block) for at, block in blocks)
 
 
 def _options(lines: list[tuple[int, str, str]]) -> dict[str, str]:
-    for number, name, value in lines:
+    for number, name, _ in lines:
         with _on_line(number):
-            if name in ("format", "players"):
-                raise Refusal(f"'{name}:' goes once, at the top of a record. Keep each game in a file of its own.")
-            check_option(name, value)
+            refuse_heading(name)
     return {name: value for _, name, value in lines}

@@ -46,8 +46,6 @@ class Rules:
         for name, text in self.options().items():
             if _parse_option(name, text) != getattr(self, name):
                 raise Refusal(f"{name} cannot be {getattr(self, name)!r}. Give options as text to Rules.of.")
-        if self.target < 1:
-            raise Refusal("A target of 0 would end the game before it starts. Set target to 1 or more.")
         if self.blocked == "bonus" and self.scoring in ("penalty", "wins"):
             raise Refusal(
                 f"blocked=bonus awards points, which has no meaning under scoring={self.scoring}. "
@@ -115,7 +113,10 @@ def _parse_option(name: str, text: str) -> Any:
         raise Refusal(f"There is no option {quoted(name)}. {cure}")
     choices = CHOICES.get(name)
     if choices is None:
-        return parse_number(text, name)
+        number = parse_number(text, name)
+        if name == "target" and not number:
+            raise Refusal("A target of 0 would end the game before it starts. Set target to 1 or more.")
+        return number
     if "yes" in choices and text in _SWITCHES:
         return _SWITCHES[text]
     if text not in choices:

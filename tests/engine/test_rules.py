@@ -1,0 +1,59 @@
+import pytest
+
+from engine import Refusal, Rules
+from engine.explain import OPTION_LABELS, PRESET_SUMMARIES, explain_rules
+from engine.rules import CHOICES, OPTIONS, PRESETS
+
+
+@pytest.mark.parametrize(
+    ("preset", "values"),
+    [
+        ("boxed", "end yes stays 3 1 1 0 80 no pot 10 lowest 10 100 no"),
+        ("family", "start no stall 0 0 0 0 0 no values 10 lowest 10 100 no"),
+        ("classic", "end yes stays 0 0 0 0 0 no penalty 10 lowest 10 25 no"),
+    ],
+)
+def test_the_presets(preset, values):
+    assert list(Rules.of(preset).options().values()) == values.split()
+
+
+def test_the_target_follows_the_scoring_unless_it_was_set():
+    assert Rules.of("boxed", {"scoring": "wins"}).target == 3
+    assert Rules.of("boxed", {"target": 100, "scoring": "wins"}).target == 100
+    assert Rules.of("classic", {"scoring": "wins"}).changed({"scoring": "penalty"}).target == 25
+    assert Rules.of("boxed", {"scoring": "wins", "target": 50}).changed({"scoring": "pot"}).target == 50
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"draw": "middle"},
+        {"chips": -1},
+        {"chips": 1.5},
+        {"chips": True},
+        {"chips": None},
+        {"move_piles": "2"},
+        {"target": "9" * 5000},
+        {"jokers": "yes"},
+        {"scoring": "wins", "blocked": "bonus"},
+    ],
+)
+def test_a_senseless_option_is_refused(options):
+    with pytest.raises(Refusal):
+        Rules.of("boxed", options)
+
+
+def test_rules_built_directly_are_checked_too():
+    with pytest.raises(Refusal, match="move_piles"):
+        Rules(move_piles="no")
+
+
+@pytest.mark.parametrize("option", OPTIONS)
+def test_the_explanation_follows_every_option(option):
+    rules = Rules.of("boxed", {"scoring": "values", "blocked": "bonus", "target": 50})
+    other = next(value for value in CHOICES.get(option, ["7"]) if value != rules.options()[option])
+    assert explain_rules(rules.changed({option: other})) != explain_rules(rules)
+
+
+def test_every_option_and_preset_has_its_words():
+    assert (tuple(OPTION_LABELS), tuple(PRESET_SUMMARIES)) == (OPTIONS, tuple(PRESETS))

@@ -130,7 +130,7 @@ def main(film: Path, players: tuple[str, ...], rules: Rules, hours: int) -> None
             threading.Thread(target=listen, args=(f"{served.site.url}ui/events",), daemon=True).start()
         for hour in range(1, hours + 1):
             cost = play_an_hour(served, replayer, NewGame(players, rules.preset, rules.options()))
-            games, pictures = len(served.table.history()), megabytes(Path(data, "pictures"))
+            games, fouls = len(served.table.history()), megabytes(Path(data, "pictures"))
             print(
                 f"hour {hour}: {resident_mb():.0f} MB, {cost:.1f} ms a change, {games} games, {pictures:.1f} MB of fouls"
             )

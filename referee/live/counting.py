@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.game import Game, Phase
 from hardware.frames import Frame
+from referee.live import photos
 from referee.live.chores import Chores
-from referee.live.photos import jpeg_of
 from vision import chips
 from webui.table import ChipCount
 
@@ -72,7 +72,7 @@ class Counting:
             height, width = frame.image.shape[:2]
             marks = tuple((float(x / width), float(y / height), float(r / width)) for x, y, r in counted.chips)
             name = f"chips-{secrets.token_hex(5)}.jpg"
-            return ChipCount(counted.count, counted.sure, marks, name), jpeg_of(frame.image)
+            return ChipCount(counted.count, counted.sure, marks, name), photos.whole(frame.image)
 
         def done(result: tuple[ChipCount, bytes]) -> None:
             self._working = False

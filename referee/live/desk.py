@@ -45,7 +45,6 @@ class Desk:
         self._folder, self._store, self._lights, self._clock = folder, store, lights, clock
         self._ledger, self._board = self.scribe.ledger, self.scribe.board
         self._judging: Judging | None = None
-        self._latest: Observation | None = None
         self._disk_fault: str | None = None
         self._disk_tried_at = self._judged_at = -math.inf
         self._passing_outcomes: OrderedDict[str, Outcome] = OrderedDict()
@@ -56,7 +55,7 @@ class Desk:
 
     def use_camera(self, sight: "Sight", new_judge: Callable[[], Observer]) -> None:
         self.sight, self._judging = sight, Judging(self.scribe, new_judge)
-        self.scribe.photograph = sight.photograph
+        self.scribe.photograph = sight.framing.photograph
         self.publish()
 
     def submit(self, command: Command, request_id: str | None, revision: int | None) -> Outcome:
@@ -79,7 +78,8 @@ class Desk:
         return outcome
 
     def observe(self, observation: Observation) -> None:
-        self._latest = observation
+        if self.sight:
+            self.sight.take_in(observation)
         if self._judging and self._ledger.game and not self.settings.now.paused:
             self._judging.hold(observation)
             self._judge_held()
@@ -108,7 +108,7 @@ class Desk:
     def publish(self, always: bool = False) -> None:
         """The lights change first, so that they already agree when a phone hears of it."""
         if self.sight:
-            self.sight.follow(self._ledger.game_id, self._ledger.game, self._latest)
+            self.sight.follow(self._ledger.game_id, self._ledger.game)
         self._pin_up_faults()
         snapshot = self._take_snapshot()
         self._lights.show(signals_of(snapshot, self.scribe.legal_plays, self._board.wants_amber))
@@ -198,7 +198,7 @@ class Desk:
             self._board.report("damaged_file", self._folder.repairs.pop(0))
         faults = self.sight.faults() if self.sight else {}
         disk = {"disk_full": self._disk_fault} if self._disk_fault else {}
-        self._board.set_faults(faults | disk, round(self._latest.t, 3) if self._latest else None)
+        self._board.set_faults(faults | disk, self.sight.latest.t if self.sight and self.sight.latest else None)
 
     def _take_snapshot(self) -> Snapshot:
         ledger, last = self._ledger, self.snapshot

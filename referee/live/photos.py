@@ -1,38 +1,69 @@
-"""Frames as the JPEGs that phones get."""
+"""Frames as the JPEGs that phones get. During a round only the places show, so that nobody's hand does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 
-from calibration.layout import Layout
-from calibration.privacy import BLANK, crop_to_places
+from calibration.layout import USUAL_FAN, Layout
+from engine.piles import Pile
+from vision.lying import Point
+from vision.observations import Observation
+
+Outlines = Mapping[str, Sequence[Point]]
 
 LONGEST_SIDE = 960
 QUALITY = 80
+BLANK = 40
+LONGEST_FAN = 3.0  # card lengths
+MIST_CELLS, MIST_LIGHT = (48, 27), 0.7
 
 
-def jpeg_of(image: np.ndarray) -> bytes:
+def fans_in(observation: Observation, layout: Layout) -> dict[Pile, float]:
+    """How far each uncovered pile runs outward, in card lengths, so that a long one keeps its top card in view."""
+    fans = {}
+    for sighting in observation.sightings:
+        start = layout.reach(layout.anchors[sighting.pile])
+        fans[sighting.pile] = min(LONGEST_FAN, max([USUAL_FAN, *(card.reach - start for card in sighting.cards)]))
+    return fans
+
+
+def outlines_in(image: np.ndarray, layout: Layout | None, fans: Mapping[Pile, float]) -> Outlines:
+    """There are none until the places have been found in a picture of this size."""
+    if layout is None or tuple(layout.size) != image.shape[1::-1]:
+        return {}
+    return layout.outlines() | {pile.value: layout.outline(pile, fan) for pile, fan in fans.items()}
+
+
+def whole(image: np.ndarray) -> bytes:
     return bytes(cv2.imencode(".jpg", _shrunk(image), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1])
 
 
-def jpeg_of_places(image: np.ndarray, layout: Layout | None, piles: Sequence[str]) -> bytes | None:
-    """These piles, or all nine places, cut out. None if it is not known where they are."""
-    return jpeg_of(crop_to_places(image, layout, piles)) if layout and fits(layout, image) else None
+def cut_out(image: np.ndarray, outlines: Outlines) -> bytes | None:
+    """The smallest picture that holds these places, if they are in view."""
+    mask = _mask(image, outlines, 1.0)
+    x, y, width, height = cv2.boundingRect(mask)
+    box = np.s_[y : y + height, x : x + width]
+    return whole(cv2.copyTo(image[box], mask[box], np.full_like(image[box], BLANK))) if width else None
 
 
-def discreet_jpeg(image: np.ndarray, layout: Layout | None) -> bytes:
-    """The whole frame with all but the nine places blanked, and so wholly blank until they are found."""
+def blanked(image: np.ndarray, outlines: Outlines, misted: bool) -> bytes:
+    """The whole frame with only these places showing. `misted` blurs the rest, so the demo's arms can be followed."""
     small = _shrunk(image)
-    mask = np.zeros(small.shape[:2], np.uint8)
-    if layout and fits(layout, image):
-        for outline in layout.outlines().values():
-            cv2.fillConvexPoly(mask, np.round(np.multiply(outline, len(small) / len(image))).astype(np.int32), 1)
-    return jpeg_of(cv2.copyTo(small, mask, np.full_like(small, BLANK)))
+    surround = _mist(small) if misted else np.full_like(small, BLANK)
+    return whole(cv2.copyTo(small, _mask(small, outlines, len(small) / len(image)), surround))
 
 
-def fits(layout: Layout, image: np.ndarray) -> bool:
-    return tuple(layout.size) == image.shape[1::-1]
+def _mask(image: np.ndarray, outlines: Outlines, scale: float) -> np.ndarray:
+    mask = np.zeros(image.shape[:2], np.uint8)
+    for outline in outlines.values():
+        cv2.fillConvexPoly(mask, np.round(np.multiply(outline, scale)).astype(np.int32), 1)
+    return mask
+
+
+def _mist(image: np.ndarray) -> np.ndarray:
+    cells = cv2.convertScaleAbs(cv2.resize(image, MIST_CELLS, interpolation=cv2.INTER_AREA), alpha=MIST_LIGHT)
+    return cv2.resize(cv2.blur(cells, (2, 2)), image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
 
 
 def _shrunk(image: np.ndarray) -> np.ndarray:
@@ -40,6 +71,5 @@ def _shrunk(image: np.ndarray) -> np.ndarray:
     scale = LONGEST_SIDE / max(height, width)
     if scale >= 1:
         return image
-    return cv2.resize(
-        image, (max(1, round(width * scale)), max(1, round(height * scale))), interpolation=cv2.INTER_AREA
-    )
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)

@@ -1,23 +1,21 @@
 """All that needs a camera. A scorepad never imports this, and so never loads OpenCV."""
 
 import dataclasses
-import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from calibration.layout import STOCK, Layout
+from calibration.layout import Layout
 from engine.game import Game, Phase
-from engine.piles import Pile, parse_pile
-from hardware.frames import Camera, Frame
+from hardware.frames import Camera
 from referee.judge import Judge
-from referee.live import photos
 from referee.live.chores import Chores
 from referee.live.counting import Counter, Counting
 from referee.live.desk import Desk
 from referee.live.eyes import Eyes
 from referee.live.feed import Feed, Looker, saved_layout
+from referee.live.framing import Framing
 from referee.live.judging import Observer
 from referee.live.loop import Loop
 from referee.live.recordings import Recordings
@@ -27,10 +25,9 @@ from vision.chips import ChipCounter
 from vision.observations import Observation
 from vision.reader import DeckError, DeckShelf, Reader
 from webui import commands
-from webui.table import LIVE_PICTURE, CameraView, Point, Refused, Snapshot
+from webui.table import LIVE_PICTURE, CameraView, Refused, Snapshot
 
 MOST_WAITING = 32  # observations not yet judged; past this the camera drops frames
-DECIMALS = 4  # of a place's corners, as fractions of the picture
 
 
 def _threaded_eyes(reader: Reader, layout: Layout | None) -> Eyes:
@@ -52,12 +49,9 @@ class Sight:
     def __init__(
         self, folder: DataFolder, desk: Desk, loop: Loop, senses: Senses, simulated: bool, record: bool
     ) -> None:
-        self.round_began: float | None = None  # by the camera's clock; None between rounds
         self._desk, self._loop, self._simulated, self._record = desk, loop, simulated, record
         self._room = threading.Semaphore(MOST_WAITING)
-        self._latest: Observation | None = None
-        self._encoded: tuple[Frame, Layout | None, bool, bytes] | None = None
-        self._outlined: tuple[Layout | None, dict[str, tuple[Point, ...]]] = (None, {})
+        self.latest: Observation | None = None
         layout, board = saved_layout(folder), desk.scribe.board
         self._chores, self._recordings = Chores(loop), Recordings(folder.recordings)
         self._counting = Counting(self._chores, senses.counter, partial(board.mention, "chips"))
@@ -70,6 +64,7 @@ class Sight:
         )
         eyes = senses.eyes(self._teaching.reader, layout)
         self._feed: Feed = Feed(folder, eyes, self._recordings, self._report)
+        self.framing = Framing(self._feed, simulated)
 
     @property
     def film_has_ended(self) -> bool:
@@ -83,17 +78,17 @@ class Sight:
         self._feed.close()
         self._chores.close()
 
-    def follow(self, game_id: int | None, game: Game | None, latest: Observation | None) -> None:
+    def take_in(self, observation: Observation) -> None:
+        self.latest = observation
+        self.framing.take_in(observation)
+
+    def follow(self, game_id: int | None, game: Game | None) -> None:
         """Keep up with the game: hands become secret, chips due for a count, a film wanted."""
-        self._latest = latest
-        if game is None or game.phase is not Phase.PLAYING:
-            self.round_began = None
-        elif self.round_began is None:
-            self.round_began = latest.t if latest else -math.inf
+        self.framing.follow(game)
         filming = self._record or self._desk.settings.now.preferences.recording
         self._recordings.game_id = game_id if filming and game and game.phase is not Phase.OVER else None
         frame = None if self._feed.fault or self._desk.settings.now.paused else self._feed.frame
-        self._counting.follow(game_id, game, frame, stirring=latest is not None and latest.busy)
+        self._counting.follow(game_id, game, frame, stirring=self.latest is not None and self.latest.busy)
 
     def faults(self) -> dict[str, str]:
         """A text for each lasting fault."""
@@ -108,22 +103,16 @@ class Sight:
         camera = CameraView(
             status=status,
             simulated=self._simulated,
-            thinking=moving and self._latest is not None and self._latest.busy,
-            places=self._places(),
+            thinking=moving and self.latest is not None and self.latest.busy,
+            places=self.framing.places(),
             advice=tuple(self._picture_faults().values()),
         )
         count = self._counting.shown[0] if self._counting.shown else None
         return dataclasses.replace(snapshot, camera=camera, chip_count=count, decks=self._teaching.shown)
 
-    def photograph(self, piles: Sequence[Pile]) -> bytes | None:
-        frame = self._feed.frame
-        return (
-            None if frame is None or self._feed.fault else photos.jpeg_of_places(frame.image, self._feed.layout, piles)
-        )
-
     def picture(self, name: str) -> bytes | None:
         if name == LIVE_PICTURE:
-            return self._live_picture()
+            return self.framing.live()
         if (counted := self._counting.shown) and counted[0].picture == name:
             return counted[1]
         return self._teaching.picture(name)
@@ -132,11 +121,11 @@ class Sight:
         try:
             match command:
                 case commands.MovePlace():
-                    self._move_place(command)
+                    self.framing.move_place(command)
                 case commands.CountChips():
-                    self._counting.ask(self._whole_frame("Chips are counted"))
+                    self._counting.ask(self.framing.whole_frame("Chips are counted"))
                 case commands.LookAtDeck():
-                    self._teaching.look(self._whole_frame("A deck is learned").image)
+                    self._teaching.look(self.framing.whole_frame("A deck is learned").image)
                 case commands.LabelCrop(crop, card):
                     self._teaching.label(crop, card)
                 case commands.LearnDeck(name):
@@ -157,40 +146,4 @@ class Sight:
         self._loop.post(partial(self._desk.observe, observation))
 
     def _picture_faults(self) -> dict[str, str]:
-        return {fault.reason: fault.text for fault in self._latest.faults} if self._latest else {}
-
-    def _whole_frame(self, job: str) -> Frame:
-        if self.round_began is not None:
-            raise Refused(f"{job} between rounds, so that nobody's hand shows. Finish the round first.")
-        if self._feed.fault or self._feed.frame is None:
-            raise Refused(self._feed.fault or "The camera is still starting. Try again in a moment.")
-        return self._feed.frame
-
-    def _move_place(self, move: commands.MovePlace) -> None:
-        name = STOCK if move.place.strip().lower() == STOCK else parse_pile(move.place).value
-        if not (0 <= move.x <= 1 and 0 <= move.y <= 1):
-            raise Refused("That lies outside the picture. Drop the place where its cards are.")
-        if (layout := self._feed.layout) is None:
-            raise Refused("The places have not been found yet. Deal the four cards first, then drag any that is off.")
-        width, height = layout.size
-        self._feed.move_place(name, move.x * width, move.y * height)
-
-    def _places(self) -> dict[str, tuple[Point, ...]]:
-        if (layout := self._feed.layout) and layout is not self._outlined[0]:
-            width, height = layout.size
-            places = {
-                name: tuple((round(float(x) / width, DECIMALS), round(float(y) / height, DECIMALS)) for x, y in outline)
-                for name, outline in layout.outlines().items()
-            }
-            self._outlined = layout, places
-        return self._outlined[1]
-
-    def _live_picture(self) -> bytes | None:
-        """Each frame is encoded once, however many phones ask."""
-        frame, layout, secret = self._feed.frame, self._feed.layout, self.round_began is not None
-        if frame is None:
-            return None
-        if (encoded := self._encoded) is None or encoded[:3] != (frame, layout, secret):
-            jpeg = photos.discreet_jpeg(frame.image, layout) if secret else photos.jpeg_of(frame.image)
-            encoded = self._encoded = frame, layout, secret, jpeg
-        return encoded[-1]
+        return {fault.reason: fault.text for fault in self.latest.faults} if self.latest else {}

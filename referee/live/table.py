@@ -1,5 +1,6 @@
 """The table as the pages and the buttons see it: safe to call from any thread."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -70,8 +71,7 @@ class LiveTable:
         return write_record(self._log(game_id))
 
     def observations(self) -> bytes:
-        sight = self._desk.sight
-        trail = self._loop.call(lambda: self._desk.scribe.trail.read(sight.round_began if sight else None))
+        trail = self._desk.scribe.trail.read(self._secret_from())
         if trail is None:
             raise Missing("The camera has seen nothing of this game, so there are no observations to save.")
         return trail
@@ -98,6 +98,13 @@ class LiveTable:
     def mention(self, reason: str, text: str) -> None:
         """Put up a passing notice."""
         self._loop.post(lambda: self._desk.scribe.board.mention(reason, text))
+
+    def _secret_from(self) -> float | None:
+        """With no camera now, there is no telling which of an earlier run's observations are of this round."""
+        if sight := self._desk.sight:
+            return sight.framing.round_began
+        game = self.snapshot().game
+        return -math.inf if game and game.turn else None
 
     def _press(self, job: Callable[[], object]) -> None:
         """A button cannot be answered, so the phones are told why nothing happened."""

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from engine.cards import Card, parse_card
+from referee.live import photos
 from referee.live.chores import Chores
-from referee.live.photos import jpeg_of
 from referee.live.saved import KeptSettings
 from vision.reader import DeckError, DeckShelf, LearnedDeck, Proposal, Reader, propose
 from webui.table import Conflict, Crop, Decks, Missing, Refused
@@ -50,7 +50,7 @@ class Teaching:
         crop = next((crop for crop in self.shown.crops if crop.picture == name), None)
         if crop is None or (gathered := self._gathered.get(crop.id)) is None:
             return None
-        return jpeg_of(cv2.imdecode(np.frombuffer(gathered.proposal.crops[0], np.uint8), cv2.IMREAD_COLOR))
+        return photos.whole(cv2.imdecode(np.frombuffer(gathered.proposal.crops[0], np.uint8), cv2.IMREAD_COLOR))
 
     def look(self, image: np.ndarray) -> None:
         if len(self._gathered) >= MOST_CROPS:

@@ -1,11 +1,12 @@
+import numpy as np
 import pytest
 
-from calibration.privacy import BLANK
 from engine import parse_line
 from engine.piles import Pile
 from referee.judge.book import Choice, Question
+from referee.live.photos import BLANK
 from tests.referee.live.rig import DEAL, LAYOUT, SIZE, WHITE, pixels, until
-from vision.observations import Fault
+from vision.observations import Fault, SeenCard, Sighting
 from webui.commands import Answer, DeleteGame, MovePlace, Pause
 from webui.table import Conflict, Missing, Refused
 
@@ -34,6 +35,14 @@ def test_a_foul_has_a_picture_of_its_pile_alone_until_its_game_is_deleted(filmed
     assert not list(data.glob("pictures/*"))
     with pytest.raises(Missing):
         filmed.table.picture(name)
+
+
+def test_the_picture_of_a_long_pile_reaches_its_top_card(filmed):
+    filmed.begin(DEAL)
+    top = SeenCard("5S", 0.99, 3, reach=LAYOUT.reach(LAYOUT.anchors[Pile.E]) + 2)
+    filmed.see(sees("play 5S E"), sightings=(Sighting(Pile.E, (top,)),))
+    [name] = filmed.state.pictures.values()
+    assert pixels(filmed.table.picture(name)).shape[1] == pytest.approx(3.1 * LAYOUT.card_length, abs=2)
 
 
 def test_during_a_round_the_live_picture_shows_the_places_alone(filmed):
@@ -144,7 +153,7 @@ def test_a_dragged_place_is_there_after_a_restart(filmed, switch_on):
     after = until(lambda: filmed.state.camera.places != before and filmed.state.camera.places)
     filmed.close()
     rig = switch_on(camera=True)
-    assert rig.eyes.layout.anchors[Pile.NE] == (480, 120)
+    assert np.mean(after["NE"], axis=0) == pytest.approx((0.75, 0.25), abs=0.001)
     assert rig.state.camera.places == after
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from itertools import count, takewhile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
@@ -36,9 +37,14 @@ class Filming:
     def write(self, folder: Path, name: str) -> Path:
         """NAME.mp4, its truth NAME.json and its record NAME.txt. A dropped frame repeats the one before it."""
         folder.mkdir(parents=True, exist_ok=True)
-        path = folder / f"{name}.mp4"
-        (folder / f"{name}.json").write_text(json.dumps(self.script.truth, indent=1), encoding="utf-8")
-        (folder / f"{name}.txt").write_text(self.script.record, encoding="utf-8")
+        film = folder / f"{name}.mp4"
+        with TemporaryDirectory(dir=folder) as drafts:  # a film cut short would be scored as if it were whole
+            self._encode(draft := Path(drafts, film.name))
+            (folder / f"{name}.json").write_text(json.dumps(self.script.truth, indent=1), encoding="utf-8")
+            (folder / f"{name}.txt").write_text(self.script.record, encoding="utf-8")
+            return draft.replace(film)
+
+    def _encode(self, path: Path) -> None:
         writer = cv2.VideoWriter(str(path), CODEC, self.fps, (self.lens.width, self.lens.height))
         if not writer.isOpened():
             raise OSError(0, "the video encoder could not start", str(path))
@@ -49,7 +55,6 @@ class Filming:
                 writer.write(picture)
         finally:
             writer.release()
-        return path
 
     def _times(self) -> Iterator[float]:
         return takewhile(lambda t: t < self.script.seconds, (number / self.fps for number in count()))

@@ -21,6 +21,7 @@ from vision.reader.search import Pyramid, search
 PLAUSIBLE = 0.3
 STANDS_BEHIND = 0.8
 BEYOND_DOUBT = 0.985
+MOST_READINGS = 1500  # several whole decks; comparing them all with all stays quick
 PERSPECTIVE = 1.7  # the most that a slanted view changes the size of like cards
 SAME_PLACE, SAME_PLACE_AND_CARD = 0.24, 0.4  # in index lengths; any wider would lose a tight fan
 
@@ -84,7 +85,7 @@ def interpret(glance: Glance) -> Index:
 def distinct(indices: Sequence[Index]) -> list[Index]:
     """The surest reading of each place."""
     kept: list[tuple[Index, Card]] = []
-    for index in sorted(indices, key=lambda index: -index.confidence):
+    for index in sorted(indices, key=lambda index: -index.confidence)[:MOST_READINGS]:
         card = index.card
         if all(
             math.hypot(index.x - other.x, index.y - other.y)

@@ -69,13 +69,34 @@ def _gingham(chance: Chance) -> np.ndarray:
     return (225 + dye.clip(0, 1)[..., None] * (np.array(chance.vivid()) * 0.8 - 225)).astype(np.float32)
 
 
+def _weave(chance: Chance) -> np.ndarray:
+    """Coarse cloth in which each yarn shows: checked, striped or plain, in tabby or twill, with dark holes."""
+    side, pitch = TABLE_SIDE, chance.scale(2.5, 11)
+    bumps = min(side, round(side / pitch / chance.uniform(1, 3)))
+    rows, columns = (
+        along / (pitch * chance.uniform(0.75, 1.3)) + chance.uniform(0.05, 0.3) * chance.field(side, side, bumps)
+        for along in np.indices((side, side), np.float32)
+    )
+    pale = np.multiply((0.85, 0.95, 1), chance.uniform(150, 240))
+    yarns = np.array((pale, chance.choice(((45, 35, 160), (35, 30, 30), chance.vivid(), chance.colour()))), np.float32)
+    band, twill = chance.randint(2, 12), chance.choice((2, 2, 3, 4))
+    weft_above = (rows.astype(int) + columns.astype(int)) % twill == 0
+    dyed = np.where(weft_above, rows, columns).astype(int) // band % 2 if chance.odds(0.7) else weft_above.astype(int)
+    down, across = np.abs(np.sin(np.pi * rows)), np.abs(np.sin(np.pi * columns))
+    relief = np.where(weft_above, down, across) * 0.6 + np.maximum(down, across) * 0.6
+    shade = 1 - chance.uniform(0.3, 1) * (1 - relief) * (1 + 0.5 * chance.field(side, side, bumps))
+    return cv2.GaussianBlur(yarns[dyed] * shade[..., None].astype(np.float32), (0, 0), 0.6)
+
+
 def paint_table(art: Art, chance: Chance) -> np.ndarray:
     side, kind = TABLE_SIDE, chance.random()
-    if kind < 0.1:
+    if kind < 0.05:
         table = _gingham(chance)
-    elif kind < 0.2:
+    elif kind < 0.22:
+        table = _weave(chance)
+    elif kind < 0.31:
         table = ornament(art, chance, side, side) * np.float32(chance.uniform(0.5, 1))
-    elif kind < 0.25 and art.pictures:
+    elif kind < 0.36 and art.pictures:
         table = cv2.resize(chance.choice(art.pictures), (side, side)).astype(np.float32)
     else:
         wood, white = np.array((70, 120, 175)) * chance.uniform(0.3, 1.4), (chance.uniform(200, 250),) * 3

@@ -20,6 +20,7 @@ FINDER_SIDE = 128
 FINDER_LENGTHS = (12.5, 33.0)
 JITTER = np.array((0.055, 0.055, 0.1, 0.135))  # the finder's usual errors, as a correction
 SAME_INDEX = (0.3, 0.3, 0.5, 0.7)  # a pose this near to a true one is no fair negative
+FAINTEST = 0.85  # ink against paper
 ALL_RANKS = RANKS + outputs.FOREIGN_RANKS
 
 
@@ -63,7 +64,7 @@ class FinderExamples:
         chance = self._chance
         self._studio.renew(faces=chance.odds(0.6))
         length = _wrong_scale(chance) if chance.odds(0.13) else chance.scale(*FINDER_LENGTHS)
-        groups = 0 if chance.odds(0.05) else 1 + round(min(4, chance.uniform(0.4, 1) * (30 / length) ** 2))
+        groups = 0 if chance.odds(0.08) else 1 + round(min(4, chance.uniform(0.4, 1) * (30 / length) ** 2))
         return self._studio.scene(FINDER_SIDE, length, groups)
 
     def _turned(self, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
@@ -85,13 +86,19 @@ class Sighting:
     pose: Pose
     printed: PrintedIndex | None  # None where there is no index
 
+    def washed_out(self) -> bool:
+        """Whether glare has left too little of the rank or of the pip for anyone to read."""
+        halves = upright(self.image, self.pose, (12, 28), length=28).min(2).reshape(2, -1)
+        return bool((halves.min(1) > FAINTEST * halves.max(1)).any())
+
 
 class ClassifierExamples:
     """Shows every sighting once, and again, framed afresh, the more often the harder it proves."""
 
-    BATCH, FRESH = 128, 52
+    BATCH, FRESH = 128, 58
     KEPT = 24_000
-    UNSEEN_PRIORITY, LEAST_PRIORITY, MOST_PRIORITY = 1.0, 0.03, 0.6
+    UNSEEN_PRIORITY, MOST_PRIORITY = 1.0, 0.5
+    LEAST_PRIORITY = (0.01, 0.06)  # of what is no index, and of an index
 
     def __init__(self, studio: Studio, chance: Chance, finder: Callable[[np.ndarray], np.ndarray]) -> None:
         self._studio, self._chance, self._finder = studio, chance, finder
@@ -103,16 +110,17 @@ class ClassifierExamples:
 
     def _paint(self) -> list[Sighting]:
         chance = self._chance
-        wrong = chance.odds(0.13)
+        wrong = chance.odds(0.16)
         self._studio.renew(faces=0 if wrong else 2)
         length = (
             _wrong_scale(chance) if wrong else chance.scale(13, 28) if chance.odds(0.65) else chance.uniform(24, 46)
         )
         side = FINDER_SIDE if wrong else round(min(7.5 * length, 200))
-        scene = self._studio.scene(side, length, chance.choice((0, 1, 2, 3)) if wrong else 3)
+        scene = self._studio.scene(side, length, chance.choice((0, 0, 1, 2, 3)) if wrong else 3)
         found = [
             Sighting(scene.image, index.pose, index.printed) for index in scene.indices if index.legible and not wrong
         ]
+        found = [sighting for sighting in found if not sighting.washed_out()]
         lures = [index.pose for index in scene.indices if index.hidden and index.rank_shown + index.pip_shown > 0.6]
         for sighting in found:
             if chance.odds(0.1):  # the pip of one index and the rank of the next, or an index upside down
@@ -126,17 +134,21 @@ class ClassifierExamples:
                     )
                 )
         if wrong or chance.odds(0.4):
-            lures += self._false_peaks(scene.image, 1 if wrong else min(1, chance.uniform(14, 30) / length))
+            lures += self._false_peaks(scene.image, 1 if wrong else min(1, chance.uniform(14, 30) / length), wrong)
         shown = [index.pose for index in scene.indices if not index.hidden]
         return found + [
             Sighting(scene.image, lure, None)
             for lure in lures
-            if lure.length > 10 and not any((np.abs(lure.correction_to(pose)) < SAME_INDEX).all() for pose in shown)
+            if lure.length > 10
+            and 0.4 * lure.length < min(lure.x, lure.y, side - lure.x, side - lure.y)
+            and not any((np.abs(lure.correction_to(pose)) < SAME_INDEX).all() for pose in shown)
         ]
 
-    def _false_peaks(self, image: np.ndarray, zoom: float) -> list[Pose]:
+    def _false_peaks(self, image: np.ndarray, zoom: float, eager: bool) -> list[Pose]:
+        """The finder is seldom fooled by painted clutter as it is by real, so its faintest hunches count too."""
         small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-        return [pose.zoomed(1 / zoom) for _, pose in peaks(self._finder(small), least_heat=0.05, most=12)]
+        least_heat, most = (0.008, 6) if eager else (0.06, 12)
+        return [pose.zoomed(1 / zoom) for _, pose in peaks(self._finder(small), least_heat, most)]
 
     def batch(self) -> tuple[np.ndarray, np.ndarray]:
         arrays = self._chance.arrays
@@ -164,5 +176,6 @@ class ClassifierExamples:
     def grade(self, losses: np.ndarray) -> None:
         """Note how hard the last batch proved. Priority fades with each showing, lest junk be memorised."""
         self._showings[self._chosen] += 1
-        hardness = (losses - 0.05).clip(self.LEAST_PRIORITY, self.MOST_PRIORITY)
+        least = [self.LEAST_PRIORITY[bool(self._sightings[slot].printed)] for slot in self._chosen.tolist()]
+        hardness = (losses - 0.05).clip(least, self.MOST_PRIORITY)
         self._priority[self._chosen] = hardness / self._showings[self._chosen] ** 0.5

@@ -89,7 +89,7 @@ def export(network: nn.Module, path: Path, shape: Sequence[int], names: Sequence
             (torch.zeros(*shape),),
             model,
             input_names=["pixels"],
-            output_names=names,
+            output_names=list(names),
             dynamic_axes={"pixels": axes},
             opset_version=17,
             dynamo=False,

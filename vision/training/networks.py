@@ -17,8 +17,18 @@ def layer(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Modul
     return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
-class Finder(nn.Module):
-    """A small feature pyramid that marks each index's centre, length and direction."""
+class FeaturePyramid(nn.Module):
+    """Goes down to strides 4, 8 and 16 and back up to 4, through the layers that a subclass supplies."""
+
+    def forward(self, image: Tensor) -> Tensor:
+        fine = self.fine(image)
+        middle = self.middle(fine)
+        middle = self.merge(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
+        return self.head(self.blend(fine + functional.interpolate(middle, scale_factor=2.0)))
+
+
+class Finder(FeaturePyramid):
+    """Marks each index's centre, length and direction."""
 
     SIGNATURE = (1, 3, 64, 64), ("cells",), {2: "height", 3: "width"}
 
@@ -31,12 +41,6 @@ class Finder(nn.Module):
         self.blend = layer(32, 16)
         self.head = nn.Conv2d(16, outputs.FINDER_CHANNELS, 1)
         nn.init.constant_(self.head.bias[:1], -4)
-
-    def forward(self, image: Tensor) -> Tensor:
-        fine = self.fine(image)
-        middle = self.middle(fine)
-        middle = self.merge(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
-        return self.head(self.blend(fine + functional.interpolate(middle, scale_factor=2.0)))
 
 
 class Classifier(nn.Module):

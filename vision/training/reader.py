@@ -19,8 +19,8 @@ from vision.training.networks import Classifier, Finder, classifier_losses, find
 STAGES = (
     Stage(FINDER_FILE, 1600, 0.012),
     Stage(CLASSIFIER_FILE, 1600, 0.012),
-    Stage(FINDER_FILE, 7600, 0.008),
-    Stage(CLASSIFIER_FILE, 11000, 0.007),
+    Stage(FINDER_FILE, 9800, 0.008),
+    Stage(CLASSIFIER_FILE, 12600, 0.007),
 )
 
 
@@ -53,7 +53,7 @@ def _lesson(network: nn.Module, art: Art, out: Path, seed: str, step: int) -> Le
 def main(work: Path, seed: int, out: Path, stages: int | None) -> None:
     """Train the reader, keeping art and checkpoints in WORK. Run it again to resume."""
     art = load_art(work)
-    networks = {FINDER_FILE: Finder(), CLASSIFIER_FILE: Classifier()}
+    networks: dict[str, nn.Module] = {FINDER_FILE: Finder(), CLASSIFIER_FILE: Classifier()}
     for number, stage in enumerate(STAGES[:stages], 1):
         network = networks[stage.file].to(memory_format=torch.channels_last)
         train(

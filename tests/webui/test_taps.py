@@ -4,12 +4,14 @@ import re
 
 from playwright.sync_api import expect
 
-from engine import Pile
+from engine import Pile, parse_card
 from engine.actions import SetTurn
 from referee.judge.book import Choice, Question
+from referee.live import teaching
 from tests.referee.live.rig import until
 from tests.webui.evening import DEAL
 from tests.webui.tour import A_MOMENT_MS, shows, stage, tap, visit
+from vision.reader import Pose, Proposal, example_of
 from webui.table import ChipCount
 
 ROUND = (DEAL, "play 6S N", "play 5H N", "draw", "draw")  # Ann plays twice, Bo passes, and it is Cy's turn
@@ -117,7 +119,7 @@ def test_a_learning_round_is_guided_hinted_and_gentle(evening, open_phone):
     tap(page, "Draw")
     shows(page, "Now play your cards")
     assert pile(evening.game, "NE") == "KC"
-    expect(page.locator(".place", has_text="N").nth(1).locator(".hint")).to_have_text("66")
+    expect(page.locator(".place", has_text="N").nth(1).locator(".hint")).to_have_text("+66")
     evening.tell("play 6H N")
     expect(page.get_by_role("alert")).to_contain_text("Nearly, Ann!")
 
@@ -164,3 +166,24 @@ def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_
 
     filmed.camera.unplugged = True
     shows(page, "The camera is unplugged")
+
+
+def test_a_deck_is_checked_named_and_forgotten(filmed, open_phone, monkeypatch):
+    crop = example_of(filmed.camera.image, Pose(100, 100, 35, 0), parse_card("7H")).png
+    guesses = [Proposal(parse_card(card), card == "7H", 0, 0, (crop,)) for card in ("7H", "JS", "2C")]
+    monkeypatch.setattr(teaching, "propose", lambda reader, image: guesses)
+    page = open_phone(filmed)
+    shows(page, "Watching")
+    visit(page, "deck", "Any ordinary deck")
+    tap(page, "Read the cards in view")
+    tap(page, "Yes, it is the 2 of clubs")
+    tap(page, "Pick another card")
+    tap(page, "queen of spades")
+    shows(page, "3 of 52 cards known")
+    assert [crop.card for crop in filmed.state.decks.crops] == ["7H", "QS", "2C"]
+    page.get_by_label("Name this deck").fill("blue box")
+    tap(page, "Save")
+    expect(page.get_by_role("button", name="blue box", pressed=True)).to_be_visible(timeout=30_000)
+    tap(page, "Forget blue box")
+    tap(page, "Forget")
+    until(lambda: filmed.state.decks.profiles == ())

@@ -2,6 +2,7 @@
 
 import { h, patch } from "./dom.js";
 import { follow } from "./link.js";
+import { loadArt } from "./parts/cards.js";
 import { icon } from "./parts/controls.js";
 import { forgetLoaded, noteChange } from "./requests.js";
 import { aimScreen } from "./screens/aim.js";
@@ -61,7 +62,7 @@ function paint() {
   if (!sheet && dialog.open) dialog.close();
 }
 
-const callOf = (view) => view.alarm?.id ?? view.question?.key;
+const callOf = (view) => view.alarm?.id ?? view.question?.key ?? view.game?.headline;
 
 function receive(view) {
   const before = app.view;
@@ -84,6 +85,7 @@ addEventListener("hashchange", () => {
 });
 addEventListener("click", wakeSound);
 prefersDark.addEventListener("change", paint);
+loadArt();
 onRedraw(paint);
 follow(receive);
 paint();

@@ -77,6 +77,11 @@ export const cameraPanel = () =>
   h(
     "section.camera",
     { "aria-label": "The camera and the lights" },
-    viewfinder(h("span.tag", app.view.camera.simulated ? "Simulated table" : "Live")),
+    h(
+      ".caption",
+      h("span", app.view.camera.simulated ? "A painted table" : "The camera"),
+      app.view.game.turn && h("span", "Hands are kept secret"),
+    ),
+    viewfinder(),
     lamps(),
   );

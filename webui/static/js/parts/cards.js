@@ -28,7 +28,13 @@ const PIPS = {
 const split = (code) => [code.slice(0, -1), code.slice(-1)];
 const colour = (suit) => ("HD".includes(suit) ? "red" : "black");
 
-export const art = (name, place = {}) => h("use", { href: `/ui/static/art.svg#${name}`, ...place });
+/** Brings the drawings into the page. Left in their file, they would be fetched again and vanish when cut off. */
+export async function loadArt() {
+  const text = await (await fetch("/ui/static/art.svg")).text();
+  document.getElementById("art").append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
+}
+
+export const art = (name, place = {}) => h("use", { href: `#${name}`, ...place });
 
 const pip = (suit, x, y, size) => art(suit, { x: x - size / 2, y: y - size / 2, width: size, height: size });
 

@@ -11,9 +11,10 @@ const primary = (label, action) => button(label, action, { look: "primary" });
 const tool = (symbol, label, action, disabled) => pressable(".tool", action, { disabled }, icon(symbol), label);
 
 function turnButton({ stock, drawn, played, options }) {
-  if (!stock || drawn) return primary(played ? "End turn" : "Pass", () => tell("end"));
-  if (options.draw === "start") return primary("Draw", () => tell("draw"));
-  return primary(played ? "Draw, end turn" : "Pass and draw", () => tell("draw"));
+  const offer = app.view.camera.status === "watching" ? button : primary; // the camera needs no telling
+  if (!stock || drawn) return offer(played ? "End turn" : "Pass", () => tell("end"));
+  if (options.draw === "start") return offer("Draw", () => tell("draw"));
+  return offer(played ? "Draw, end turn" : "Pass and draw", () => tell("draw"));
 }
 
 function nextThing(game) {

@@ -31,8 +31,8 @@ function stack(pile, cards) {
 }
 
 function hint(pile, cards, fits) {
-  if (!cards.length) return h("span.hint", isStall(pile) ? "a king" : "any card");
-  return fits.length > 0 && fits.length <= 2 && h("span.hint", fits.map(index));
+  if (!cards.length) return h("span.hint", isStall(pile) ? "+ a king" : "+ a card");
+  return fits.length > 0 && fits.length <= 2 && h("span.hint", "+", fits.map(index));
 }
 
 function place(pile, cards, { alarm, fits, marked = [], tap }) {

@@ -17,7 +17,7 @@ function player({ name, score, hand, purse }, seat, game, tap) {
       h(
         "span.who",
         h("b", h("bdi", name)),
-        name === game.turn && h("span.badge", "to play"),
+        name === game.turn && h("span.pointer", { role: "img", "aria-label": "to play" }, icon("play")),
         h(
           "span.holdings",
           inRound &&

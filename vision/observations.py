@@ -15,12 +15,16 @@ class SeenCard(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Touch(msgspec.Struct, frozen=True, array_like=True):
-    """The last hand at a place. A bearing is in degrees clockwise from the top of the picture."""
+    """The last hand at a place. A bearing is in degrees clockwise from the top of the picture.
+
+    `seconds` adds up the stops that hands made there since it was last seen, and `first` is the first one's bearing.
+    """
 
     t: float
     bearing: float | None
     seconds: float = 0.0
     glimpsed: tuple[str, ...] = ()
+    first: float | None = None
 
 
 class Sighting(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -33,11 +37,14 @@ class Sighting(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Reach(msgspec.Struct, frozen=True):
-    """A hand that stopped at the middle. `back` is how much of a card's back left with it, from 0 to 1."""
+    """A hand that stopped at the middle.
+
+    `back` is how much of a card's back left with it, from 0 to 1, or None if no frame caught it leaving.
+    """
 
     t: float
     bearing: float | None
-    back: float
+    back: float | None
 
 
 class Spread(msgspec.Struct, frozen=True):

@@ -1,8 +1,11 @@
 """Puts plays, moves and reaches to the middle into the log, in the order in which they happened."""
 
 import math
+import statistics
 from collections import deque
 from collections.abc import Mapping
+
+import msgspec
 
 from engine.actions import Deal, End, Move, Play
 from engine.log import Basis
@@ -19,6 +22,7 @@ from referee.judge.turns import Turns
 from vision.observations import Observation, Reach, Touch
 
 TYPED_SECONDS = 6.0  # a typed draw and a seen one this close together are the same draw
+USUAL_STOP_SECONDS = 0.6
 MOST_REACHES = 12
 FEW_CARDS = 4  # with more in the ledger, an empty-looking middle is the camera's mistake
 
@@ -27,6 +31,7 @@ class Clerk:
     def __init__(self, places: Mapping[Pile, Place]) -> None:
         self._places, self._turns, self._remarks = places, Turns(), Remarks()
         self._reaches: deque[Reach] = deque(maxlen=MOST_REACHES)
+        self._stops = deque([USUAL_STOP_SECONDS], maxlen=MOST_REACHES)
         self._unread: dict[Pile, Touch] = {}
         self._typed_draw: tuple[str | None, float] = (None, -math.inf)
         self._in_view_at = -math.inf
@@ -35,6 +40,11 @@ class Clerk:
     @property
     def seats(self) -> Seats:
         return self._turns.seats
+
+    @property
+    def pace(self) -> float:
+        """How long a hand at this table usually stops to lay one card."""
+        return statistics.median(self._stops)
 
     @property
     def waiting_since(self) -> list[float]:
@@ -83,20 +93,31 @@ class Clerk:
         for deed in self._in_order_of_time(story):
             touch, place = self._touch_of(deed), self._places[landing(deed.action)]
             self._unread.pop(landing(deed.action), None)
+            rivals = [other for other in story.deeds if landing(other.action) == landing(deed.action)]
+            if touch and deed is not rivals[-1] and touch.first is not None:
+                touch = msgspec.structs.replace(touch, bearing=touch.first)
+            elif touch and touch.seconds and len(story.deeds) == 1:
+                self._stops.append(touch.seconds)
+            if touch:
+                self._log_blind_spell(book)
             self._log_reaches(touch.t if touch else observation.t, book)
             if deed.legal:
                 provable = self._draw_is_provable(book)
             else:
                 provable = is_foul_proved(deed, story, book.game, place, rereading)
             self._log_deed(deed, touch, provable and touch is not None, book)
-        if self._missed_turns and all(place.visible for place in self._places.values()):
-            self._missed_turns, self._has_reached = False, True
-            if book.game.turn and not book.game.alarm:
-                self._turns.record(Blind(), book)
+        if self._reaches or all(place.visible for place in self._places.values()):
+            self._log_blind_spell(book)
         self._log_reaches(math.inf if book.game.turn else -math.inf, book)
         if self._stock_showed and observation.stock is False and book.game.stock <= FEW_CARDS:
             self._turns.record(StockGone(), book)
         self._stock_showed = observation.stock is True
+
+    def _log_blind_spell(self, book: Book) -> None:
+        if self._missed_turns:
+            self._missed_turns, self._has_reached = False, True
+            if book.game.turn and not book.game.alarm:
+                self._turns.record(Blind(), book)
 
     def _draw_is_provable(self, book: Book) -> bool:
         """A play before the draw is certain only at a turn's known start, with no hand at the middle since."""

@@ -19,11 +19,12 @@ from referee.judge.places import LIKELY, Piles, Place, Shown
 LEGAL, ILLEGAL, PART_OF_PILE = 1.0, 3.5, 0.5
 TAKE_BACK = 0.5
 GLIMPSED, HIDDEN = 0.3, 0.7
-SURE_STRANGER, UNTOUCHED_STRANGER, LIKELY_STRANGER = 8.0, 3.2, 2.0
+SURE_STRANGER, STEADY_STRANGER, UNTOUCHED_STRANGER, LIKELY_STRANGER = 8.0, 4.5, 3.2, 2.0
 TOP_UNSEEN, PILE_UNSEEN, NEW_TOP_UNSEEN = 3.0, 5.0, 7.0
 MOST_HIDDEN = 3
-SECONDS_A_CARD = 0.6
-BEAM, DEPTH = 14, 9
+EXTRA_CARD = 0.65  # of the time that one card takes
+BEAM, DEPTH = 8, 9
+DETOUR = 6.0  # how much worse things may look half way through a run of moves
 
 
 class Deed(NamedTuple):
@@ -70,22 +71,22 @@ def as_they_lie(game: Game) -> Piles:
     return after(game.piles, game.alarm.action) if game.alarm else game.piles
 
 
-def explain_game(game: Game, places: Mapping[Pile, Place]) -> Explanation:
-    """With an alarm open, the flagged cards either still lie there or were taken back."""
-    story = _Search(as_they_lie(game), places, game.rules).best()
+def explain_game(game: Game, places: Mapping[Pile, Place], pace: float) -> Explanation:
+    """`pace` is how long a hand usually stops to lay one card. Flagged cards may have been taken back."""
+    story = _Search(as_they_lie(game), places, game.rules, pace).best()
     if (
         game.alarm is None
         or not places[pile := game.alarm.pile].awake
         or places[pile].shows_top_of(as_they_lie(game)[pile])
     ):
         return story
-    without = _Search(game.piles, places, game.rules).best()
+    without = _Search(game.piles, places, game.rules, pace).best()
     return replace(without, taken_back=True) if without.total + TAKE_BACK < story.total else story
 
 
 class _Search:
-    def __init__(self, piles: Piles, places: Mapping[Pile, Place], rules: Rules) -> None:
-        self._start, self._places, self._rules = piles, places, rules
+    def __init__(self, piles: Piles, places: Mapping[Pile, Place], rules: Rules, pace: float) -> None:
+        self._start, self._places, self._rules, self._pace = piles, places, rules, pace
         self._awake = [pile for pile in PILES if places[pile].awake]
         self._sources = [pile for pile in PILES if pile in self._awake or not places[pile].visible]
         self._showing = {card for place in places.values() if place.visible for card in place.cards}
@@ -104,8 +105,11 @@ class _Search:
                     if cost < min(best.total, cheapest.get(key, best.total)):
                         cheapest[key] = cost
                         grown.append(Explanation(story.deeds + deeds, piles, cost, self._left_over(piles)))
-            beam = sorted(grown, key=lambda story: story.total)[:BEAM]
-            best = min([best, *beam[:1]], key=lambda story: story.total)
+            grown.sort(key=lambda story: story.total)
+            best = min([best, *grown[:1]], key=lambda story: story.total)
+            beam = [
+                story for story in grown[:BEAM] if story.cost + LEGAL < best.total and story.total < best.total + DETOUR
+            ]
         return best
 
     def _left_over(self, piles: Piles) -> float:
@@ -158,7 +162,9 @@ class _Search:
         target = landing(action)
         legal = allowed and judge_landing(card, target, piles[target]) is Verdict.LEGAL
         place = self._places[target]
-        if legal or place.touch or place.was_blind:  # with no hand there, a card that does not fit is a misreading
+        # With no hand there, or after one look, a card that does not fit is more likely misread.
+        is_doubtful = isinstance(action, Play) and card in place.cards and place.cards[card].looks < 2
+        if legal or ((place.touch or place.was_blind) and not is_doubtful):
             yield (Deed(action, legal),), LEGAL if legal else ILLEGAL
         if allowed and card and not legal and (bridge := self._bridge(card, target, piles[target], on_table)):
             deeds = tuple(Deed(Play(hidden, target), legal=True, hidden=True) for hidden, _ in bridge)
@@ -171,12 +177,12 @@ class _Search:
         if not 0 < len(ranks) <= MOST_HIDDEN or (top and (top.is_red == card.is_red) != (len(ranks) % 2 == 1)):
             return []
         touch = place.touch
-        had_time = bool(touch and touch.seconds >= SECONDS_A_CARD * (len(ranks) + 1))
+        had_time = bool(touch and touch.seconds >= self._pace * (1 + EXTRA_CARD * len(ranks)))
         bridge = []
         for rank in ranks:
             is_red = card.is_red == ((rank - card.rank) % 2 == 0)
             free = [c for c in DECK if (c.rank, c.is_red) == (rank, is_red) and c not in on_table | self._showing]
-            glimpsed = [c for c in free if touch and str(c) in touch.glimpsed]
+            glimpsed = [c for c in free if c in place.glimpsed]
             if not (glimpsed or (free and (had_time or place.was_blind or place.murky))):
                 return []
             bridge.append((glimpsed[0], GLIMPSED) if glimpsed else (free[0], HIDDEN))
@@ -184,8 +190,10 @@ class _Search:
 
 
 def _weight(shown: Shown, place: Place) -> float:
-    """What it costs to leave a card unexplained. Only a sure one that could have been brought outweighs a foul."""
+    """What it costs to leave a card unexplained. Only a steady one that could have been brought outweighs a foul."""
     could_be_laid = shown.touch is not None or place.was_blind
     if shown.is_sure:
         return SURE_STRANGER if could_be_laid else UNTOUCHED_STRANGER
+    if shown.is_steady and could_be_laid:
+        return STEADY_STRANGER
     return LIKELY_STRANGER if could_be_laid and shown.confidence >= LIKELY else 0.0

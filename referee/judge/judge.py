@@ -81,11 +81,11 @@ class Judge:
     def _judge(self, observation: Observation, book: Book) -> None:
         t, places = observation.t, self._places
         if book.game.phase is Phase.PLAYING:
-            self._rereading.reconsider(places, book, t)
-        story = explain_game(book.game, places)
+            self._rereading.reconsider(places, book)
+        story = explain_game(book.game, places, self._clerk.pace)
         if book.game.phase is not Phase.PLAYING and not proof.is_playing_on(story):
             return
-        if proof.must_wait(story, book.game, places, t):
+        if proof.must_wait(story, book.game, places, t, hurried=bool(self._clerk.waiting_since)):
             return
         if story.deeds or self._clerk.waiting_since:
             self._rounds.play_went_on(book, t)

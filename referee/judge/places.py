@@ -8,7 +8,7 @@ from engine.piles import Pile
 from engine.round import Cards
 from vision.observations import Sighting, Touch
 
-LIKELY, SURE = 0.5, 0.9
+LIKELY, STEADY, SURE = 0.5, 0.7, 0.9
 BLIND_SECONDS = 5.0  # hidden for this long, anything may have happened there
 TOUCH_SECONDS = 1.5  # a card may be made out this long after the hand has left
 Piles = Mapping[Pile, Cards]
@@ -23,6 +23,11 @@ class Shown:
     reach: float
     since: float
     touch: Touch | None
+
+    @property
+    def is_steady(self) -> bool:
+        """Good enough to log, though not to accuse on."""
+        return self.confidence >= STEADY and self.looks >= 2
 
     @property
     def is_sure(self) -> bool:
@@ -41,6 +46,8 @@ class Place:
     murky: bool = False
     """A card that was never read may lie on top, so nothing laid here can be called wrong."""
     settled: tuple[frozenset[Card], bool] | None = None
+    glimpsed: set[Card] = field(default_factory=set)
+    """Cards that showed here for a moment since it was last settled."""
     dismissed: set[Card] = field(default_factory=set)
     aliases: dict[Card, Card] = field(default_factory=dict)
     """Cards that read as one thing here and are known to be another."""
@@ -72,6 +79,7 @@ class Place:
             cards[card] = Shown(seen.confidence, seen.looks, seen.reach, since, brought)
         self.cards, self.unreadable, self.visible_at = cards, sighting.unreadable, t
         self.dismissed &= cards.keys()
+        self.glimpsed |= self.picture[0] | set(map(parse_card, touch.glimpsed if touch else ()))
         if self.picture != before:
             self.changed_at, self.touch = t, touch
             self.was_blind = is_blind or (self.was_blind and before != self.settled)
@@ -95,7 +103,7 @@ class Place:
     def settle(self, pile: Cards) -> None:
         """Whatever disagrees with the pile now is left alone until the place changes again."""
         self.dismissed |= {card for card, shown in self.strangers(pile).items() if shown.confidence >= LIKELY}
-        self.settled, self.was_blind = self.picture, False
+        self.settled, self.was_blind, self.glimpsed = self.picture, False, set()
 
     def read_as(self, misread: Card, meant: Card) -> None:
         """A card that had to be corrected is never sure enough to accuse on."""

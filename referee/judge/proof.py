@@ -7,18 +7,25 @@ from engine.game import Game
 from engine.piles import Pile
 from referee.judge.deals import vanished
 from referee.judge.explaining import LEGAL, LIKELY_STRANGER, Deed, Explanation, as_they_lie, landing
-from referee.judge.places import Place
+from referee.judge.places import LIKELY, Place
 from referee.judge.rereading import Rereading
 
 PUZZLED_SECONDS = 2.5  # a table that makes no sense is looked at for this long before it is taken as it lies
+DOUBT_SECONDS = 0.8  # for a better look at a doubtful card
 HIDDEN_SECONDS = 4.0  # for a covered pile that could clear a player
 
 
-def must_wait(story: Explanation, game: Game, places: Mapping[Pile, Place], t: float) -> bool:
+def must_wait(story: Explanation, game: Game, places: Mapping[Pile, Place], t: float, hurried: bool) -> bool:
     """Nothing wrong is logged while the table is in flux, or while something hidden could explain it."""
-    if all(deed.legal for deed in story.deeds):
+    targets = [places[landing(deed.action)] for deed in story.deeds]
+    waited = t - max((place.changed_at for place in targets), default=t)
+    is_lawful = all(deed.legal for deed in story.deeds)
+    news = [shown for place in targets for shown in place.cards.values() if shown.since == place.changed_at]
+    is_doubtful = any(s.confidence >= LIKELY and not (s.is_steady if is_lawful else s.is_sure) for s in news)
+    if is_doubtful and waited < DOUBT_SECONDS and not hurried:
+        return True
+    if is_lawful:
         return False
-    waited = t - max(places[landing(deed.action)].changed_at for deed in story.deeds)
     missing = vanished(story.piles, places)
     if missing or story.left_over > LIKELY_STRANGER:
         return waited < PUZZLED_SECONDS or len(missing) > 1

@@ -1,7 +1,9 @@
 """Second thoughts about cards already logged: misreadings, duplicates and legal cards picked up again."""
 
+import math
 from collections.abc import Container, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from engine.actions import Action, Deal, Play
 from engine.cards import DECK, Card
@@ -14,7 +16,7 @@ from referee.judge.book import Book
 from referee.judge.explaining import as_they_lie
 from referee.judge.places import SURE, Piles, Place
 
-PICKED_UP_SECONDS = 1.5
+TAKE_BACK_STEPS = 4
 TRUSTED = 0.7
 
 
@@ -28,6 +30,7 @@ class Rereading:
 
     def __init__(self) -> None:
         self.certainty: dict[Card | None, float] = {}
+        self._first_seen: dict[Card | None, float] = {}
 
     def is_trusted(self, card: Card | None) -> bool:
         """Whether a card is known well enough to accuse the one laid on it. One that merely fitted is."""
@@ -38,10 +41,11 @@ class Rereading:
             for card, shown in place.cards.items():
                 if card in piles[pile] and card not in place.aliases.values():
                     self.certainty[card] = max(self.certainty.get(card, 0.0), shown.confidence)
+                    self._first_seen.setdefault(card, shown.since)
 
-    def reconsider(self, places: Mapping[Pile, Place], book: Book, t: float) -> None:
+    def reconsider(self, places: Mapping[Pile, Place], book: Book) -> None:
         if not self._mend(as_they_lie(book.game), places, book) and not book.game.alarm:
-            self._take_back(places, book, t)
+            _take_back(places, book)
 
     def _mend(self, piles: Piles, places: Mapping[Pile, Place], book: Book) -> bool:
         holders = {card: pile for pile, cards in piles.items() for card in cards}
@@ -61,6 +65,8 @@ class Rereading:
         if not (other.visible and other.shows_top_of(pile)):
             return False  # it may simply have moved
         if twin(card) in holders or twin(card) in place.cards:
+            if card not in self.certainty and self._rename(card, None, book):  # it was only a guess
+                return True
             place.dismissed.add(card)
             return False
         if self.certainty.get(card, 0.0) < place.cards[card].confidence and self._rename(card, twin(card), book):
@@ -76,13 +82,15 @@ class Rereading:
         for at, old in reversed(list(enumerate(cards))):
             if old in place.cards or self.certainty.get(old, 0.0) >= SURE:
                 continue
-            is_same_spot = at == len(cards) - 1 and not (touch and touch.seconds)
+            is_same_spot = at == len(cards) - 1 and not (
+                touch and touch.seconds and touch.t > self._first_seen.get(old, -math.inf)
+            )
             fits = judge_landing(card, pile, cards[:at]) is Verdict.LEGAL
             if old == twin(card) or (is_same_spot and (fits or book.game.alarm)):
                 return self._rename(old, card, book, pile)
         return False
 
-    def _rename(self, old: Card | None, new: Card, book: Book, pile: Pile | None = None) -> bool:
+    def _rename(self, old: Card | None, new: Card | None, book: Book, pile: Pile | None = None) -> bool:
         for step in reversed(book.steps):
             if renamed := _renamed(step.action, old, new, pile):
                 self.certainty.pop(old, None)
@@ -91,26 +99,37 @@ class Rereading:
                 break
         return False
 
-    def _take_back(self, places: Mapping[Pile, Place], book: Book, t: float) -> bool:
-        """Withdraws the latest legal plays on a pile once a hand has uncovered what lay there before."""
-        plays: list[Step] = []
-        for step in reversed(book.steps):
-            if not isinstance(step.action, Play) or step.flagged or step.basis is Basis.TOLD:
-                return False
-            plays.append(step)
-            pile, card = step.action.pile, step.action.card
-            place, before = places[pile], step.before.piles[pile]
-            if not place.awake or card in place.cards or not place.touch or place.unreadable:
-                return False
-            if place.shows_top_of(before) and not place.strangers(before):
-                is_elsewhere = any(card in other.cards for other in places.values())
-                if not is_elsewhere and (t - place.changed_at < PICKED_UP_SECONDS or book.game.turn is None):
-                    return False
-                return bool(before or not is_elsewhere) and _revised(book, {play.id: [] for play in plays})
-        return False
+
+def _take_back(places: Mapping[Pile, Place], book: Book) -> None:
+    """Withdraws the latest plays on a pile once a hand has uncovered what lay there before."""
+    recent = list(takewhile(lambda step: not isinstance(step.action, Deal), reversed(book.steps[-TAKE_BACK_STEPS:])))
+    for pile, place in places.items():
+        if not (place.awake and place.touch) or place.unreadable:
+            continue
+        plays = []
+        for step in (step for step in recent if step.before.piles[pile] != step.after.piles[pile]):
+            action, before = step.action, step.before.piles[pile]
+            if not isinstance(action, Play) or step.basis is Basis.TOLD or action.card in place.cards:
+                break
+            plays.append(step.id)
+            if place.shows_top_of(before) and place.picture[0] <= {*before}:
+                if _went_back_to_hand(step, places, book):
+                    _revised(book, {step_id: [] for step_id in plays})
+                break
 
 
-def _renamed(action: Action, old: Card | None, new: Card, pile: Pile | None) -> Action | None:
+def _went_back_to_hand(play: Step, places: Mapping[Pile, Place], book: Book) -> bool:
+    """The card just laid may go on to another pile that it fits. Any other shift is a move, and is judged."""
+    assert isinstance(play.action, Play)
+    card, before = play.action.card, play.before.piles
+    if elsewhere := next((pile for pile, place in places.items() if card in place.cards), None):
+        fits = judge_landing(card, elsewhere, before[elsewhere]) is Verdict.LEGAL
+        return fits and play is book.steps[-1] and bool(before[play.action.pile])
+    others_changed = any(place.awake for pile, place in places.items() if pile != play.action.pile)
+    return all(place.visible for place in places.values()) and not others_changed
+
+
+def _renamed(action: Action, old: Card | None, new: Card | None, pile: Pile | None) -> Action | None:
     if isinstance(action, Play) and action.card == old and (old or action.pile == pile):
         return replace(action, card=new)
     if isinstance(action, Deal) and old and old in action.piles.values():

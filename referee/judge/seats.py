@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 SPREAD_DEGREES = 11.0
 SAME_SEAT_DEGREES = 20.0
 REMEMBERED = 5
+NEWCOMER = 2.0  # while seats are still unknown, an arm from a new side is more likely one of them
 NEW_SEAT, SHARED_SEAT, OUT_OF_ORDER, STRAY = 1.0, 2.5, 2.0, 4.0
 
 
@@ -28,14 +29,16 @@ class Seats:
     def cost(self, player: str, bearing: float, players: Sequence[str]) -> float:
         """How surprising it is that this arm acts for this player."""
         if player in self.bearings:
-            return min(STRAY, (self.distance(player, bearing) / SPREAD_DEGREES) ** 2 / 2)
+            is_newcomer = len(self.bearings) < len(players) and self.owner(bearing) is None
+            return min(STRAY + NEWCOMER * is_newcomer, (self.distance(player, bearing) / SPREAD_DEGREES) ** 2 / 2)
         if self.owner(bearing):
             return NEW_SEAT + SHARED_SEAT
         return NEW_SEAT + OUT_OF_ORDER * (not self._fits_clockwise(player, bearing, players))
 
-    def learning(self, player: str, bearing: float) -> "Seats":
+    def learning(self, player: str, bearing: float, players: Sequence[str]) -> "Seats":
         """A neighbour's arm teaches nothing about a seat that is known. A new direction does: people shift."""
-        if player in self.bearings and self.owner(bearing) not in (player, None):
+        owner, all_known = self.owner(bearing), len(self.bearings) >= len(players)
+        if player in self.bearings and owner != player and (owner or not all_known):
             return self
         return Seats({**self.bearings, player: (*self.bearings.get(player, ())[1 - REMEMBERED :], bearing)})
 

@@ -4,7 +4,7 @@ The cards are settled before they get here. What is open is whose turn it was, a
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.actions import Action, Allow, Draw, End, Move, Play, SetHand, SetStock, SetTurn, TakeBack
@@ -20,10 +20,11 @@ FORGOT_DRAW, SKIPPED_TURN, OTHER_STARTER = 5.2, 6.8, 7.0
 TURN_OVER, FREE_PASS, SILENT_PASS, NEXT_PASS, PAID_PASS = 0.3, 0.7, 1.8, 0.9, 1.0
 STRAY_AGAIN, LATE_KING, WITHHELD_KING = 0.8, 1.0, 1.0
 MISCOUNT, SHORT_STOCK = 4.0, 3.0
-DEAREST_DETOUR = 13.0
-# The share of a card's back that left with a hand: (at least, cost as a draw, cost as anything else).
-BACK_COSTS = ((0.15, 0.0, 7.0), (0.06, 1.0, 1.6), (0.0, 3.2, 0.5))
-PLAIN_BACK = 0.35  # believed even when no stock should be left
+HOPELESS = 13.0  # behind the best account
+# The share of a card's back that left with a hand. A plain one is believed even when no stock should be left.
+FAINT_BACK, CLEAR_BACK, PLAIN_BACK = 0.06, 0.15, 0.35
+# Each is a reach's cost as a draw, and as anything else.
+BACK, PERHAPS_BACK, NO_BACK_WHEN_DUE, NO_BACK = (0.0, 7.0), (0.8, 1.5), (2.0, 0.8), (3.0, 0.5)
 IDLE_REACH = 0.9
 
 
@@ -39,7 +40,7 @@ class Reached(NamedTuple):
     """A hand at the middle. `stock_shows` says that there was a card to take."""
 
     bearing: float | None
-    back: float
+    back: float | None
     stock_shows: bool
 
 
@@ -58,8 +59,7 @@ class StockGone(NamedTuple):
 Happening = Laid | Reached | TakenBack | Blind | StockGone
 
 
-@dataclass(frozen=True, slots=True)
-class Story:
+class Story(NamedTuple):
     """`told` holds the actions that this account puts in the log since the rivals last parted."""
 
     game: Game
@@ -85,7 +85,7 @@ class Story:
         except Refusal:
             return None
         cost += WITHHELD_KING * any(event.get("reason") == "withheld_king" for event in events)
-        return replace(self, game=game, cost=self.cost + cost, told=(*self.told, action), has_passed=False)
+        return self._replace(game=game, cost=self.cost + cost, told=(*self.told, action), has_passed=False)
 
     def by_arm(self, player: str | None, bearing: float | None) -> "Story":
         if player is None or bearing is None:
@@ -99,10 +99,12 @@ class Story:
             and degrees_apart(self.stray[1], bearing) < SAME_SEAT_DEGREES
         ):
             cost = STRAY_AGAIN
-        return replace(self, cost=self.cost + cost, seats=self.seats.learning(player, bearing), stray=stray)
+        return self._replace(
+            cost=self.cost + cost, seats=self.seats.learning(player, bearing, self.game.players), stray=stray
+        )
 
     def costing(self, cost: float) -> "Story":
-        return replace(self, cost=self.cost + cost)
+        return self._replace(cost=self.cost + cost)
 
 
 def continuations(story: Story, happening: Happening) -> list[Story]:
@@ -130,21 +132,22 @@ def _with_turns_missed(story: Story, draw_cost: float = UNSEEN_DRAW) -> Iterator
     for _ in range(len(game.players) + 1):
         yield from frontier
         steps = (step for told in frontier for step in _turn_endings(told, draw_cost))
-        frontier = sorted((s for s in steps if s and s.cost - story.cost <= DEAREST_DETOUR), key=lambda s: s.cost)[:3]
+        frontier = sorted((s for s in steps if s and s.cost <= HOPELESS), key=lambda s: s.cost)[:2]
 
 
 def _turn_endings(story: Story, draw_cost: float) -> Iterator[Story | None]:
     game = story.game
     has_played = game.has_played or game.alarm is not None
     if game.stock:
-        yield story.then(Draw(), draw_cost)
-        yield story.then(End(), TURN_OVER if game.has_drawn else FORGOT_DRAW if has_played else SKIPPED_TURN)
+        undrawn = TURN_OVER if game.has_drawn else FORGOT_DRAW if has_played else SKIPPED_TURN
+        endings: tuple[tuple[Action, float], ...] = (Draw(), draw_cost), (End(), undrawn)
+        yield from (story.then(action, cost) for action, cost in endings if story.cost + cost <= HOPELESS)
     elif has_played or game.has_drawn:
         yield story.then(End(), TURN_OVER)
     elif passed := story.then(
         End(), NEXT_PASS if story.has_passed else SILENT_PASS if game.rules.pass_chips else FREE_PASS
     ):
-        yield replace(passed, has_passed=True)
+        yield passed._replace(has_passed=True)
 
 
 def _laid(story: Story, laid: Laid, origin: Story) -> Iterator[Story | None]:
@@ -169,9 +172,22 @@ def _holder(story: Story) -> str | None:
     return next((action.player for action in reversed(story.told) if isinstance(action, SetHand)), None)
 
 
+def _reach_costs(reach: Reached, game: Game) -> tuple[float, float]:
+    """As a draw, and as anything else."""
+    back = reach.back
+    if not (game.stock or reach.stock_shows or (back or 0.0) >= PLAIN_BACK):
+        return NO_BACK
+    if back is not None and back >= CLEAR_BACK:
+        return BACK
+    # A player who has not played may be paying for a pass. Otherwise a hand has little else to do there.
+    is_due = game.has_played or not game.rules.pass_chips
+    if back is None or back >= FAINT_BACK:
+        return PERHAPS_BACK if is_due else PERHAPS_BACK[::-1]
+    return NO_BACK_WHEN_DUE if is_due else NO_BACK
+
+
 def _reached(story: Story, reach: Reached) -> Iterator[Story | None]:
-    back = reach.back if story.game.stock or reach.stock_shows or reach.back >= PLAIN_BACK else 0.0
-    as_draw, as_nothing = next(costs for least, *costs in BACK_COSTS if back >= least)
+    as_draw, as_nothing = _reach_costs(reach, story.game)
     yield story.costing(as_nothing if story.game.stock else max(as_nothing, IDLE_REACH))
     for start in _with_turns_missed(story):
         game = start.game
@@ -181,7 +197,7 @@ def _reached(story: Story, reach: Reached) -> Iterator[Story | None]:
             told = (found := start.then(SetStock(1), MISCOUNT)) and found.then(Draw())
         elif game.rules.pass_chips and game.turn and not game.has_played:
             told = start.then(End(), TURN_OVER if start.has_passed else PAID_PASS)
-            told = told and replace(told, has_passed=True)
+            told = told and told._replace(has_passed=True)
         else:
             continue
         yield told and told.by_arm(game.actor(Draw()) or _holder(told), reach.bearing)

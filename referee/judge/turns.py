@@ -1,7 +1,6 @@
 """Keeps rival accounts of who did what alive outside the log, and rewrites the log when another one wins."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 
 from engine.actions import Action, Draw, End, Play, TakeBack
@@ -10,10 +9,9 @@ from engine.game import Game
 from engine.log import Basis, Step
 from referee.judge.book import Book
 from referee.judge.seats import Seats
-from referee.judge.stories import BACK_COSTS, Happening, Laid, Reached, Story, continuations
+from referee.judge.stories import CLEAR_BACK, HOPELESS, Happening, Laid, Reached, Story, continuations
 
-RIVALS = 14
-HOPELESS = 13.0
+RIVALS = 10
 FADING = 0.1  # rivals that nothing tells apart make room in the end
 LOYALTY = 0.4  # a rival must lead by this much, so that the log does not flap
 
@@ -63,7 +61,7 @@ class Turns:
 
 def _shows(happening: Happening, action: Action) -> bool:
     if isinstance(happening, Reached):
-        return isinstance(action, End) or (isinstance(action, Draw) and happening.back >= BACK_COSTS[0][0])
+        return isinstance(action, End) or (isinstance(action, Draw) and (happening.back or 0.0) >= CLEAR_BACK)
     return isinstance(happening, Laid) or isinstance(action, TakeBack)
 
 
@@ -77,7 +75,7 @@ def _survivors(best: Story, stories: Sequence[Story]) -> list[Story]:
         if story.cost < best.cost + HOPELESS:
             kinds.setdefault(kind, story)
     return [
-        replace(story, cost=story.cost - best.cost + FADING * (story is not best))
+        story._replace(cost=story.cost - best.cost + FADING * (story is not best))
         for story in list(kinds.values())[:RIVALS]
     ]
 

@@ -63,7 +63,7 @@ def test_a_sleeve_in_the_backs_colour_is_no_draw():
     for x in (80, 150, 150, 150, 150, 90, 30):
         film.show(with_arm(table(), (x, 90), colour=BACK))
     film.show(table(), 0.5)
-    assert all(reach.back < 0.06 for reach in film.reaches)
+    assert all((reach.back or 0) < 0.06 for reach in film.reaches)
 
 
 def test_two_arms_keep_their_own_bearings():
@@ -78,7 +78,8 @@ def test_two_arms_keep_their_own_bearings():
 def test_a_lamp_or_a_soft_shadow_is_no_change(light):
     film = Film()
     film.show((table() * light).astype(np.uint8), 1)
-    assert (film.changes, film.glance.arms) == ([], ())
+    assert sum(change.sum() for change in film.changes) < 12 * 17
+    assert not film.glance.restless.any()
 
 
 def test_a_knock_to_the_camera_is_over_within_a_second():

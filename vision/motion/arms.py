@@ -1,7 +1,7 @@
 """Follows each arm from the picture's edge: where it comes from, where it stops, and whether it draws a card."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,6 +21,8 @@ AT_PILE = 0.7
 OVER_PILE = 0.45
 AT_MIDDLE = 0.62
 HAND = 1.25
+WHOLE_HAND = 0.5  # squared
+TRACE_OF_BACK = 0.05  # of a card
 SHOULDER = 6.5  # from the stock
 SLOW = 2.6  # a second
 GONE_SECONDS = 0.25
@@ -47,7 +49,6 @@ class Arm:
     own_colours: list[np.ndarray] = field(default_factory=list)
     back_colours: np.ndarray | None = None
     at_middle: Reach | None = None
-    seconds_at: dict[Pile, float] = field(default_factory=dict)
     stopped_at: Pile | None = None
 
 
@@ -55,6 +56,11 @@ class Arms:
     def __init__(self) -> None:
         self.arms: list[Arm] = []
         self.touches: dict[Pile, Touch] = {}
+        self._handled: set[Pile] = set()
+
+    def note_seen(self, piles: Iterable[Pile]) -> None:
+        """These piles have been read, so the next hand at one of them starts a new touch."""
+        self._handled -= set(piles)
 
     def follow(self, glance: Glance, places: Places, t: float) -> list[Reach]:
         """Returns the reaches to the middle that have just ended."""
@@ -89,15 +95,16 @@ class Arms:
         return self._watch_middle(arm, points, glance, places, stopped, from_middle)
 
     def _note_touches(self, arm: Arm, points: np.ndarray, places: Places, elapsed: float) -> None:
-        t = arm.seen_at
+        t = round(arm.seen_at, 3)
         if pile := arm.stopped_at:
-            arm.seconds_at[pile] = arm.seconds_at.get(pile, 0.0) + elapsed
-            self.touches[pile] = Touch(t, arm.bearing, arm.seconds_at[pile])
+            so_far = self.touches[pile] if pile in self._handled else Touch(t, None, first=arm.bearing)
+            self.touches[pile] = Touch(t, arm.bearing, round(so_far.seconds + elapsed, 2), first=so_far.first)
+            self._handled.add(pile)
         ends = np.array(list(places.axes.values())) @ COMPLEX
         gaps = np.abs(ends[..., None] - points[::9] @ COMPLEX).min(axis=(1, 2))
         for pile, crossed in zip(places.axes, gaps < OVER_PILE * places.card_length, strict=True):
             last = self.touches.get(pile)
-            if crossed and not (last and last.seconds and (pile in arm.seconds_at or t - last.t < RECENT_SECONDS)):
+            if crossed and not (last and last.seconds and (pile in self._handled or t - last.t < RECENT_SECONDS)):
                 self.touches[pile] = Touch(t, arm.bearing)
 
     def _watch_middle(
@@ -109,7 +116,7 @@ class Arms:
         if reach is None:
             arm.own_colours = [*arm.own_colours[1 - FRAMES_KEPT :], backs.colours_of(glance.image, hand)]
             if stopped and from_middle < AT_MIDDLE:
-                arm.at_middle = Reach(arm.seen_at, arm.bearing, 0.0)
+                arm.at_middle = Reach(round(arm.seen_at, 3), arm.bearing, None)
                 arm.back_colours = backs.stock_colours(glance.rest, places.centre, length)
             return []
         if stopped and from_middle > AT_MIDDLE + PALM:
@@ -117,7 +124,8 @@ class Arms:
             return [reach]
         if not stopped and arm.back_colours is not None:
             back = backs.carried_back(glance.image, hand, arm.back_colours, np.concatenate(arm.own_colours), length)
-            arm.at_middle = Reach(reach.t, reach.bearing, round(max(back, reach.back), 2))
+            if back > TRACE_OF_BACK or (from_middle > AT_MIDDLE and len(hand) > WHOLE_HAND * length**2):
+                arm.at_middle = Reach(reach.t, reach.bearing, round(max(back, reach.back or 0.0), 2))
         return []
 
 

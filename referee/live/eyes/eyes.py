@@ -177,6 +177,7 @@ class Eyes:
         if (view := self._view) and not self._faults.blind:
             unsettled = view.under(cv2.bitwise_or(glance.restless, unread))
             hidden = unsettled | view.obstructed(self._scene.obstacles)
+            self._arms.note_seen(set(PILES) - hidden)
             news = msgspec.structs.replace(
                 news,
                 sightings=tuple(self._sighting(view, pile) for pile in PILES if pile not in hidden),

@@ -12,7 +12,7 @@ from vision.observations import Touch
 
 APART_SECONDS = 0.28
 MOST_PICTURES = 12
-LONG_STAY_SECONDS = 1.05
+LONG_STAY_SECONDS = 0.85
 LEGIBLE = 0.7
 
 

@@ -54,7 +54,9 @@ def judge_picture(image: Image, cards: Sequence[LyingCard]) -> list[Finding]:
     # Glare can hide the very cards that would show where to look for it.
     glare = faults if layout else quality.assess(image, _centred_layout(image))
     focus = _verdict("focus", quality.BLURRED, faults, "The edges are crisp.")
-    if not cards and quality.BLURRED not in faults:
+    if quality.SMALL in faults:  # any edge is soft beside so small a card
+        focus = Finding.skipped("focus", "It needs larger cards.")
+    elif not cards and quality.BLURRED not in faults:
         focus = Finding.skipped("focus", DEAL)
     return [
         Finding.ok("light", "There is enough."),

@@ -59,6 +59,7 @@ def glaring(image):
         (lambda image: cv2.GaussianBlur(image, (0, 0), 5), ["focus"]),
         (glaring, ["glare"]),
         (lambda image: cv2.resize(image, None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA), ["card size"]),
+        (lambda image: cv2.blur(cv2.resize(image, None, fx=0.4, fy=0.4), (3, 3)), ["card size"]),
     ],
 )
 def test_each_fault_of_the_picture_is_told_from_the_others(doctor, deal, tmp_path, spoil, faults):

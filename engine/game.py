@@ -43,6 +43,7 @@ _SEATING: Mapping[type, Callable[[match.Match, Round, Any, list[Event]], tuple[m
     actions.Join: match.join,
     actions.Leave: match.leave,
 }
+ENDS_ALARM = (*_ANSWERS, *_PLAYING_ON, Deal, Result, actions.SetPile)
 
 
 class Phase(StrEnum):

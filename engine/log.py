@@ -125,9 +125,11 @@ class Log:
     def prepare_reopen(self, basis: str = Basis.TOLD) -> Change:
         """Go back into the last round that ended, withdrawing all that came after. Whoever went out holds one card."""
         edits: dict[str, tuple[Action, ...]] = {}
+        ended = {receipt.number for receipt in self.game.receipts if receipt.ending not in (None, "void")}
         for step in reversed(self._steps):
             edits[step.id] = ()
-            if step.after.turn is None and (step.before.turn or step.after.round_number > step.before.round_number):
+            was_open = step.before.turn or step.after.round_number > step.before.round_number
+            if was_open and step.after.turn is None and step.after.round_number in ended:
                 if isinstance(step.action, Play | Allow) and step.player:
                     edits[step.id] = (step.action, SetHand(step.player, 1))
                 return self._prepare(Entry(self._next, Basis(basis), edits=edits))

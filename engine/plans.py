@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, TakeBack
+from engine.actions import Action, Allow, Deal, Move, Play, TakeBack
 from engine.entries import Entry
+from engine.game import ENDS_ALARM
 from engine.steps import Plan, Step
 
 
@@ -29,7 +30,7 @@ def corrected_plans(steps: Sequence[Step], entry: Entry) -> list[Plan]:
         plan = plans[at]
         if plan.flagged is None and not isinstance(following, Allow | TakeBack | None):
             plans[at] = plan._replace(flagged=False)  # play went on over this card, so it is too late for an alarm
-        if isinstance(plan.action, Allow | TakeBack | Play | Move | Draw | End | Deal):
+        if isinstance(plan.action, ENDS_ALARM):
             following = plan.action
     return plans
 
@@ -42,7 +43,7 @@ def _edited(old: Step, entry: Entry, first: int) -> list[Plan]:
     laid = [at for at, action in enumerate(actions) if isinstance(action, Play | Move)]
     if same:
         player = old.player if isinstance(old.action, Deal) else None
-        plans[same[-1]] = Plan(old.id, old.action, old.basis, player, old.flagged)
+        plans[same[-1]] = Plan(old.id, old.action, old.basis, player, old.flagged, is_new=False)
     elif laid and old.flagged:
         plans[laid[-1]] = plans[laid[-1]]._replace(flagged=True)
     if plans and entry.keeps_players and old.applied[0] != old.action and _same_hand(actions[0], old.action):

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, Rescore, SetTurn, TakeBack, Waive
+from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, Rescore, Result, SetTurn, TakeBack, Waive
 from engine.entries import Basis
 from engine.errors import Conflict, Refusal
 from engine.events import Event
 from engine.formatting import format_line
-from engine.game import Game, Phase
+from engine.game import ENDS_ALARM, Game, Phase
 from engine.receipt import score_of
 from engine.round import Score, Verdict, left_of
 
@@ -70,7 +70,7 @@ def work_out(game: Game, plans: Sequence[Plan], scores: Mapping[str, Score]) -> 
 def _next_at_table(plans: Sequence[Plan], index: int) -> Action | None:
     """The action that ended the alarm raised at `index`."""
     later = (plans[at].action for at in range(index + 1, len(plans)))
-    return next((a for a in later if isinstance(a, Allow | TakeBack | Play | Move | Draw | End | Deal)), None)
+    return next((action for action in later if isinstance(action, ENDS_ALARM)), None)
 
 
 def _step(before: Game, plan: Plan, following: Action | None, score: Score | None) -> Step | None:
@@ -81,7 +81,9 @@ def _step(before: Game, plan: Plan, following: Action | None, score: Score | Non
         said += events
     if isinstance(action, Play | Move) and plan.flagged is not None and not action.stands:
         verdict = game.verdict(action)
-        if plan.flagged and verdict is Verdict.LEGAL and not isinstance(following, Allow | None):
+        # Playing on drops a flagged card, but whoever has just corrected this one means it to lie there.
+        is_gone = isinstance(following, TakeBack) or not (plan.is_new or isinstance(following, Allow | None))
+        if plan.flagged and verdict is Verdict.LEGAL and is_gone:
             return None  # it was legal after all, but they took it back
         if not plan.flagged and verdict is not Verdict.LEGAL:
             if verdict is Verdict.ALREADY_PLAYED and isinstance(action, Play):
@@ -91,7 +93,7 @@ def _step(before: Game, plan: Plan, following: Action | None, score: Score | Non
     game, events = game.apply(action)
     step = Step(plan.id, plan.action, player, plan.basis, before, game, (*applied, action), said + events)
     if score is not None and step.score != score:
-        rescore = Rescore(score.points, score.winners)
+        rescore = (Rescore if step.score else Result)(score.points, score.winners)
         game, events = game.apply(rescore)
         step = step._replace(after=game, applied=(*step.applied, rescore), said=[*step.said, *events])
     return step

@@ -115,6 +115,23 @@ def test_a_round_reopens_even_after_the_next_deal(ending):
     assert (log.game.round_number, log.game.turn, max(log.game.scores.values())) == (1, "Ann", 0)
 
 
+def test_a_round_that_is_in_play_again_is_not_reopened_twice():
+    with pytest.raises(Refusal, match="none to reopen"):
+        table(f"{DEAL}; {RUN}; hand Ann 1; draw").prepare_reopen()
+
+
+@pytest.mark.parametrize(("following", "due"), [("draw", "7H 6S"), ("takeback", "7H")])
+def test_a_misread_card_corrected_late_lies_there_unless_it_was_taken_back(following, due):
+    log = table(f"{DEAL}; play 6H N; {following}")
+    fix(log, "play 6H N", "play 6S N")
+    assert pile(log, "N") == due
+
+
+def test_a_stored_result_settles_a_round_that_the_rules_would_now_play_on():
+    log = reloaded(table(f"{DEAL}; out Ann; {DEAL}"), lambda stored: stored.replace("out Ann", "hand Ann 1"))
+    assert log.game.scores["Ann"] == 17
+
+
 def test_an_old_round_can_be_given_its_hands_and_have_a_fine_waived():
     log = table(f"{DEAL}; draw; hand Bo 1; out Ann; {DEAL}", players="Ann, Bo", scoring="values")
     log.commit(log.prepare_amend(1, parse_line("show Bo 9D")))

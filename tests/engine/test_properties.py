@@ -129,8 +129,8 @@ def test_whatever_people_do_is_refused_or_survives(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_correction_leaves_later_plays_with_their_players_and_raises_no_alarm(seed):
     log, random = random_game(seed, rounds=1).log, Random(seed)
-    for _ in range(10):
+    for withdrawn in random.choices(log.steps, k=10):
         old = {step.id: step for step in log.steps}
         with suppress(Refusal):
-            log.replace(random.choice(log.steps[1:]).id, [])
+            log.replace(withdrawn.id, [])
         assert all(step.player == old[step.id].player and step.flagged <= old[step.id].flagged for step in log.steps)

@@ -54,7 +54,7 @@ def is_our_host(header: str, listening_on: str) -> bool:
         name = (urlsplit(f"//{header}").hostname or "").rstrip(".")
     except ValueError:
         return False
-    if _as_address(name) is not None or name in ("localhost", listening_on.lower()):
+    if _as_address(name) is not None or name in ("localhost", listening_on.lower(), socket.gethostname().lower()):
         return True
     domains = "|".join(map(re.escape, _HOME_DOMAINS))
     # Avahi adds -2, -3... when two machines share a name.

@@ -4,6 +4,7 @@ import io
 from datetime import timedelta
 from typing import Annotated
 
+import click
 import msgspec
 import segno
 from flask import Blueprint, Response, g, request
@@ -43,12 +44,14 @@ def join_url(host: str, port: int, access: Access) -> str:
 
 
 def describe_joining(host: str, port: int, access: Access) -> str:
-    """For a terminal: a QR code and the link that it holds."""
+    """For `click.echo`: a QR code and the link that it holds."""
     link = join_url(reachable_at(host), port, access)
     drawing = io.StringIO()
     segno.make_qr(link).terminal(drawing, compact=True, border=2)
+    # The blocks are the code's light squares, so a terminal with a light theme would show its negative.
+    rows = "\n".join(click.style(row, fg="bright_white", bg="black") for row in drawing.getvalue().splitlines())
     return (
-        f"{drawing.getvalue()}\n"
+        f"{rows}\n"
         f"Scan this with a phone on the same Wi-Fi, or open {link}\n"
         f"Or open {url_at(local_name(), port)} and type the code {access.code}"
     )

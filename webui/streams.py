@@ -94,7 +94,8 @@ class Hub:
                 wanted = [update for update in updates if update.changes_game or not form.game_only]
                 yield b"".join(update.message(form.render) for update in wanted) or form.heartbeat
         finally:
-            self.end(lambda other: other is stream.caller)
+            with self._changed:
+                self._streams = [other for other in self._streams if other is not stream]
 
     def end(self, which: Callable[[Caller], bool]) -> None:
         with self._changed:

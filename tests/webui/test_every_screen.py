@@ -21,7 +21,7 @@ FIRST_LOAD = """() => [...performance.getEntriesByType("navigation"), ...perform
     .map(({ name, transferSize }) => [name, transferSize])"""
 
 
-@pytest.mark.parametrize("screen", [(360, 740, False), (1920, 1080, True)], ids=["light phone", "dark television"])
+@pytest.mark.parametrize("screen", [(360, 740, False), (1280, 720, True)], ids=["light phone", "dark television"])
 def test_no_screen_has_a_serious_fault_a_small_target_or_sideways_scrolling(filmed, open_page, screen):
     page = open_page(filmed.site.join_url, *screen)
     faults = {}

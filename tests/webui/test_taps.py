@@ -136,7 +136,8 @@ def test_the_table_turns_to_the_viewers_seat_and_reasons_are_spoken(evening, ope
         tap(page, re.compile(switch))
     until(lambda: evening.state.preferences.muted)
     evening.tell("play 6H N")
-    page.wait_for_function("() => window.said.includes('the 6 of hearts is the same colour as the 7 of hearts')")
+    shows(page, "Ann: 6♥ is the same colour")
+    page.wait_for_function("() => window.said?.includes('the 6 of hearts is the same colour as the 7 of hearts')")
 
 
 def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_phone):

@@ -16,7 +16,7 @@ import { seatScreen, settingsScreen } from "./screens/settings.js";
 import { setupScreen } from "./screens/setup.js";
 import { tableScreen, televisionScreen } from "./screens/table.js";
 import { announce, wakeSound } from "./sound.js";
-import { app, closeSheet, onRedraw } from "./state.js";
+import { app, closeSheet, onRedraw, say } from "./state.js";
 
 const SCREENS = {
   tv: { draw: televisionScreen },
@@ -64,13 +64,21 @@ function paint() {
 
 const callOf = (view) => view.alarm?.id ?? view.question?.key ?? view.game?.headline;
 
+function drawAttention({ alarm, question }) {
+  const atTable = root.querySelector(".live");
+  if (atTable) scrollTo(0, 0);
+  if (atTable && !app.sheet) return;
+  if (alarm) say(`${alarm.player}: ${alarm.why}`);
+  else if (question) say("The referee has a question, at the table.");
+}
+
 function receive(view) {
   const before = app.view;
   app.view = view;
   if (before) {
-    if (view.revision !== before.revision) noteChange(before.revision);
+    if (view.revision !== before.revision) noteChange(before.revision, view.revision);
     if (view.paired !== before.paired || view.game?.id !== before.game?.id) app.sheet = null;
-    if (callOf(view) && callOf(view) !== callOf(before) && root.querySelector(".live")) scrollTo(0, 0);
+    if (callOf(view) && callOf(view) !== callOf(before)) drawAttention(view);
     announce(before, view);
   }
   paint();

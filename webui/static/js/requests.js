@@ -6,10 +6,11 @@ const ATTEMPTS = 3;
 const TIMEOUT_MS = 5000;
 const RETRY_MS = 400;
 const REACTION_MS = 500; // a tap this soon after a change was aimed at what the page showed before it
+const NOTHING_SENT = { text: "", revision: -1 };
 
 const inFlight = new Set();
 let lastChange = { at: -Infinity, from: 0 };
-let lastSent = { text: "", revision: -1 };
+let lastSent = NOTHING_SENT;
 
 /** Resolves to the answer, or rejects with an error whose message is fit to show. */
 export async function request(path, body, attemptsLeft = ATTEMPTS) {
@@ -36,7 +37,8 @@ export async function request(path, body, attemptsLeft = ATTEMPTS) {
 /** Like request, but shows a failure and resolves to null. */
 export const attempt = (path, body) => request(path, body).catch((error) => say(error.message) ?? null);
 
-export function noteChange(from) {
+export function noteChange(from, to) {
+  if (to < from) lastSent = NOTHING_SENT; // the table went back to a backup
   lastChange = { at: performance.now(), from };
 }
 

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { send } from "../requests.js";
 import { amend, changeResult, showHands } from "../sheets/rounds.js";
-import { app } from "../state.js";
+import { app, redraw, setting } from "../state.js";
 import { pictureAddress } from "./camera.js";
 import { index } from "./cards.js";
 import { avatar, button, chips, list, note, plural, row, section, segments } from "./controls.js";
@@ -57,6 +57,19 @@ function verdictOnCount({ count, sure }, ledger) {
   return `The camera counts ${count}, but the ledger says ${ledger}. Which should score?`;
 }
 
+const COUNTING_MS = 15000;
+const asked = { until: 0, before: null }; // the table answers with a new picture, some seconds later
+
+function countButton(seen) {
+  const count = async () => {
+    if (!(await send("CountChips"))) return;
+    setting(asked, { until: performance.now() + COUNTING_MS, before: seen?.picture })();
+    setTimeout(redraw, COUNTING_MS);
+  };
+  const counting = performance.now() < asked.until && seen?.picture === asked.before;
+  return button(counting ? "Counting…" : seen ? "Count again" : "Count the chips", count, { symbol: "camera" });
+}
+
 function potCount({ number, ledger_pot: ledger, counted_pot: counted }) {
   const seen = app.view.chip_count;
   const rival = seen && seen.count !== ledger ? seen.count : counted;
@@ -70,7 +83,7 @@ function potCount({ number, ledger_pot: ledger, counted_pot: counted }) {
       ? [markedChips(seen), h("p.verdict", verdictOnCount(seen, ledger))]
       : note("Tip the pot out under the camera."),
     rival !== null && segments("Which count scores", options, counted, (count) => amend(number, lines.pot(count))),
-    button(seen ? "Count again" : "Count the chips", () => send("CountChips"), { symbol: "camera" }),
+    countButton(seen),
   );
 }
 

@@ -11,10 +11,13 @@ SAME_CHIP = 0.55  # radii between two sightings of one chip
 PLAUSIBLE = 0.3
 SIZE_BLUR, SIZE_REACH = 0.3, 0.45  # in the logarithm of the radius
 RIVAL_SUPPORT = 0.25
-CONVINCING = 0.6  # unless one sighting scores this, there are no chips at all
-COUNTED = 0.4
+CLEAR = 0.6
+CONVINCING = 0.75  # unless one sighting scores this, there are no chips at all
+COUNTED = 0.39
 DOUBT = 0.05  # a score this near to COUNTED could as well have fallen the other way
-HEAPED = 0.6
+SPECK = 7.5  # in pixels: anything of a smaller radius is weave or print
+ODD_SIZE, LEAST_SPREAD = 3, 0.04  # deviations from the clear chips' log radius, and the least that one can be
+ONE_HEAPED, ALL_HEAPED = 0.62, 0.25  # limits for any one chip, and for their mean
 
 
 class Sighting(NamedTuple):
@@ -68,13 +71,24 @@ def likely_radii(sightings: Sequence[Sighting]) -> list[float]:
 
 
 def evidence(sightings: Sequence[Sighting]) -> float:
-    return sum(max(0, seen.score - CONVINCING) for seen in sightings)
+    return sum(max(0, seen.score - CLEAR) for seen in sightings)
+
+
+def _of_a_size(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Without the faint sightings that are unlike the clear ones in size."""
+    sizes = np.log([seen.radius for seen in sightings if seen.score >= CLEAR])
+    usual, reach = np.median(sizes), ODD_SIZE * max(LEAST_SPREAD, sizes.std())
+    return [seen for seen in sightings if seen.score >= CLEAR or abs(math.log(seen.radius) - usual) < reach]
 
 
 def decide(sightings: Sequence[Sighting]) -> tuple[list[Sighting], bool]:
     """The chips, and whether their number can be trusted."""
-    if not evidence(sightings):
-        return [], all(seen.score < CONVINCING - DOUBT for seen in sightings)
+    sightings = [seen for seen in sightings if seen.radius >= SPECK]
+    best = max((seen.score for seen in sightings), default=0)
+    if best < CONVINCING:
+        return [], best < CLEAR
+    sightings = _of_a_size(sightings)
     chips = [seen for seen in sightings if seen.score >= COUNTED]
     doubtful = any(abs(seen.score - COUNTED) < DOUBT for seen in sightings)
-    return chips, not doubtful and all(chip.heaped < HEAPED for chip in chips)
+    heaped = [chip.heaped for chip in chips]
+    return chips, not doubtful and max(heaped) < ONE_HEAPED and sum(heaped) / len(heaped) < ALL_HEAPED

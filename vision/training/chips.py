@@ -19,7 +19,7 @@ from vision.training.networks import focal_loss, layer
 STAGES = (
     Stage(cells.WEIGHTS_FILE, 2400, 0.012),
     Stage(cells.WEIGHTS_FILE, 5400, 0.008),
-    Stage(cells.WEIGHTS_FILE, 6400, 0.005),
+    Stage(cells.WEIGHTS_FILE, 3400, 0.005),
 )
 CENTRAL = 0.65  # every cell this warm counts as a centre, so a chip's score does not depend on the grid
 BARE_TABLE_BLAME = 2.0  # a photo holds far more bare table and print than a scene does

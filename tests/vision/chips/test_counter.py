@@ -1,0 +1,81 @@
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.chips.tables import BLACK, BLUE, FELT, PALE_WOOD, RED, WHITE, grid, lay, table
+from vision.chips import ChipCount, ChipCounter
+from vision.chips.scan import TILE
+from vision.synthetic.chance import Chance
+from vision.synthetic.chips.scenes import APART, HEAPED, ChipStudio, Spill
+from vision.synthetic.chips.sets import KINDS, paint_set
+from vision.synthetic.masks import Art
+
+cv2.setNumThreads(1)
+count = ChipCounter().count
+SCENES = 10
+
+
+def painted(spill, kind=None):
+    chance = Chance(f"test/{kind}")
+    studio = ChipStudio(Art(), chance, stock=SCENES)
+    return [studio.scene(288, spill, paint_set(Art(), chance, kind)) for _ in range(SCENES)]
+
+
+@pytest.mark.parametrize(("colour", "ground"), [(RED, FELT), (WHITE, PALE_WOOD), (BLACK, WHITE), (BLUE, PALE_WOOD)])
+def test_each_chip_is_marked_where_it_lies(colour, ground):
+    places = [(60, 50), (400, 90), (200, 180), (240, 190), (90, 300)]
+    counted = count(lay(table(ground), places, colour=colour))
+    assert (counted.count, counted.sure) == (5, True)
+    assert np.array(counted.chips) == pytest.approx(np.array([(x, y, 20) for x, y in places]), abs=3)
+
+
+@pytest.mark.parametrize(("colour", "ground"), [(RED, FELT), (WHITE, PALE_WOOD)])
+def test_chips_of_one_colour_may_overlap_by_a_third(colour, ground):
+    pairs = [
+        place
+        for turn, (x, y) in enumerate(grid(4, 3, 95))
+        for place in ((x, y), (x + round(22 * math.cos(turn)), y + round(22 * math.sin(turn))))
+    ]
+    assert count(lay(table(ground), pairs, colour=colour)).count == 24
+
+
+def test_eighty_chips_that_all_touch():
+    assert count(lay(table(), grid(10, 8, 40))).count == 80
+
+
+@pytest.mark.parametrize("radius", [10, 14, 21, 30, 45, 64, 100])
+def test_chips_of_any_size(radius):
+    assert count(lay(table(width=800, height=600), [(150, 150), (400, 420), (650, 200)], radius)).count == 3
+
+
+def test_tiny_chips_in_a_large_photo():
+    assert count(lay(table(width=3200, height=2400), [(900, 700), (2500, 1800)], 10)).count == 2
+
+
+def test_chips_on_the_seam_between_tiles_count_once():
+    places = [(TILE - 130 + 10 * step, 40 + 40 * step) for step in range(24)]
+    assert count(lay(table(width=800, height=1040), places, 15)).count == 24
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (41, 41), (360, 480)])
+@pytest.mark.parametrize("level", [0, 255])
+def test_a_blank_picture_of_any_shape_holds_no_chips(shape, level):
+    assert count(np.full((*shape, 3), level, np.uint8)) == ChipCount(0, True, ())
+
+
+@pytest.mark.parametrize("spill", [Spill(0, 20, cards=5), Spill(0, 20, on_print=True)], ids=["cards", "close-up"])
+def test_pips_are_not_chips(spill):
+    assert sum(count(scene.image).count == 0 for scene in painted(spill)) >= SCENES - 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_is_counted_among_cards_in_bad_light(kind):
+    scenes = painted(Spill(10, 17, cards=2), kind)
+    assert sum(count(scene.image).count == len(scene.chips) for scene in scenes) >= 0.8 * SCENES
+
+
+@pytest.mark.parametrize("spill", [Spill(20, 18, HEAPED), Spill(4, 18, APART, stacked=1)], ids=["heap", "stacks"])
+def test_heaps_and_stacks_make_the_count_unsure(spill):
+    assert sum(not count(scene.image).sure for scene in painted(spill)) >= 0.7 * SCENES

@@ -35,8 +35,11 @@ class CardMap:
         self.cards: tuple[LyingCard, ...] = ()
         self.index_length: float | None = None
 
-    def update(self, found: Sequence[Index], looked_at: Region, changed: Region) -> bool:
-        """Take in a reading of one region, and say whether it deserves another look."""
+    def update(self, found: Sequence[Index], looked_at: Region, changed: Region, prompted: bool) -> bool:
+        """Take in a reading of one region, and say whether it deserves another look.
+
+        `prompted` says that a hand or a change called for the reading, and not just the passing of time.
+        """
         unclaimed = [index for index in found if looked_at(index.x, index.y)]
         kept = [mark for mark in self._marks if not looked_at(mark.index.x, mark.index.y)]
         looked = [mark for mark in self._marks if looked_at(mark.index.x, mark.index.y)]
@@ -47,7 +50,7 @@ class CardMap:
                 unclaimed.remove(again)
             else:
                 again = None
-            revised.append(_revised(mark, again, changed(mark.index.x, mark.index.y)))
+            revised.append(_revised(mark, again, changed(mark.index.x, mark.index.y), prompted))
         # A faint index where nothing was laid is the tablecloth's pattern.
         new = [Mark(index) for index in unclaimed if index.confidence > UNPROMPTED or changed(index.x, index.y)]
         fresh = [*filter(None, revised), *new]
@@ -77,7 +80,7 @@ def _apart(one: Index, other: Index) -> float:
     return math.hypot(one.x - other.x, one.y - other.y) / other.length
 
 
-def _revised(mark: Mark, again: Index | None, changed: bool) -> Mark | None:
+def _revised(mark: Mark, again: Index | None, changed: bool, prompted: bool) -> Mark | None:
     """Where nothing was laid or lifted the card is still the same one, whatever glare now makes of it."""
     old = mark.index
     if again is None:
@@ -85,7 +88,7 @@ def _revised(mark: Mark, again: Index | None, changed: bool) -> Mark | None:
     if again.card == old.card:
         confidence = (old.confidence * mark.looks + again.confidence) / (mark.looks + 1)
         return Mark(replace(again, confidence=confidence), min(mark.looks + 1, MOST_LOOKS))
-    if changed:
+    if changed or (prompted and again.confidence > SURE):
         return Mark(again)
     if old.confidence > SURE and mark.looks >= 2:
         return replace(mark, misses=0)

@@ -37,10 +37,14 @@ class Rereads:
     def note(self, changed: np.ndarray, card_length: float, t: float) -> None:
         if cv2.countNonZero(changed) < SMALLEST_CHANGE * card_length**2:
             return
+        self.prompt(grow(changed, AROUND_CHANGE * card_length), t)
+        self._changed |= grow(changed, NEAR_CHANGE * card_length)
+
+    def prompt(self, area: np.ndarray, t: float) -> None:
+        """Ask for an area to be read, as where a hand has stopped: a like card on a like card changes little."""
         if not self._stale.any():
             self._stale_since = t
-        self._stale |= grow(changed, AROUND_CHANGE * card_length)
-        self._changed |= grow(changed, NEAR_CHANGE * card_length)
+        self._stale = self._stale | area
 
     def unread(self) -> np.ndarray:
         """Where the cards on record may not be the cards on the table."""

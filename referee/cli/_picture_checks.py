@@ -122,7 +122,7 @@ def _first_deal(images: Iterator[Image]) -> tuple[Image, Sequence[LyingCard]]:
 
 def _cards_in(image: Image, reader: Reader) -> Sequence[LyingCard]:
     table = CardMap()
-    table.update(reader.indices(image), looked_at=lambda x, y: True, changed=lambda x, y: True)
+    table.update(reader.indices(image), looked_at=lambda x, y: True, changed=lambda x, y: True, prompted=True)
     return list(filter(is_solid, table.cards))
 
 

@@ -5,8 +5,6 @@ import statistics
 from collections import deque
 from collections.abc import Mapping
 
-import msgspec
-
 from engine.actions import Deal, End, Move, Play
 from engine.log import Basis
 from engine.piles import PILES, Pile
@@ -34,7 +32,7 @@ class Clerk:
         self._stops = deque([USUAL_STOP_SECONDS], maxlen=MOST_REACHES)
         self._unread: dict[Pile, Touch] = {}
         self._typed_draw: tuple[str | None, float] = (None, -math.inf)
-        self._in_view_at = -math.inf
+        self._in_view_at = self._reached_at = -math.inf
         self._missed_turns = self._stock_showed = self._has_reached = False
 
     @property
@@ -48,8 +46,8 @@ class Clerk:
 
     @property
     def waiting_since(self) -> list[float]:
-        """The times of the reaches that are not logged yet."""
-        return [reach.t for reach in self._reaches]
+        """When the reaches that are not logged yet were reported."""
+        return [self._reached_at] if self._reaches else []
 
     def start_round(self) -> None:
         self._reaches.clear()
@@ -61,6 +59,8 @@ class Clerk:
         if 2 * len(observation.sightings) >= len(PILES):
             self._missed_turns |= observation.t - self._in_view_at > BLIND_SECONDS
             self._in_view_at = observation.t
+        if not self._reaches:
+            self._reached_at = observation.t
         self._reaches += observation.reaches
         self._remarks.picture(observation.faults, book)
 
@@ -94,10 +94,10 @@ class Clerk:
             touch, place = self._touch_of(deed), self._places[landing(deed.action)]
             self._unread.pop(landing(deed.action), None)
             rivals = [other for other in story.deeds if landing(other.action) == landing(deed.action)]
-            if touch and deed is not rivals[-1] and touch.first is not None:
-                touch = msgspec.structs.replace(touch, bearing=touch.first)
-            elif touch and touch.seconds and len(story.deeds) == 1:
+            if touch and touch.seconds and len(story.deeds) == 1:
                 self._stops.append(touch.seconds)
+            if touch and touch.seconds and deed is rivals[0]:
+                touch = _at_first(touch, is_shared=len(rivals) > 1)
             if touch:
                 self._log_blind_spell(book)
             self._log_reaches(touch.t if touch else observation.t, book)
@@ -173,3 +173,9 @@ class Clerk:
             ordered.append(min(free, key=lambda deed: touch.t if (touch := self._touch_of(deed)) else -math.inf))
             waiting.remove(ordered[-1])
         return ordered
+
+
+def _at_first(touch: Touch, is_shared: bool) -> Touch:
+    """The touch as it began. Where one card came of it, the last hand is as likely to have brought it as the first."""
+    bearing = touch.first if is_shared and touch.first is not None else touch.bearing
+    return Touch(touch.t - touch.seconds, bearing, touch.seconds)

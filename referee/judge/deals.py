@@ -10,8 +10,8 @@ from referee.judge.places import LIKELY, Piles, Place
 
 KING_WAIT_SECONDS = 8.0  # for the dealer to move a king to its stall
 STRAY_SECONDS = 10.0
-DOUBT_WAIT_SECONDS = 1.0
-EARLY_PLAYS = 3  # a referee that comes in late can still work out this many
+DOUBT_WAIT_SECONDS = 1.5
+EARLY_PLAYS = 5  # a referee that comes in late can still work out this many
 
 
 def vanished(piles: Piles, places: Mapping[Pile, Place]) -> list[Pile]:
@@ -25,9 +25,7 @@ def is_gathered(piles: Piles, places: Mapping[Pile, Place]) -> bool:
     return len(vanished(piles, places)) >= max(2, occupied - 1)
 
 
-def find_deal(game: Game, places: Mapping[Pile, Place], t: float) -> Deal | None:
-    if not all(place.visible for place in places.values()):
-        return None
+def find_deal(game: Game, places: Mapping[Pile, Place], t: float, busy: bool) -> Deal | None:
     showing = {pile: _outward(place, pile) for pile, place in places.items()}
     if not all(showing[slot] for slot in SLOTS):
         return None
@@ -35,16 +33,17 @@ def find_deal(game: Game, places: Mapping[Pile, Place], t: float) -> Deal | None
     # What lay in a stall before the dealer began, or shows no whole card, is no part of the deal.
     showing |= {s: [] for s in STALLS if places[s].unreadable or places[s].changed_at < started - STRAY_SECONDS}
     dealt = {pile: cards[0] for pile, cards in showing.items() if cards}
-    if any(pile.is_stall and card.rank != KING for pile, card in dealt.items()):
+    if any(pile.is_stall and card.rank < KING - 1 for pile, card in dealt.items()):
         return None
+    dealt = {pile: card for pile, card in dealt.items() if not pile.is_stall or card.rank == KING}
     if game.rules.dealt_king != "stall":
         dealt = {slot: dealt[slot] for slot in SLOTS}
     early_plays = sum(map(len, showing.values())) - len(dealt)
-    came_in_late = any(place.was_blind for place in places.values())
-    if early_plays > EARLY_PLAYS * came_in_late or len(set(dealt.values())) < len(dealt):
+    if early_plays > EARLY_PLAYS or len(set(dealt.values())) < len(dealt):
         return None
-    waited = t - max(place.changed_at for place in places.values())
-    if waited < DOUBT_WAIT_SECONDS and not all(places[pile].cards[card].is_sure for pile, card in dealt.items()):
+    waited = t - max(places[pile].cards[card].since for pile, card in dealt.items())
+    is_clear = not busy and all(places[p].visible and places[p].cards[card].is_sure for p, card in dealt.items())
+    if waited < DOUBT_WAIT_SECONDS and not is_clear:
         return None
     if game.rules.dealt_king == "stall" and any(dealt[slot].rank == KING for slot in SLOTS):
         return Deal(dealt, stands=True) if waited > KING_WAIT_SECONDS else None

@@ -1,18 +1,20 @@
 """How a round ends when nobody is seen to go out, and the hands that are laid down after it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from engine.actions import Action, Allow, Blocked, Play, Show, WentOut
 from engine.cards import Card, parse_card
 from engine.game import Game
 from engine.log import Step
+from engine.piles import Pile
 from referee.judge.book import Choice, Question
-from referee.judge.seats import Seats
-from vision.observations import Spread
+from referee.judge.places import Piles, Place
+from referee.judge.seats import Seats, degrees_apart
+from vision.observations import SeenCard, Spread
 
 BLOCKED, WENT_OUT = "blocked", "went_out"
-LEGIBLE = 0.8
-IN_FRONT_DEGREES = 50.0
+LEGIBLE = 0.7
+IN_FRONT_DEGREES, BESIDE_DEGREES = 50.0, 25.0
 
 
 def blocked_question() -> Question:
@@ -39,6 +41,19 @@ def _going_out(game: Game, name: str) -> tuple[Action, ...]:
 
 def cards_of(spread: Spread) -> frozenset[Card]:
     return frozenset(parse_card(seen.card) for seen in spread.cards if seen.confidence >= LEGIBLE and seen.looks >= 2)
+
+
+def with_overflow(spreads: Sequence[Spread], places: Mapping[Pile, Place], piles: Piles) -> list[Spread]:
+    """A hand laid down near a pile may be sorted into it, wholly or in part."""
+    spreads = list(spreads)
+    for pile, place in places.items():
+        strays = {card: shown for card, shown in place.cards.items() if card not in piles[pile] and shown.is_steady}
+        if strays and place.touch and (bearing := place.touch.bearing) is not None:
+            cards = tuple(SeenCard(str(card), shown.confidence, shown.looks) for card, shown in strays.items())
+            beside = [spread for spread in spreads if degrees_apart(spread.bearing, bearing) < BESIDE_DEGREES]
+            spreads = [spread for spread in spreads if spread not in beside]
+            spreads.append(Spread(bearing, cards + tuple(card for spread in beside for card in spread.cards)))
+    return spreads
 
 
 def laid_down(spreads: Iterable[Spread], not_hands: set[Card | None], game: Game, seats: Seats) -> list[Show]:

@@ -89,7 +89,7 @@ class _Search:
         self._start, self._places, self._rules, self._pace = piles, places, rules, pace
         self._awake = [pile for pile in PILES if places[pile].awake]
         self._sources = [pile for pile in PILES if pile in self._awake or not places[pile].visible]
-        self._showing = {card for place in places.values() if place.visible for card in place.cards}
+        self._showing = {card for place in places.values() if place.visible or place.awake for card in place.cards}
 
     def best(self) -> Explanation:
         best = Explanation((), self._start, 0.0, self._left_over(self._start))
@@ -117,7 +117,7 @@ class _Search:
 
     def _disagreement(self, pile: Pile, cards: Cards) -> float:
         place, altered = self._places[pile], cards != self._start[pile]
-        if not place.visible:
+        if not place.visible and pile not in self._awake:
             return NEW_TOP_UNSEEN if altered and cards else 0.0
         if not altered and pile not in self._awake:
             return 0.0
@@ -148,11 +148,11 @@ class _Search:
         arrived = any(card in there for card in cards)
         is_slide = not (source.is_stall or target.is_stall or piles[target])
         allowed = is_slide or (self._rules.move_piles and not source.is_stall)
-        if arrived or (allowed and self._places[source].visible):
+        if arrived or (allowed and source in self._awake):
             for deeds, cost in self._landings(Move(source, target), cards[0], allowed, piles, on_table):
                 if arrived or deeds[-1].legal:
                     yield deeds, cost
-        if arrived and self._places[source].visible:
+        if arrived and source in self._awake:
             for lowest in filter(None, cards[1:]):
                 yield (Deed(Move(source, target, lowest), legal=False),), ILLEGAL + PART_OF_PILE
 
@@ -166,6 +166,10 @@ class _Search:
         is_doubtful = isinstance(action, Play) and card in place.cards and place.cards[card].looks < 2
         if legal or ((place.touch or place.was_blind) and not is_doubtful):
             yield (Deed(action, legal),), LEGAL if legal else ILLEGAL
+        if allowed and card and not piles[target] and not target.is_stall:
+            for beneath in place.glimpsed - on_table - place.picture[0]:
+                if judge_landing(card, target, (beneath,)) is Verdict.LEGAL:  # too neat a fit to be chance
+                    yield (Deed(Play(beneath, target), legal=True, hidden=True), Deed(action, True)), LEGAL - GLIMPSED
         if allowed and card and not legal and (bridge := self._bridge(card, target, piles[target], on_table)):
             deeds = tuple(Deed(Play(hidden, target), legal=True, hidden=True) for hidden, _ in bridge)
             yield (*deeds, Deed(action, legal=True)), LEGAL + sum(cost for _, cost in bridge)

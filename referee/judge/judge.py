@@ -35,7 +35,7 @@ class Judge:
         see_all(self._places, sightings, t)
         self._clerk.take_in(observation, book)
         if self._is_due(observation):
-            if not observation.busy and self._rounds.deal(self._places, book, t):
+            if self._rounds.deal(observation, self._places, book):
                 self._start_round(t)
             if not book.game.round_number:
                 self._settle_bare_places()
@@ -98,6 +98,8 @@ class Judge:
             if place.agrees_with(piles[pile]):
                 self._clerk.note_legible(pile)
                 place.settle(piles[pile])
+            elif not place.visible:
+                continue
             elif t - place.changed_at >= proof.PUZZLED_SECONDS and set(deals.vanished(piles, places)) <= {pile}:
                 self._clerk.note_puzzle(pile, book)
                 place.settle(piles[pile])

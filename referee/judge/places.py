@@ -58,8 +58,8 @@ class Place:
 
     @property
     def awake(self) -> bool:
-        """Whether it shows something that has not been dealt with."""
-        return self.visible and self.picture != self.settled
+        """Whether it last showed something that has not been dealt with. A hand may have covered it since."""
+        return self.visible_at is not None and self.picture != self.settled
 
     def see(self, sighting: Sighting | None, t: float) -> None:
         self.visible = sighting is not None
@@ -79,7 +79,7 @@ class Place:
             cards[card] = Shown(seen.confidence, seen.looks, seen.reach, since, brought)
         self.cards, self.unreadable, self.visible_at = cards, sighting.unreadable, t
         self.dismissed &= cards.keys()
-        self.glimpsed |= self.picture[0] | set(map(parse_card, touch.glimpsed if touch else ()))
+        self.glimpsed |= cards.keys() | set(map(parse_card, touch.glimpsed if touch else ()))
         if self.picture != before:
             self.changed_at, self.touch = t, touch
             self.was_blind = is_blind or (self.was_blind and before != self.settled)

@@ -12,6 +12,7 @@ from referee.judge.rereading import Rereading
 
 PUZZLED_SECONDS = 2.5  # a table that makes no sense is looked at for this long before it is taken as it lies
 DOUBT_SECONDS = 0.8  # for a better look at a doubtful card
+MOST_FOULS = 2  # more at once is a hand laid down, or cards being gathered
 HIDDEN_SECONDS = 4.0  # for a covered pile that could clear a player
 
 
@@ -26,6 +27,8 @@ def must_wait(story: Explanation, game: Game, places: Mapping[Pile, Place], t: f
         return True
     if is_lawful:
         return False
+    if sum(not deed.legal for deed in story.deeds) > MOST_FOULS and not any(place.was_blind for place in targets):
+        return True
     missing = vanished(story.piles, places)
     if missing or story.left_over > LIKELY_STRANGER:
         return waited < PUZZLED_SECONDS or len(missing) > 1

@@ -1,21 +1,23 @@
 """The judge's work between the last play of one round and the first of the next."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from engine.actions import Action, Blocked, Deal, Show
+from engine.actions import Action, Blocked, Deal, Show, WentOut
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.game import Phase
 from engine.log import Basis
-from engine.piles import Pile
+from engine.piles import SLOTS, Pile
 from referee.judge import deals, endings
 from referee.judge.book import Book, Question
+from referee.judge.explaining import as_they_lie
 from referee.judge.places import Place
 from referee.judge.seats import Seats
-from vision.observations import Observation
+from vision.observations import Observation, Spread
 
+NOT_A_DEAL = "not_a_deal"
 STALLED_SECONDS = 40.0
-BARE_SECONDS = 6.0
+BARE_SECONDS = 8.0
 HAND_STILL_SECONDS = 0.8
 
 
@@ -33,24 +35,26 @@ class Rounds:
         self._shown: set[str] = set()
 
     def play_went_on(self, book: Book, t: float) -> None:
-        """Cards that lay about during play are nobody's hand, and a round that we took for blocked was not."""
+        """Cards that lay about during play are nobody's hand, and a round that we took to be over was not."""
         self._played_at, self._spare = t, set(self._loose)
         self._retract(book)
         tail = []
         for step in reversed(book.steps):
-            if not isinstance(step.action, Blocked | Show) or step.basis is Basis.TOLD:
+            if not isinstance(step.action, Blocked | WentOut | Show) or step.basis is Basis.TOLD:
                 break
             tail.append(step.id)
         if tail:
             book.revise(dict.fromkeys(tail, ()), Basis.INFERRED)
             self._shown.clear()
 
-    def deal(self, places: Mapping[Pile, Place], book: Book, t: float) -> bool:
+    def deal(self, observation: Observation, places: Mapping[Pile, Place], book: Book) -> bool:
         """Logs a deal if a new one lies on the table."""
         game = book.game
         if game.phase is Phase.OVER or not (self.gathered or not game.round_number or _is_replaced(book, places)):
             return False
-        deal = deals.find_deal(game, places, t)
+        deal = deals.find_deal(game, places, observation.t, observation.busy)
+        if deal is None and not game.round_number:
+            self._note_stale_table(places, book, observation.t)
         if deal is None or _is_last_round(deal, book):
             return False
         if game.phase is Phase.PLAYING:
@@ -60,7 +64,8 @@ class Rounds:
 
     def watch(self, observation: Observation, places: Mapping[Pile, Place], seats: Seats, book: Book) -> None:
         t, game = observation.t, book.game
-        loose = {card for spread in observation.spreads for card in endings.cards_of(spread)}
+        spreads = endings.with_overflow(observation.spreads, places, as_they_lie(game))
+        loose = {card for spread in spreads for card in endings.cards_of(spread)}
         if loose != self._loose or observation.busy:
             self._loose, self._spreads_changed_at = loose, t
         if game.phase is not Phase.PLAYING:
@@ -68,7 +73,7 @@ class Rounds:
         if not observation.busy:
             self._watch_gathering(places, book, t)
         if t - self._spreads_changed_at >= HAND_STILL_SECONDS and not self.gathered:
-            self._read_hands(observation, seats, book)
+            self._read_hands(spreads, seats, book)
         game = book.game
         if (
             game.phase is Phase.PLAYING
@@ -77,6 +82,12 @@ class Rounds:
             and t - self._played_at > STALLED_SECONDS
         ):
             self._ask_once(endings.blocked_question(), book)
+
+    def _note_stale_table(self, places: Mapping[Pile, Place], book: Book, t: float) -> None:
+        occupied = [place.changed_at for place in places.values() if place.picture[0]]
+        if len(occupied) > len(SLOTS) and t - max(occupied) > BARE_SECONDS and NOT_A_DEAL not in self._asked:
+            self._asked.add(NOT_A_DEAL)
+            book.notice(NOT_A_DEAL, "These cards are not a fresh deal. Gather them, and deal to start the round.")
 
     def _watch_gathering(self, places: Mapping[Pile, Place], book: Book, t: float) -> None:
         if deals.is_gathered(book.game.piles, places):
@@ -91,10 +102,10 @@ class Rounds:
             self.gathered, self._bare_since = False, None
             self._retract(book)
 
-    def _read_hands(self, observation: Observation, seats: Seats, book: Book) -> None:
+    def _read_hands(self, spreads: Sequence[Spread], seats: Seats, book: Book) -> None:
         game = book.game
         not_hands = self._spare | {card for cards in game.piles.values() for card in cards}
-        shows = endings.laid_down(observation.spreads, not_hands, game, seats) if self._loose - not_hands else []
+        shows = endings.laid_down(spreads, not_hands, game, seats) if self._loose - not_hands else []
         if game.phase is Phase.PLAYING:
             if len(shows) >= 2 and not game.stock:
                 self._ask_once(endings.blocked_question(), book)

@@ -8,7 +8,8 @@ SPREAD_DEGREES = 11.0
 SAME_SEAT_DEGREES = 20.0
 REMEMBERED = 5
 NEWCOMER = 2.0  # while seats are still unknown, an arm from a new side is more likely one of them
-NEW_SEAT, SHARED_SEAT, OUT_OF_ORDER, STRAY = 1.0, 2.5, 2.0, 4.0
+HELPED = 1.6
+NEW_SEAT, SHARED_SEAT, OUT_OF_ORDER, STRAY = 1.0, 1.8, 2.0, 4.0
 
 
 def degrees_apart(one: float, other: float) -> float:
@@ -18,6 +19,8 @@ def degrees_apart(one: float, other: float) -> float:
 @dataclass(frozen=True, slots=True)
 class Seats:
     bearings: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    helpers: Mapping[str, str] = field(default_factory=dict)
+    """The neighbour from whose side a player has been seen to play, as a child does from a parent's."""
 
     def owner(self, bearing: float, within: float = SAME_SEAT_DEGREES) -> str | None:
         nearest = min(self.bearings, key=lambda player: self.distance(player, bearing), default=None)
@@ -26,21 +29,31 @@ class Seats:
     def distance(self, player: str, bearing: float) -> float:
         return min((degrees_apart(bearing, known) for known in self.bearings.get(player, ())), default=math.inf)
 
+    def is_foreign(self, player: str, bearing: float) -> bool:
+        owner = self.owner(bearing)
+        return owner != player and (owner is not None or player in self.bearings)
+
     def cost(self, player: str, bearing: float, players: Sequence[str]) -> float:
         """How surprising it is that this arm acts for this player."""
+        owner = self.owner(bearing)
+        if owner and self.helpers.get(player) == owner:
+            return HELPED
         if player in self.bearings:
-            is_newcomer = len(self.bearings) < len(players) and self.owner(bearing) is None
+            is_newcomer = len(self.bearings) < len(players) and owner is None
             return min(STRAY + NEWCOMER * is_newcomer, (self.distance(player, bearing) / SPREAD_DEGREES) ** 2 / 2)
-        if self.owner(bearing):
+        if owner:
             return NEW_SEAT + SHARED_SEAT
         return NEW_SEAT + OUT_OF_ORDER * (not self._fits_clockwise(player, bearing, players))
 
     def learning(self, player: str, bearing: float, players: Sequence[str]) -> "Seats":
-        """A neighbour's arm teaches nothing about a seat that is known. A new direction does: people shift."""
-        owner, all_known = self.owner(bearing), len(self.bearings) >= len(players)
-        if player in self.bearings and owner != player and (owner or not all_known):
+        """A new direction moves a seat, since people shift, but not while it could be a seat still unknown."""
+        owner = self.owner(bearing)
+        if owner and owner != player:
+            return Seats(self.bearings, {**self.helpers, player: owner})
+        if not owner and player in self.bearings and len(self.bearings) < len(players):
             return self
-        return Seats({**self.bearings, player: (*self.bearings.get(player, ())[1 - REMEMBERED :], bearing)})
+        recent = (*self.bearings.get(player, ())[1 - REMEMBERED :], bearing)
+        return Seats({**self.bearings, player: recent}, self.helpers)
 
     def _fits_clockwise(self, player: str, bearing: float, players: Sequence[str]) -> bool:
         at = players.index(player)

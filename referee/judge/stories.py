@@ -12,7 +12,7 @@ from engine.cards import KING
 from engine.errors import Refusal
 from engine.game import Game
 from engine.round import HAND_SIZE, Verdict
-from referee.judge.seats import SAME_SEAT_DEGREES, STRAY, Seats, degrees_apart
+from referee.judge.seats import SAME_SEAT_DEGREES, Seats, degrees_apart
 
 # Roughly negative log odds.
 UNSEEN_DRAW, DRAW_WHILE_BLIND = 6.0, 0.7
@@ -91,14 +91,14 @@ class Story(NamedTuple):
         if player is None or bearing is None:
             return self
         cost = self.seats.cost(player, bearing, self.game.players)
-        stray = (player, bearing) if cost >= STRAY else None
+        stray = (player, bearing) if self.seats.is_foreign(player, bearing) else None
         if (
             stray
             and self.stray
             and self.stray[0] == player
             and degrees_apart(self.stray[1], bearing) < SAME_SEAT_DEGREES
         ):
-            cost = STRAY_AGAIN
+            cost = min(cost, STRAY_AGAIN)
         return self._replace(
             cost=self.cost + cost, seats=self.seats.learning(player, bearing, self.game.players), stray=stray
         )

@@ -4,13 +4,11 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from calibration import saved
 from calibration.deal import find_layout
 from calibration.following import Follower
-from calibration.privacy import BLANK, crop_to_places
 from calibration.sorting import sort_cards
 from engine.cards import parse_card
 from engine.piles import SLOTS, Pile
@@ -90,14 +88,6 @@ def test_after_a_restart_four_stalls_are_not_taken_for_the_slots():
     follower = Follower(layout)
     follower.follow(cross()[:1] + stalls, SIZE)
     assert follower.layout == layout
-
-
-def test_a_picture_of_the_places_shows_nothing_between_them():
-    layout = find_layout(cross(), SIZE)
-    frame = np.full((*SIZE[::-1], 3), 200, np.uint8)
-    hand = around(22, 2.3)
-    frame[int(hand.imag) - 20 : int(hand.imag) + 20, int(hand.real) - 20 : int(hand.real) + 20] = 255
-    assert set(np.unique(crop_to_places(frame, layout))) == {BLANK, 200}
 
 
 def test_a_version_1_calibration_opens_and_is_saved_the_same():

@@ -78,7 +78,7 @@ def test_two_arms_keep_their_own_bearings():
 def test_a_lamp_or_a_soft_shadow_is_no_change(light):
     film = Film()
     film.show((table() * light).astype(np.uint8), 1)
-    assert sum(change.sum() for change in film.changes) < 12 * 17
+    assert film.changes == []
     assert not film.glance.restless.any()
 
 

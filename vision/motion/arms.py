@@ -21,6 +21,7 @@ AT_PILE = 0.7
 OVER_PILE = 0.45
 AT_MIDDLE = 0.62
 HAND = 1.25
+IN_LAYOUT = 2.5
 WHOLE_HAND = 0.5  # squared
 TRACE_OF_BACK = 0.05  # of a card
 SHOULDER = 6.5  # from the stock
@@ -50,6 +51,13 @@ class Arm:
     back_colours: np.ndarray | None = None
     at_middle: Reach | None = None
     stopped_at: Pile | None = None
+    has_stopped: bool = False
+
+    @property
+    def reaches(self) -> list[Reach]:
+        """At a few frames a second a quick draw never looks still, so a back is then proof enough."""
+        reach = self.at_middle
+        return [reach] if reach and (self.has_stopped or (reach.back or 0.0) > 3 * TRACE_OF_BACK) else []
 
 
 class Arms:
@@ -76,7 +84,7 @@ class Arms:
         for arm in unmatched:
             if t - arm.seen_at >= GONE_SECONDS or not glance.arms:
                 self.arms.remove(arm)
-                ended += [arm.at_middle] if arm.at_middle else []
+                ended += arm.reaches
         return ended
 
     def _advance(
@@ -113,9 +121,12 @@ class Arms:
         length, reach = places.card_length, arm.at_middle
         off_stock = points[np.linalg.norm(points - places.centre, axis=1) > backs.STOCK_EDGE * length]
         hand = off_stock[np.linalg.norm(off_stock - arm.hand, axis=1) < HAND * length]
+        if stopped and reach and not arm.has_stopped:
+            reach = arm.at_middle = None
+        arm.has_stopped |= stopped and from_middle < IN_LAYOUT
         if reach is None:
             arm.own_colours = [*arm.own_colours[1 - FRAMES_KEPT :], backs.colours_of(glance.image, hand)]
-            if stopped and from_middle < AT_MIDDLE:
+            if (stopped or not arm.has_stopped) and from_middle < AT_MIDDLE:
                 arm.at_middle = Reach(round(arm.seen_at, 3), arm.bearing, None)
                 arm.back_colours = backs.stock_colours(glance.rest, places.centre, length)
             return []

@@ -1,5 +1,6 @@
 """Remembers the table at rest, and lets each change join it once it has been still for long enough."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -9,11 +10,13 @@ from vision.motion.knock import realigned
 from vision.motion.patches import JOINED_GAP, Kind, Patch, differing_pixels, is_gap, kind_of, patches_of
 from vision.motion.thumbnail import distance, grow, relit
 
-SETTLE_SECONDS = {Kind.LAID: 0.15, Kind.LIGHT: 0.15, Kind.AT_EDGE: 0.75, Kind.SCENE: 0.55, Kind.ARM: 6.0}
-SECOND_THOUGHTS_SECONDS = 0.35  # still for this long, an arm may really be a knock or a gap
+SETTLE_SECONDS = {Kind.LAID: 0.15, Kind.LIGHT: 0.15, Kind.AT_EDGE: 0.75, Kind.SCENE: 0.35, Kind.ARM: 6.0}
+SECOND_THOUGHTS_SECONDS = 0.35  # still for this long, an arm may really be a gap
 FIRST_SETTLE_SECONDS = 1.0  # the first frame may itself hold an arm
-REFRESH_SECONDS = 0.5
+REFRESH_SECONDS, REALIGN_SECONDS = 0.5, 0.25
 PROVISIONAL_SECONDS = 90.0
+UPHEAVAL, WIDESPREAD = 0.25, 0.015  # of the picture, and of each quarter of it
+ONE_UPHEAVAL_SECONDS = 4.0
 STIRRING = 0.004  # of a patch's pixels
 USUAL_CARD_LENGTH = 34.0
 
@@ -39,12 +42,16 @@ class Scene:
         self._stirred_at = np.full(image.shape[:2], t)
         self._started_at = self._refreshed_at = self._aligned_at = self._doubted_at = t
         self._trusted = False
+        self._earlier: np.ndarray | None = None
+        self._upheaval_at = -math.inf
         self._lifted: np.ndarray | None = None
 
     def glance(self, image: np.ndarray, t: float, card_length: float = USUAL_CARD_LENGTH) -> Glance:
         self._rest = relit(self._rest, image)
         differing, threshold = differing_pixels(self._rest, image)
         if self._provisional.any() and self._lift_provisional(image, differing, threshold, t):
+            differing, threshold = differing_pixels(self._rest, image)
+        if cv2.countNonZero(differing) > UPHEAVAL * differing.size and self._recall_earlier_scene(image, differing):
             differing, threshold = differing_pixels(self._rest, image)
         if patches := patches_of(differing):
             self._stirred_at[distance(relit(self._previous, image), image) > threshold] = t
@@ -56,11 +63,11 @@ class Scene:
             if self._settles(patch, kind, still_for, image, t):
                 settled[patch.where], changed[patch.where] = 1, kind is not Kind.LIGHT
             elif kind is not Kind.LIGHT:
-                if still_for >= SECOND_THOUGHTS_SECONDS and self._follow_knock(image, differing, t):
+                if self._follow_knock(image, differing, t):
                     return Glance(image, self._rest, (), differing, np.ones_like(changed))
                 restless[patch.where] = 1
                 arms += [patch] if kind is Kind.ARM else []
-        self._remember(image, settled, calm=not patches, t=t)
+        self._remember(image, settled, restless, t)
         if self._lifted is not None:
             changed, self._lifted = changed | self._lifted, None
         return Glance(image, self._rest, tuple(arms), restless, changed if changed.any() else None)
@@ -71,6 +78,8 @@ class Scene:
         return t - float(np.partition(times, latest)[latest])
 
     def _settles(self, patch: Patch, kind: Kind, still_for: float, image: np.ndarray, t: float) -> bool:
+        if kind is Kind.SCENE and still_for >= SETTLE_SECONDS[kind] and t - self._upheaval_at > ONE_UPHEAVAL_SECONDS:
+            self._earlier, self._upheaval_at = self._rest, t
         if kind not in (Kind.ARM, Kind.AT_EDGE) or still_for < SECOND_THOUGHTS_SECONDS:
             return still_for >= SETTLE_SECONDS[kind]
         if is_gap(patch, self._rest, image) or (not self._trusted and still_for >= FIRST_SETTLE_SECONDS):
@@ -82,20 +91,31 @@ class Scene:
         self.obstacles[patch.where] = kind is Kind.ARM
         return True
 
-    def _remember(self, image: np.ndarray, settled: np.ndarray, calm: bool, t: float) -> None:
-        if calm and t - self._refreshed_at >= REFRESH_SECONDS:
+    def _remember(self, image: np.ndarray, settled: np.ndarray, restless: np.ndarray, t: float) -> None:
+        """With nothing moving the whole picture is taken, so that changing light leaves no seams."""
+        if restless.any():
+            if settled.any():
+                self._rest = cv2.copyTo(image, grow(settled, JOINED_GAP), self._rest.copy())
+        elif settled.any() or t - self._refreshed_at >= REFRESH_SECONDS:
             self._rest, self._refreshed_at = image, t
             self._trusted |= t - self._started_at >= FIRST_SETTLE_SECONDS
-        elif not calm and settled.any():
-            self._rest = cv2.copyTo(image, grow(settled, JOINED_GAP), self._rest.copy())
+
+    def _recall_earlier_scene(self, image: np.ndarray, differing: np.ndarray) -> bool:
+        """When a cover comes off the lens the table is known at once, even with an arm already over it."""
+        if self._earlier is None:
+            return False
+        earlier = relit(self._earlier, image)
+        if 2 * cv2.countNonZero(differing_pixels(earlier, image)[0]) > cv2.countNonZero(differing):
+            return False
+        self._rest, self._earlier, self._lifted = earlier, None, np.ones_like(differing)
+        return True
 
     def _follow_knock(self, image: np.ndarray, differing: np.ndarray, t: float) -> bool:
-        before = cv2.countNonZero(differing)
-        if t - self._aligned_at < 2 * REFRESH_SECONDS or not _is_widespread(differing):
+        if t - self._aligned_at < REALIGN_SECONDS or not _is_widespread(differing):
             return False
         self._aligned_at = t
         shifted = realigned(self._rest, image)
-        if shifted is None or 2 * cv2.countNonZero(differing_pixels(shifted, image)[0]) > before:
+        if shifted is None or 2 * cv2.countNonZero(differing_pixels(shifted, image)[0]) > cv2.countNonZero(differing):
             return False
         self._rest = shifted
         return True
@@ -119,4 +139,4 @@ def _is_widespread(differing: np.ndarray) -> bool:
     """An arm keeps to its side of the picture. A knock shows on both sides of the middle."""
     height, width = differing.shape
     quarters = differing[: height // 2 * 2, : width // 2 * 2].reshape(2, height // 2, 2, width // 2)
-    return bool(quarters.any(axis=(1, 3)).all())
+    return bool((quarters[:, ::3, :, ::3].mean(axis=(1, 3)) > WIDESPREAD).all())

@@ -78,7 +78,11 @@ class Eyes:
         card_length = self._view.places.card_length if self._view else USUAL_CARD_LENGTH
         glance = self._scene.glance(image, t, card_length)
         upheaval = glance.changed is not None and glance.changed.mean() > MOST_OF_PICTURE
-        self._faults.check(frame, self.layout if self.cards else None, t, now=upheaval)
+        self._faults.check(
+            frame, self.layout if self.cards else None, t, now=upheaval or self._faults.blind and glance.restless.any()
+        )
+        if upheaval:
+            self._upheaval_at = t
         if glance.changed is not None:
             self._rereads.note(glance.changed, card_length, t)
         reaches = self._follow_hands(frame, glance, upheaval, t)
@@ -97,7 +101,8 @@ class Eyes:
         self._unreadable: set[Pile] = set()
         self._laid_on_empty: set[Pile] = set()
         self._followed: tuple[LyingCard, ...] | None = None
-        self._stock_touched = False
+        self._stock_touched = self._screened = False
+        self._upheaval_at = -math.inf
         self._sorted_at = self._swept_at = t
         self._reported = Observation(-math.inf)
 
@@ -106,7 +111,10 @@ class Eyes:
             return []
         reaches = self._arms.follow(glance, view.places, t)
         self._stock_touched |= bool(reaches)
-        self._glimpses.keep(frame, view, {arm.stopped_at for arm in self._arms.arms if arm.stopped_at}, t)
+        attended = {arm.stopped_at for arm in self._arms.arms if arm.stopped_at}
+        self._glimpses.keep(frame, view, attended, t)
+        for pile in attended:
+            self._rereads.prompt(view.area(pile), t)
         if glance.changed is not None and not upheaval:
             for pile in view.under(glance.changed, CARD_SIZED):
                 touch = self._arms.touches.get(pile)
@@ -140,7 +148,9 @@ class Eyes:
     def _note_reading(self, errand: Errand, indices: list[Index]) -> None:
         self._being_read = self._nothing
         if errand.area.shape == self._nothing.shape:
-            doubtful = self._map.update(indices, self._region(errand.area), self._region(errand.changed))
+            doubtful = self._map.update(
+                indices, self._region(errand.area), self._region(errand.changed), errand.changed is not None
+            )
             self._rereads.done(errand, doubtful or not self._map.index_length, self._looked_at)
 
     def _note_glimpses(self, pile: Pile, indices: list[Index]) -> None:
@@ -155,7 +165,11 @@ class Eyes:
 
     def _sort_cards(self, settled: bool, glance: Glance, t: float) -> None:
         dealt = False
-        if settled and not self._faults.blind:
+        if self._map.index_length:
+            self._screened = False
+        elif t - self._upheaval_at < RECENT_SECONDS and self._view and self._view.has_cards:
+            self._screened = True  # hands gather cards pile by pile; when the whole picture changes, they are hidden
+        if settled and not self._faults.blind and not self._screened:
             self._sorted_at = t
             if self._followed is not self.cards:
                 self._followed, dealt = self.cards, self._follower.follow(self.cards, self._size)
@@ -174,7 +188,7 @@ class Eyes:
 
     def _report(self, glance: Glance, unread: np.ndarray, reaches: list[Reach], t: float) -> Observation | None:
         news = Observation(self._reported.t, faults=self._faults.faults)
-        if (view := self._view) and not self._faults.blind:
+        if (view := self._view) and not self._faults.blind and not self._screened:
             unsettled = view.under(cv2.bitwise_or(glance.restless, unread))
             hidden = unsettled | view.obstructed(self._scene.obstacles)
             self._arms.note_seen(set(PILES) - hidden)

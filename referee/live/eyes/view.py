@@ -27,6 +27,7 @@ class View:
         table = sort_cards(cards, layout)
         self._piles = table.piles
         self.seen = {pile: self._as_seen(lying) for pile, lying in table.piles.items()}
+        self.has_cards = any(card.whole for card in cards)
         self.spreads = tuple(
             Spread(
                 round(bearing(layout.centre, np.mean([card.centre for card in group], axis=0))), self._as_seen(group)

@@ -42,7 +42,7 @@ class Table:
         self.wait(1.5)
 
     def touch(self, who, pile, seconds=0.6, glimpsed=()):
-        self.touches[Pile(pile)] = Touch(self.t + 0.1, SEATS[who], seconds, glimpsed)
+        self.touches[Pile(pile)] = Touch(self.t + 0.4, SEATS[who], seconds, glimpsed)
 
     def play(self, who, cards, pile, **touch):
         self.piles[Pile(pile)] += cards.split()

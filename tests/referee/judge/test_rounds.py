@@ -80,6 +80,6 @@ def test_the_deal_waits_for_a_king_to_reach_its_stall():
 
 def test_the_last_games_cards_are_not_a_deal():
     table = Table(deal=None)
-    table.piles |= {Pile.N: ["7H", "6S"], Pile.E: ["9S"], Pile.S: ["2C"], Pile.W: ["5D"], Pile.NE: ["KS", "QH"]}
-    table.wait(3)
-    assert table.events == []
+    table.piles |= {Pile.N: ["7H", "6S"], Pile.E: ["9S"], Pile.S: ["2C"], Pile.W: ["5D"], Pile.NE: ["KS", "QH", "JC"]}
+    table.wait(10)
+    assert table.said("deal", "play", "notice") == ["notice not_a_deal"]

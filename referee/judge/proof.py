@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 
 from engine.actions import Play
+from engine.cards import Card
 from engine.game import Game
 from engine.piles import Pile
+from engine.round import Cards, Verdict
+from engine.verdicts import judge_landing
 from referee.judge.deals import vanished
 from referee.judge.explaining import LEGAL, LIKELY_STRANGER, Deed, Explanation, as_they_lie, landing
 from referee.judge.places import LIKELY, Place
@@ -48,7 +51,16 @@ def is_foul_proved(deed: Deed, story: Explanation, game: Game, place: Place, rer
         and shown.is_sure
         and top not in place.aliases.values()
         and all(map(rereading.is_trusted, beneath))
+        and not _doubts_foul_beneath(top, pile, as_they_lie(game)[pile])
     )
+
+
+def _doubts_foul_beneath(card: Card | None, pile: Pile, cards: Cards) -> bool:
+    """If the card would fit what ought to lie beneath it, that earlier foul may have been a misreading."""
+    if card is None or len(cards) < 2 or (below := cards[-2]) is None:
+        return False
+    was_foul = judge_landing(cards[-1], pile, cards[:-1]) is not Verdict.LEGAL
+    return was_foul and (card.rank, card.is_red) == (below.rank - 2, below.is_red)
 
 
 def is_playing_on(story: Explanation) -> bool:

@@ -164,3 +164,11 @@ def test_a_corrected_card_keeps_its_new_name_when_its_pile_moves():
     table.wait(1)
     table.move("Ann", "N", "E")
     assert (table.pile("E"), table.count("illegal")) == ("8S 7H 6S", 0)
+
+
+def test_one_misread_card_does_not_accuse_the_next_player_too():
+    table = Table()
+    table.reads_as["6S"] = "8S"
+    table.play("Ann", "6S", "N")
+    table.play("Ann", "5H", "N")
+    assert table.count("illegal") == 1

@@ -1,0 +1,88 @@
+"""Measures what refereeing a film costs, against only decoding it, in one run."""
+
+import resource
+import statistics
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from engine import Log, Rules
+from hardware.film import Film
+from referee.judge import Judge
+from referee.live.eyes import Eyes
+from referee.watching.book import UnattendedBook
+from referee.watching.films import observations_of
+from vision.reader import Index, Reader
+
+# A live table stays within half a second of the players while these hold.
+SLOWEST_LOOK_MS, SLOWEST_READ_MS = 70.0, 250.0
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """Times are CPU milliseconds. A look is all that a frame costs but decoding it and reading cards."""
+
+    frames: int
+    decode_ms: float
+    watch_ms: float
+    ratio: float
+    look_ms: float
+    read_ms: float
+    reads: int
+    peak_mb: int
+    fast_enough: bool
+
+
+class _TimedReader(Reader):
+    def __init__(self) -> None:
+        super().__init__()
+        self.seconds: list[float] = []
+
+    def indices(self, image: np.ndarray, length: float | None = None) -> list[Index]:
+        start = time.process_time()
+        found = super().indices(image, length)
+        self.seconds.append(time.process_time() - start)
+        return found
+
+
+def time_film(path: Path, players: tuple[str, ...], rules: Rules) -> Timing:
+    start = time.process_time()
+    reader, judge, book = _TimedReader(), Judge(), UnattendedBook(Log(players, rules), lambda event: None)
+    looks = 0
+
+    def count_look(frame: np.ndarray, eyes: Eyes, t: float) -> None:
+        nonlocal looks
+        looks += 1
+
+    with Film(path) as film:
+        for observation in observations_of(film, reader, count_look):
+            judge.observe(observation, book)
+    watching = time.process_time() - start
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    frames, decoding = _decode(path)
+    look_ms = 1000 * max(0.0, watching - decoding - sum(reader.seconds)) / looks
+    read_ms = 1000 * statistics.median(reader.seconds or [0.0])
+    return Timing(
+        frames=frames,
+        decode_ms=round(1000 * decoding / frames, 2),
+        watch_ms=round(1000 * watching / frames, 2),
+        ratio=round(watching / decoding, 2),
+        look_ms=round(look_ms, 2),
+        read_ms=round(read_ms, 1),
+        reads=len(reader.seconds),
+        peak_mb=peak_mb,
+        fast_enough=look_ms <= SLOWEST_LOOK_MS and read_ms <= SLOWEST_READ_MS,
+    )
+
+
+def _decode(path: Path) -> tuple[int, float]:
+    """On one thread, which is the cheapest way and so the hardest to match."""
+    start, frames = time.process_time(), 0
+    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+    while capture.read()[0]:
+        frames += 1
+    capture.release()
+    return max(frames, 1), time.process_time() - start

@@ -12,7 +12,7 @@ PLAUSIBLE = 0.3
 SIZE_BLUR, SIZE_REACH = 0.3, 0.45  # in the logarithm of the radius
 RIVAL_SUPPORT = 0.25
 CLEAR = 0.6
-CONVINCING = 0.75  # unless one sighting scores this, there are no chips at all
+CONVINCING = 0.75  # without one sighting this good, or two clear ones, there are no chips at all
 COUNTED = 0.39
 DOUBT = 0.05  # a score this near to COUNTED could as well have fallen the other way
 SPECK = 7.5  # in pixels: anything of a smaller radius is weave or print
@@ -85,10 +85,10 @@ def decide(sightings: Sequence[Sighting]) -> tuple[list[Sighting], bool]:
     """The chips, and whether their number can be trusted."""
     sightings = [seen for seen in sightings if seen.radius >= SPECK]
     best = max((seen.score for seen in sightings), default=0)
-    if best < CONVINCING:
+    if best < CONVINCING and sum(seen.score >= CLEAR for seen in sightings) < 2:
         return [], best < CLEAR
     sightings = _of_a_size(sightings)
     chips = [seen for seen in sightings if seen.score >= COUNTED]
-    doubtful = any(abs(seen.score - COUNTED) < DOUBT for seen in sightings)
+    doubtful = best < CONVINCING or any(abs(seen.score - COUNTED) < DOUBT for seen in sightings)
     heaped = [chip.heaped for chip in chips]
     return chips, not doubtful and max(heaped) < ONE_HEAPED and sum(heaped) / len(heaped) < ALL_HEAPED

@@ -39,6 +39,10 @@ def test_what_might_be_a_lone_chip_makes_nought_unsure():
     assert decide([seen(0, 0.7)]) == ([], False)
 
 
+def test_two_fairly_clear_chips_count_but_leave_doubt():
+    assert decide([seen(0, 0.7), seen(30, 0.65)]) == ([seen(0, 0.7), seen(30, 0.65)], False)
+
+
 def test_one_heaped_chip_makes_the_count_unsure_but_still_counts():
     chips, sure = decide([seen(0), seen(30, heaped=0.9)])
     assert (len(chips), sure) == (2, False)

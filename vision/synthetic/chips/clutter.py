@@ -34,7 +34,7 @@ def _medallion_back(art: Art, chance: Chance) -> Sprite:
             cv2.line(card, centre, tip.astype(int), inks[0], 1, cv2.LINE_AA)
         figure = cv2.circle(np.zeros((2 * radius,) * 2, np.uint8), (radius, radius), round(0.8 * radius), 255, -1)
         figure[chance.field(2 * radius, 2 * radius, chance.randint(7, 20)) < 0.3] = 0
-        stamp(card, figure, *centre, inks[1])
+        stamp(card, figure, centre[0], centre[1], inks[1])
     return cut_out(card, chance, 12)
 
 
@@ -213,7 +213,8 @@ def _glint(image: np.ndarray, chance: Chance, at: np.ndarray, radius: float) -> 
     stamp(
         image,
         cv2.GaussianBlur(spot, (0, 0), radius * chance.uniform(0.25, 0.45)),
-        *at,
+        at[0],
+        at[1],
         chance.choice(((255, 255, 255), (0, 0, 0))),
     )
 

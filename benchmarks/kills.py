@@ -64,6 +64,8 @@ class Server:
             answer = response.read()
         finally:
             connection.close()
+        if response.status == http.client.NO_CONTENT:
+            return response.status, None
         if "Content-Length" not in response.headers:
             raise http.client.IncompleteRead(answer)  # it died between two headers
         return response.status, json.loads(answer) if "json" in response.headers["Content-Type"] else answer

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., object])
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-M_ARENA_MAX = -8  # from glibc's malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+THRIFTY_HEAP = {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 2_000_000, M_TRIM_THRESHOLD: 8_000_000}
 
 
 def address_options(command: F) -> F:
@@ -65,7 +66,7 @@ def serving(
 ) -> Iterator[Served]:
     """Referee and serve until the block ends. Give a `camera` that is open already, or `connect` to attach one."""
     logging.basicConfig(format="%(message)s")
-    _share_one_heap()
+    _give_back_freed_frames()
     with ExitStack() as parts:
         stopping = parts.enter_context(_stop_signals())
         try:
@@ -87,10 +88,11 @@ def serving(
         yield Served(referee.table, site, stopping)
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps the frames it has freed, which adds about 75 MB at 1080p."""
+def _give_back_freed_frames() -> None:
+    """glibc gives each thread a heap that keeps the frames it has freed, which adds about 90 MB at 1080p."""
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(M_ARENA_MAX, 1)
+        for option, value in THRIFTY_HEAP.items():
+            mallopt(option, value)
 
 
 @contextmanager

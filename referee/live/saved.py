@@ -53,13 +53,10 @@ def summary_of(game: Game) -> Summary:
 
 def log_of(stored: StoredGame) -> Log:
     opening = _decode(stored.opening, Opening, "This game")
-    fields = [msgspec.json.decode(text) for text in stored.entries]
-    if any(entry["version"] > ENTRY_VERSION for entry in fields):
-        raise TooNew("This game")
     try:
         rules = Rules.of(opening.rules, opening.options)
-        return Log(opening.players, rules, map(Entry.from_json, fields), opening.first)
-    except Refusal:
+        return Log(opening.players, rules, map(_entry_of, stored.entries), opening.first)
+    except (Refusal, msgspec.DecodeError):
         raise Damaged from None
 
 
@@ -79,6 +76,12 @@ class KeptSettings:
         if settings != self.now:
             self._store.remember(SETTINGS, _encode(settings))
             self.now = settings
+
+
+def _entry_of(text: str) -> Entry:
+    if msgspec.json.decode(text, type=_Versioned).version > ENTRY_VERSION:
+        raise TooNew("This game")
+    return Entry.from_json(msgspec.json.decode(text))
 
 
 def _encode(value: object) -> str:

@@ -11,6 +11,7 @@ from vision.synthetic.table.sketch import Colour, Sketch, shaded
 CORNER_RADIUS = 3.5
 INDEX_X, INDEX_TOP = 5.6 - CARD_WIDTH / 2, 3.8 - CARD_HEIGHT / 2
 RANK_WIDTHS = {"A": 1.15, "10": 1.4, "J": 0.8, "Q": 1.15, "K": 1.08, "4": 1.08}
+RANK_WEIGHTS = (3, 5)  # the lightest and the boldest lettering
 PIP_COLUMN, PIP_ROW, PIP_HEIGHT = 12.5, 27.0, 14.0
 BACK_COLOURS = ((176, 32, 44), (30, 70, 150), (20, 110, 84), (104, 48, 132), (208, 104, 28), (36, 40, 52))
 
@@ -28,7 +29,7 @@ class PaintedDeck:
         self._black = chance.choice(((22, 22, 26), (34, 32, 40)))
         self._rank_height = chance.uniform(8.2, 9.6)
         self._rank_width = chance.uniform(5.0, 5.7)
-        self._weight = chance.randint(3, 5)
+        self._weight = chance.randint(*RANK_WEIGHTS)
         self._index_sides = chance.choice(((1,), (1,), (1, -1)))
         self._back = chance.choice(BACK_COLOURS)
         self._back_border = chance.choice((0.0, 3.5, 3.5))
@@ -57,7 +58,8 @@ class PaintedDeck:
         if card.rank == ACE:
             draw_pip(sketch, card.suit, (0, 0), 32 if card.suit is Suit.SPADES else 20, ink)
         for column, row in PATTERNS.get(card.rank, ()):
-            draw_pip(sketch, card.suit, (column * PIP_COLUMN, row * PIP_ROW), PIP_HEIGHT * (-1 if row > 0 else 1), ink)
+            draw_pip(sketch, card.suit, (column * RANK_WEIGHTS = (3, 5)  # the lightest and the boldest lettering
+PIP_COLUMN, row * PIP_ROW), PIP_HEIGHT * (-1 if row > 0 else 1), ink)
 
     def _draw_joker(self, sketch: Sketch) -> None:
         for row, letter in enumerate("JOKER"):

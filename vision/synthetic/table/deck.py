@@ -58,8 +58,7 @@ class PaintedDeck:
         if card.rank == ACE:
             draw_pip(sketch, card.suit, (0, 0), 32 if card.suit is Suit.SPADES else 20, ink)
         for column, row in PATTERNS.get(card.rank, ()):
-            draw_pip(sketch, card.suit, (column * RANK_WEIGHTS = (3, 5)  # the lightest and the boldest lettering
-PIP_COLUMN, row * PIP_ROW), PIP_HEIGHT * (-1 if row > 0 else 1), ink)
+            draw_pip(sketch, card.suit, (column * PIP_COLUMN, row * PIP_ROW), PIP_HEIGHT * (-1 if row > 0 else 1), ink)
 
     def _draw_joker(self, sketch: Sketch) -> None:
         for row, letter in enumerate("JOKER"):

@@ -12,7 +12,7 @@ FEATURELESS = 7  # grey levels between a picture's dark and bright parts
 DIMMEST_PAPER = 38
 SMALLEST_CARD = 80  # pixels long; an index is a fifth of that
 SMALLEST_PICTURE = 360
-SOFTEST_EDGE = 0.034  # card lengths that an edge takes to go from dark to light
+SOFTEST_EDGE = 0.045  # card lengths that an edge takes to go from dark to light
 GLARING = 0.5
 
 COVERED = Fault("lens_covered", "The camera sees nothing. Take off whatever covers the lens, or switch on a light.")

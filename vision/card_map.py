@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from vision.lying import LyingCard
+from vision.lying import LyingCard, Point
 from vision.reader import Index
 from vision.reader.bodies import Body, gather
 
@@ -35,8 +35,8 @@ class CardMap:
         self.cards: tuple[LyingCard, ...] = ()
         self.index_length: float | None = None
 
-    def update(self, found: Sequence[Index], looked_at: Region, changed: Region, prompted: bool) -> bool:
-        """Take in a reading of one region, and say whether it deserves another look.
+    def update(self, found: Sequence[Index], looked_at: Region, changed: Region, prompted: bool) -> list[Point]:
+        """Take in a reading of one region, and return the spots that deserve another look.
 
         `prompted` says that a hand or a change called for the reading, and not just the passing of time.
         """
@@ -57,7 +57,8 @@ class CardMap:
         self._marks = kept + fresh
         if looked or new:
             self._gather([mark.index for mark in looked + new])
-        return any(mark.index.confidence > WORTH_A_LOOK and (mark.misses or mark.looks < 2) for mark in fresh)
+        doubtful = [mark.index for mark in fresh if mark.misses or mark.looks < 2]
+        return [(index.x, index.y) for index in doubtful if index.confidence > WORTH_A_LOOK]
 
     def _gather(self, touched: Sequence[Index]) -> None:
         """Sorts indices into cards afresh, but only near those that were touched."""

@@ -1,11 +1,13 @@
 """Decides which part of the picture to read next: what changed, once nothing covers it, and then once more."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from vision.lying import Point
 from vision.motion.thumbnail import grow
 
 # In card lengths.
@@ -16,6 +18,7 @@ SMALLEST_CHANGE = 0.005  # squared
 PATIENCE_SECONDS = 1.0  # then the uncovered part is read by itself
 BETWEEN_LOOKS_SECONDS = 0.08
 MOST_LOOKS = 3
+AROUND_INDEX = 3  # thumbnail pixels
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +32,10 @@ class Errand:
 
 
 class Rereads:
+    """`changed` masks what was laid or lifted and has not been read yet."""
+
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self._stale, self._changed = np.ones(shape, np.uint8), np.ones(shape, np.uint8)
+        self._stale, self.changed = np.ones(shape, np.uint8), np.ones(shape, np.uint8)
         self._stale_since = -math.inf
         self._repeats: list[Errand] = []
 
@@ -38,7 +43,7 @@ class Rereads:
         if cv2.countNonZero(changed) < SMALLEST_CHANGE * card_length**2:
             return
         self.prompt(grow(changed, AROUND_CHANGE * card_length), t)
-        self._changed |= grow(changed, NEAR_CHANGE * card_length)
+        self.changed |= grow(changed, NEAR_CHANGE * card_length)
 
     def prompt(self, area: np.ndarray, t: float) -> None:
         """Ask for an area to be read, as where a hand has stopped: a like card on a like card changes little."""
@@ -59,9 +64,17 @@ class Rereads:
         covered = grow(restless, CLEARANCE * card_length)
         return self._take_stale(covered, t) or self._take_repeat(covered, t)
 
-    def done(self, errand: Errand, doubtful: bool, t: float) -> None:
-        if (errand.changed is not None or doubtful) and errand.look < MOST_LOOKS:
-            self._repeats.append(Errand(errand.area, None, errand.look + 1, t + BETWEEN_LOOKS_SECONDS))
+    def done(self, errand: Errand, doubtful: Sequence[Point], is_blank: bool, t: float) -> None:
+        """`doubtful` spots get another look. So does the whole area if it changed and nothing came of it."""
+        area = errand.area
+        if doubtful and not is_blank:
+            area = np.zeros_like(area)
+            for x, y in doubtful:
+                cv2.circle(area, (round(x), round(y)), AROUND_INDEX, 1, cv2.FILLED)
+        elif not is_blank and (errand.changed is None or not errand.changed.any()):
+            return
+        if errand.look < MOST_LOOKS:
+            self._repeats.append(Errand(area, None, errand.look + 1, t + BETWEEN_LOOKS_SECONDS))
 
     def _take_stale(self, covered: np.ndarray, t: float) -> Errand | None:
         if not self._stale.any():
@@ -72,8 +85,8 @@ class Rereads:
             area = whole & ~covered
             hidden, clear = cv2.countNonZero(whole & covered), cv2.countNonZero(area)
             if not hidden or (t - self._stale_since > PATIENCE_SECONDS and 3 * clear > hidden):
-                errand = Errand(area, self._changed & area)
-                self._stale, self._changed = self._stale & ~area, self._changed & ~area
+                errand = Errand(area, self.changed & area)
+                self._stale, self.changed = self._stale & ~area, self.changed & ~area
                 self._stale_since = t if hidden else self._stale_since
                 return errand
         return None

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from engine.actions import Deal, End, Move, Play
 from engine.log import Basis
-from engine.piles import PILES, Pile
+from engine.piles import PILES, SLOTS, Pile
 from referee.judge.book import Book
 from referee.judge.explaining import Deed, Explanation, landing
 from referee.judge.places import BLIND_SECONDS, Place
@@ -50,7 +50,9 @@ class Clerk:
         return [self._reached_at] if self._reaches else []
 
     def start_round(self) -> None:
-        self._reaches.clear()
+        """Reaches made since the last slot was dealt are the new round's."""
+        dealt_at = max(min((s.since for s in self._places[slot].cards.values()), default=math.inf) for slot in SLOTS)
+        self._reaches = deque((reach for reach in self._reaches if reach.t > dealt_at), MOST_REACHES)
         self._unread.clear()
         self._has_reached = False
         self._missed_turns = any(place.was_blind for place in self._places.values())
@@ -91,13 +93,10 @@ class Clerk:
         if story.taken_back:
             self._turns.record(TakenBack(), book)
         for deed in self._in_order_of_time(story):
-            touch, place = self._touch_of(deed), self._places[landing(deed.action)]
+            touch, place = self._touch_of(deed, story), self._places[landing(deed.action)]
             self._unread.pop(landing(deed.action), None)
-            rivals = [other for other in story.deeds if landing(other.action) == landing(deed.action)]
             if touch and touch.seconds and len(story.deeds) == 1:
                 self._stops.append(touch.seconds)
-            if touch and touch.seconds and deed is rivals[0]:
-                touch = _at_first(touch, is_shared=len(rivals) > 1)
             if touch:
                 self._log_blind_spell(book)
             self._log_reaches(touch.t if touch else observation.t, book)
@@ -141,14 +140,14 @@ class Clerk:
         for pile, touch in list(self._unread.items()):
             if touch.t < until and book.game.turn:
                 del self._unread[pile]
-                self._turns.record(Laid(Play(None, pile), touch.bearing, provable=False), book, Basis.INFERRED)
+                self._turns.record(Laid(Play(None, pile), _bearings(touch), provable=False), book, Basis.INFERRED)
 
     def _log_deed(self, deed: Deed, touch: Touch | None, provable: bool, book: Book) -> None:
         action, place = deed.action, self._places[landing(deed.action)]
         self._log_unread_cards(touch.t if touch else math.inf, book)
         known = {step.id for step in book.steps[-2 * len(PILES) :]}
         basis = Basis.INFERRED if deed.hidden else Basis.SEEN
-        if not self._turns.record(Laid(action, touch.bearing if touch else None, provable), book, basis):
+        if not self._turns.record(Laid(action, _bearings(touch), provable), book, basis):
             return
         if isinstance(action, Move):
             self._places[action.source].murky = False
@@ -158,10 +157,16 @@ class Clerk:
         added = [step for step in book.steps[-len(PILES) :] if step.id not in known]
         self._remarks.turn(self._turns.stray, self.seats, added, book)
 
-    def _touch_of(self, deed: Deed) -> Touch | None:
-        action, place = deed.action, self._places[landing(deed.action)]
-        shown = place.cards.get(action.card) if isinstance(action, Play) and action.card else None
-        return shown.touch if shown else place.touch
+    def _touch_of(self, deed: Deed, story: Explanation) -> Touch | None:
+        """Of several deeds at one pile, the first belongs to the first hand there and the rest to the last."""
+        action, pile = deed.action, landing(deed.action)
+        shown = self._places[pile].cards.get(action.card) if isinstance(action, Play) and action.card else None
+        if (touch := shown.touch if shown else self._places[pile].touch) is None:
+            return None
+        first, *later = (other for other in story.deeds if landing(other.action) == pile)
+        if deed is not first:
+            return Touch(touch.t, touch.bearing, touch.seconds)
+        return Touch(touch.t - touch.seconds, None if later else touch.bearing, touch.seconds, first=touch.first)
 
     def _in_order_of_time(self, story: Explanation) -> list[Deed]:
         """Earliest first, as far as deeds that share a pile allow."""
@@ -170,12 +175,10 @@ class Clerk:
             free = [
                 deed for at, deed in enumerate(waiting) if all(deed.piles.isdisjoint(d.piles) for d in waiting[:at])
             ]
-            ordered.append(min(free, key=lambda deed: touch.t if (touch := self._touch_of(deed)) else -math.inf))
+            ordered.append(min(free, key=lambda deed: touch.t if (touch := self._touch_of(deed, story)) else -math.inf))
             waiting.remove(ordered[-1])
         return ordered
 
 
-def _at_first(touch: Touch, is_shared: bool) -> Touch:
-    """The touch as it began. Where one card came of it, the last hand is as likely to have brought it as the first."""
-    bearing = touch.first if is_shared and touch.first is not None else touch.bearing
-    return Touch(touch.t - touch.seconds, bearing, touch.seconds)
+def _bearings(touch: Touch | None) -> tuple[float, ...]:
+    return tuple(bearing for bearing in (touch.bearing, touch.first) if bearing is not None) if touch else ()

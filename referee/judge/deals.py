@@ -9,6 +9,7 @@ from engine.piles import PILES, SLOTS, STALLS, Pile
 from referee.judge.places import LIKELY, Piles, Place
 
 KING_WAIT_SECONDS = 8.0  # for the dealer to move a king to its stall
+LAST_CARD_SECONDS = 2.6  # or to lay down one that they set aside
 STRAY_SECONDS = 10.0
 DOUBT_WAIT_SECONDS = 1.5
 EARLY_PLAYS = 5  # a referee that comes in late can still work out this many
@@ -45,8 +46,11 @@ def find_deal(game: Game, places: Mapping[Pile, Place], t: float, busy: bool) ->
     is_clear = not busy and all(places[p].visible and places[p].cards[card].is_sure for p, card in dealt.items())
     if waited < DOUBT_WAIT_SECONDS and not is_clear:
         return None
-    if game.rules.dealt_king == "stall" and any(dealt[slot].rank == KING for slot in SLOTS):
-        return Deal(dealt, stands=True) if waited > KING_WAIT_SECONDS else None
+    if game.rules.dealt_king == "stall":
+        has_king = any(dealt[slot].rank == KING for slot in SLOTS)
+        if waited < (KING_WAIT_SECONDS if has_king else LAST_CARD_SECONDS):
+            return None
+        return Deal(dealt, stands=has_king)
     return Deal(dealt)
 
 

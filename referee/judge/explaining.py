@@ -3,7 +3,7 @@
 Costs are roughly negative log odds. Legality only prices an explanation; it never changes what was read.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -110,10 +110,15 @@ class _Search:
             beam = [
                 story for story in grown[:BEAM] if story.cost + LEGAL < best.total and story.total < best.total + DETOUR
             ]
-        return best
+        return replace(best, left_over=self._left_over(best.piles, self._awake_for_a_reason(best.piles)))
 
-    def _left_over(self, piles: Piles) -> float:
-        return sum(self._disagreement(pile, piles[pile]) for pile in PILES)
+    def _awake_for_a_reason(self, piles: Piles) -> list[Pile]:
+        """An odd reading where no hand has been casts no doubt on what happened elsewhere."""
+        places = self._places
+        return [p for p in PILES if places[p].touch or places[p].was_blind or piles[p] != self._start[p]]
+
+    def _left_over(self, piles: Piles, among: Iterable[Pile] = PILES) -> float:
+        return sum(self._disagreement(pile, piles[pile]) for pile in among)
 
     def _disagreement(self, pile: Pile, cards: Cards) -> float:
         place, altered = self._places[pile], cards != self._start[pile]

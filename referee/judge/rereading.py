@@ -52,7 +52,9 @@ class Rereading:
         for pile, place in places.items():
             for card, shown in place.strangers(piles[pile]).items() if place.awake else ():
                 if card in holders:
-                    if self._mend_duplicate(card, place, places[holders[card]], piles[holders[card]], holders, book):
+                    if shown.is_steady and self._mend_duplicate(
+                        card, place, places[holders[card]], piles[holders[card]], holders, book
+                    ):
                         return True
                 elif shown.is_sure and self._mend_misreading(card, pile, place, piles, book):
                     return True

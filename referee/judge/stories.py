@@ -17,7 +17,7 @@ from referee.judge.seats import SAME_SEAT_DEGREES, Seats, degrees_apart
 # Roughly negative log odds.
 UNSEEN_DRAW, DRAW_WHILE_BLIND = 6.0, 0.7
 FORGOT_DRAW, SKIPPED_TURN, OTHER_STARTER = 5.2, 6.8, 7.0
-TURN_OVER, FREE_PASS, SILENT_PASS, NEXT_PASS, PAID_PASS = 0.3, 0.7, 1.8, 0.9, 1.0
+TURN_OVER, FREE_PASS, SILENT_PASS, NEXT_PASS, PAID_PASS = 0.3, 0.5, 1.8, 0.7, 1.0
 STRAY_AGAIN, LATE_KING, WITHHELD_KING = 0.8, 1.0, 1.0
 MISCOUNT, SHORT_STOCK = 4.0, 3.0
 HOPELESS = 13.0  # behind the best account
@@ -29,10 +29,10 @@ IDLE_REACH = 0.9
 
 
 class Laid(NamedTuple):
-    """A play or a move. Unless `provable`, it is taken as it lies and raises no alarm."""
+    """A play or a move. Unless `provable`, it is taken as it lies. It has a bearing for each hand that stopped."""
 
     action: Play | Move
-    bearing: float | None
+    bearings: tuple[float, ...]
     provable: bool
 
 
@@ -165,7 +165,8 @@ def _laid(story: Story, laid: Laid, origin: Story) -> Iterator[Story | None]:
                 told = story.then(replace(version, stands=True), cost)
             told = told and told.costing(FORGOT_DRAW * undrawn)
         if told:
-            yield told.by_arm(game.actor(version) or _holder(told), laid.bearing)
+            player = game.actor(version) or _holder(told)
+            yield min((told.by_arm(player, bearing) for bearing in laid.bearings), key=lambda s: s.cost, default=told)
 
 
 def _holder(story: Story) -> str | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 from engine.piles import Pile
@@ -29,6 +30,7 @@ SLOW = 2.6  # a second
 GONE_SECONDS = 0.25
 RECENT_SECONDS = 2.0
 FRAMES_KEPT = 8
+THINNING = 3
 COMPLEX = np.array([1, 1j])
 
 
@@ -109,7 +111,7 @@ class Arms:
             self.touches[pile] = Touch(t, arm.bearing, round(so_far.seconds + elapsed, 2), first=so_far.first)
             self._handled.add(pile)
         ends = np.array(list(places.axes.values())) @ COMPLEX
-        gaps = np.abs(ends[..., None] - points[::9] @ COMPLEX).min(axis=(1, 2))
+        gaps = np.abs(ends[..., None] - points[:: THINNING**3] @ COMPLEX).min(axis=(1, 2))
         for pile, crossed in zip(places.axes, gaps < OVER_PILE * places.card_length, strict=True):
             last = self.touches.get(pile)
             if crossed and not (last and last.seconds and (pile in self._handled or t - last.t < RECENT_SECONDS)):
@@ -119,8 +121,8 @@ class Arms:
         self, arm: Arm, points: np.ndarray, glance: Glance, places: Places, stopped: bool, from_middle: float
     ) -> list[Reach]:
         length, reach = places.card_length, arm.at_middle
-        off_stock = points[np.linalg.norm(points - places.centre, axis=1) > backs.STOCK_EDGE * length]
-        hand = off_stock[np.linalg.norm(off_stock - arm.hand, axis=1) < HAND * length]
+        hand = points[_distances(points, arm.hand) < HAND * length]
+        hand = hand[_distances(hand, places.centre) > backs.STOCK_EDGE * length]
         if stopped and reach and not arm.has_stopped:
             reach = arm.at_middle = None
         arm.has_stopped |= stopped and from_middle < IN_LAYOUT
@@ -162,6 +164,12 @@ def _limbs(patch: Patch, known: list[Arm], places: Places) -> list[tuple[Point, 
     return [(root, patch.points[owners == number]) for number, root in enumerate(roots) if (owners == number).any()]
 
 
+def _distances(points: np.ndarray, origin: Point) -> np.ndarray:
+    x, y = points.T.astype(np.float32)
+    distances: np.ndarray = cv2.magnitude(x - origin[0], y - origin[1]).ravel() if len(points) else x
+    return distances
+
+
 def _mean(points: np.ndarray) -> Point:
     x, y = points.mean(axis=0).tolist()
     return x, y
@@ -169,7 +177,8 @@ def _mean(points: np.ndarray) -> Point:
 
 def _fingertips(root: Point, points: np.ndarray, card_length: float) -> tuple[Point, Point]:
     """The far end of an arm, and the middle of its fingers or of the card in them."""
-    depth = np.linalg.norm(points - root, axis=1)
+    points = points[::THINNING] if len(points) > THINNING**4 else points
+    depth = _distances(points, root)
     far = depth.max()
     return _mean(points[depth > far - 2]), _mean(points[depth > far - 2 * PALM * card_length])
 

@@ -19,9 +19,9 @@ def shrink_factor(frame: np.ndarray) -> float:
 def thumbnail(frame: np.ndarray) -> np.ndarray:
     factor = shrink_factor(frame)
     width, height = round(frame.shape[1] / factor), round(frame.shape[0] / factor)
-    # Averaging every pixel of the frame would cost four times as much as these two steps.
-    doubled = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-    small = cv2.resize(doubled, (width, height), interpolation=cv2.INTER_AREA)
+    # Averaging every pixel of the frame would cost several times as much as sampling a third of its rows.
+    wide = cv2.resize(frame, (2 * width, height), interpolation=cv2.INTER_LINEAR)
+    small = cv2.resize(wide, (width, height), interpolation=cv2.INTER_LINEAR)
     return cv2.LUT(cv2.blur(small, (2, 2)), SQUARE_ROOT)
 
 

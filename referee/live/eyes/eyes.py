@@ -25,10 +25,10 @@ from vision.observations import Observation, Reach, Sighting
 from vision.reader import Index, Reader
 from vision.rereads import Errand, Rereads
 
-SHORTEST_GAP_SECONDS = 0.06  # between frames worth looking at
+SHORTEST_GAP_SECONDS, IDLE_GAP_SECONDS = 0.06, 0.16  # between frames worth looking at
 HEARTBEAT_SECONDS = 1.0
 SWEEP_SECONDS = 3.0
-INDICES_ACROSS = (30, 55, 16)  # the picture's short side in index lengths: what each look tries, until a card is read
+INDICES_ACROSS = (30, 48, 16)  # the picture's short side in index lengths: what each look tries, until a card is read
 CARD_SIZED = 0.3  # square card lengths
 MOST_OF_PICTURE = 0.3
 
@@ -43,7 +43,7 @@ class Eyes:
         self._size = (0, 0)
         self._looked_at = self._swept_at = -math.inf
         self._reported = Observation(-math.inf)
-        self._map = CardMap()
+        self._map, self._is_idle = CardMap(), False
 
     @property
     def layout(self) -> Layout | None:
@@ -55,7 +55,7 @@ class Eyes:
 
     def wants(self, t: float) -> bool:
         """Whether a frame at this time is worth converting."""
-        return t - self._looked_at >= SHORTEST_GAP_SECONDS
+        return t - self._looked_at >= (IDLE_GAP_SECONDS if self._is_idle else SHORTEST_GAP_SECONDS)
 
     def move_place(self, name: str, x: float, y: float) -> None:
         if self.layout:
@@ -90,6 +90,7 @@ class Eyes:
             self._read(frame, glance, card_length, t)
         unread = self._rereads.unread() | self._being_read
         self._sort_cards(settled=not unread.any() or t - self._sorted_at > RECENT_SECONDS, glance=glance, t=t)
+        self._is_idle = not (glance.restless.any() or unread.any())
         return self._report(glance, unread, reaches, t)
 
     def _start_afresh(self, frame: np.ndarray, image: np.ndarray, t: float) -> None:
@@ -125,11 +126,10 @@ class Eyes:
     def _read(self, frame: np.ndarray, glance: Glance, card_length: float, t: float) -> None:
         while self._readings.ready():
             length, view = self._map.index_length, self._view
-            if view and not glance.restless.any():
-                glimpsed = self._glimpses.take(self._arms.touches, view.under(self._rereads.unread()))
-                if glimpsed and length:
-                    self._readings.start(glimpsed[1], length, partial(self._note_glimpses, glimpsed[0]))
-                    continue
+            glimpsed = view and self._glimpses.take(view, glance.restless, self._rereads.changed, self._arms.touches)
+            if glimpsed and length:
+                self._readings.start(glimpsed[1], length, partial(self._note_glimpses, glimpsed[0]))
+                continue
             errand = self._rereads.take(glance.restless, card_length, t) or self._sweep_errand(glance, t)
             if errand is None:
                 return
@@ -151,7 +151,8 @@ class Eyes:
             doubtful = self._map.update(
                 indices, self._region(errand.area), self._region(errand.changed), errand.changed is not None
             )
-            self._rereads.done(errand, doubtful or not self._map.index_length, self._looked_at)
+            spots = [(x / self._factor, y / self._factor) for x, y in doubtful]
+            self._rereads.done(errand, spots, self._map.index_length is None, self._looked_at)
 
     def _note_glimpses(self, pile: Pile, indices: list[Index]) -> None:
         self._glimpses.cards[pile] = tuple(dict.fromkeys(str(i.card) for i in indices if i.confidence > LEGIBLE))

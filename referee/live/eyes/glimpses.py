@@ -32,10 +32,12 @@ class Glimpses:
             self._pictures[pile].append(Cutting.of(frame, view.area(pile)))
             self._taken_at[pile] = t
 
-    def take(self, touches: Mapping[Pile, Touch], changed: set[Pile]) -> tuple[Pile, list[Cutting]] | None:
-        """Call when the hands have left. Only a long stay that changed it is worth reading."""
-        for pile in list(self._pictures):
+    def take(
+        self, view: View, restless: np.ndarray, changed: np.ndarray, touches: Mapping[Pile, Touch]
+    ) -> tuple[Pile, list[Cutting]] | None:
+        """The pictures of a pile that the hands have left. Only a long stay that changed it is worth reading."""
+        for pile in sorted(self._pictures.keys() - view.under(restless)) if self._pictures else ():
             pictures = self._pictures.pop(pile)
-            if pile in changed and pile in touches and touches[pile].seconds > LONG_STAY_SECONDS:
+            if pile in touches and touches[pile].seconds > LONG_STAY_SECONDS and pile in view.under(changed):
                 return pile, list(pictures)
         return None

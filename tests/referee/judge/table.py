@@ -39,10 +39,10 @@ class Table:
 
     def deal(self, cards):
         self.piles = {pile: [] for pile in PILES} | {Pile(p): [c] for p, c in zip("NESW", cards.split(), strict=True)}
-        self.wait(1.5)
+        self.wait(3.5)
 
     def touch(self, who, pile, seconds=0.6, glimpsed=()):
-        self.touches[Pile(pile)] = Touch(self.t + 0.4, SEATS[who], seconds, glimpsed)
+        self.touches[Pile(pile)] = Touch(self.t + 0.4, SEATS[who], seconds, glimpsed, SEATS[who])
 
     def play(self, who, cards, pile, **touch):
         self.piles[Pile(pile)] += cards.split()

@@ -75,6 +75,7 @@ def test_the_deal_waits_for_a_king_to_reach_its_stall():
     assert table.count("deal") == 0
     table.move("Cy", "N", "NE")
     table.play("Cy", "4D", "N")
+    table.wait(3)
     assert table.events[0]["piles"] == {"N": "4D", "NE": "KH", "E": "9S", "S": "2C", "W": "QD"}
 
 

@@ -94,7 +94,7 @@ class NoisyCamera:
         things = self._visible[pile][1]
         cards = [self._read(thing, pile, thing is things[-1], glared, table, t) for thing in things]
         if self._chance.random() < PHANTOM:
-            cards.append(SeenCard(str(self._chance.choice(DECK)), self._chance.uniform(0.3, 0.6), 1, 1.5))
+            cards.append(SeenCard(str(self._chance.choice(DECK)), self._chance.uniform(0.3, 0.6), 1, 1.5, False))
         unreadable = bool(things) and things[-1].face is Prop.JOKER
         return Sighting(pile, tuple(filter(None, cards)), self._touches.get(pile), unreadable)
 
@@ -117,7 +117,7 @@ class NoisyCamera:
             return None
         if luck < MISREAD and t - since < SECOND_LOOK_SECONDS:
             return SeenCard(str(twin(card) if luck < MISREAD / 2 else Random(luck).choice(DECK)), 0.7, 1, reach)
-        return SeenCard(str(card), 0.75 if MISREAD < luck < MISREAD + DOUBTFUL else 0.99, 2, reach)
+        return SeenCard(str(card), 0.75 if MISREAD < luck < MISREAD + DOUBTFUL else 0.99, 2, reach, on_top)
 
 
 def _apart(one: float, other: float) -> float:

@@ -6,12 +6,16 @@ from engine.piles import Pile
 
 
 class SeenCard(msgspec.Struct, frozen=True, array_like=True):
-    """`looks` counts the frames that agreed. `reach` is how far from the stock it lies, in card lengths."""
+    """`looks` counts the frames that agreed. `reach` is how far from the stock it lies, in card lengths.
+
+    `whole` says that opposite corners show, as a top card's do.
+    """
 
     card: str
     confidence: float
     looks: int
     reach: float = 0.0
+    whole: bool = True
 
 
 class Touch(msgspec.Struct, frozen=True, array_like=True):

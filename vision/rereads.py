@@ -30,6 +30,10 @@ class Errand:
     look: int = 1
     due: float = -math.inf
 
+    @property
+    def is_sweep(self) -> bool:
+        return self.changed is None and self.look == 1
+
 
 class Rereads:
     """`changed` masks what was laid or lifted and has not been read yet."""
@@ -39,6 +43,10 @@ class Rereads:
         self._stale_since = -math.inf
         self._repeats: list[Errand] = []
 
+    @property
+    def is_stale(self) -> bool:
+        return bool(self._stale.any())
+
     def note(self, changed: np.ndarray, card_length: float, t: float) -> None:
         if cv2.countNonZero(changed) < SMALLEST_CHANGE * card_length**2:
             return
@@ -47,7 +55,7 @@ class Rereads:
 
     def prompt(self, area: np.ndarray, t: float) -> None:
         """Ask for an area to be read, as where a hand has stopped: a like card on a like card changes little."""
-        if not self._stale.any():
+        if not self.is_stale:
             self._stale_since = t
         self._stale = self._stale | area
 
@@ -59,7 +67,7 @@ class Rereads:
         return mask
 
     def take(self, restless: np.ndarray, card_length: float, t: float) -> Errand | None:
-        if not self._repeats and not self._stale.any():
+        if not self._repeats and not self.is_stale:
             return None
         covered = grow(restless, CLEARANCE * card_length)
         return self._take_stale(covered, t) or self._take_repeat(covered, t)
@@ -77,7 +85,7 @@ class Rereads:
             self._repeats.append(Errand(area, None, errand.look + 1, t + BETWEEN_LOOKS_SECONDS))
 
     def _take_stale(self, covered: np.ndarray, t: float) -> Errand | None:
-        if not self._stale.any():
+        if not self.is_stale:
             return None
         count, labels = cv2.connectedComponents(self._stale, ltype=cv2.CV_16U)
         for label in range(1, count):

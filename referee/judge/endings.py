@@ -56,6 +56,18 @@ def with_overflow(spreads: Sequence[Spread], places: Mapping[Pile, Place], piles
     return spreads
 
 
+def miscounted(spreads: Iterable[Spread], not_hands: set[Card | None], game: Game, seats: Seats) -> dict[str, str]:
+    """What to tell each player in front of whom lies a hand of the wrong size."""
+    texts = {}
+    for spread in spreads:
+        shown, name = len(cards_of(spread) - not_hands), seats.owner(spread.bearing, IN_FRONT_DEGREES)
+        if shown and name and (held := game.hands.get(name)) and held != shown:
+            texts[name] = (
+                f"I can read {shown} of {name}'s cards, and counted {held}. Spread them out, or fix the count."
+            )
+    return texts
+
+
 def laid_down(spreads: Iterable[Spread], not_hands: set[Card | None], game: Game, seats: Seats) -> list[Show]:
     """Each group of new cards that can only be one player's hand, by its size and by where it lies."""
     shows = []

@@ -176,7 +176,7 @@ class _Search:
                 if judge_landing(card, target, (beneath,)) is Verdict.LEGAL:  # too neat a fit to be chance
                     yield (Deed(Play(beneath, target), legal=True, hidden=True), Deed(action, True)), LEGAL - GLIMPSED
         if allowed and card and not legal and (bridge := self._bridge(card, target, piles[target], on_table)):
-            deeds = tuple(Deed(Play(hidden, target), legal=True, hidden=True) for hidden, _ in bridge)
+            deeds = tuple(Deed(Play(under, target), True, hidden=under not in place.cards) for under, _ in bridge)
             yield (*deeds, Deed(action, legal=True)), LEGAL + sum(cost for _, cost in bridge)
 
     def _bridge(self, card: Card, pile: Pile, cards: Cards, on_table: set[Card | None]) -> list[tuple[Card, float]]:
@@ -190,8 +190,9 @@ class _Search:
         bridge = []
         for rank in ranks:
             is_red = card.is_red == ((rank - card.rank) % 2 == 0)
-            free = [c for c in DECK if (c.rank, c.is_red) == (rank, is_red) and c not in on_table | self._showing]
-            glimpsed = [c for c in free if c in place.glimpsed]
+            unplayed = [c for c in DECK if (c.rank, c.is_red) == (rank, is_red) and c not in on_table]
+            free = [c for c in unplayed if c not in self._showing]
+            glimpsed = [c for c in unplayed if c in place.cards] or [c for c in free if c in place.glimpsed]
             if not (glimpsed or (free and (had_time or place.was_blind or place.murky))):
                 return []
             bridge.append((glimpsed[0], GLIMPSED) if glimpsed else (free[0], HIDDEN))
@@ -199,10 +200,10 @@ class _Search:
 
 
 def _weight(shown: Shown, place: Place) -> float:
-    """What it costs to leave a card unexplained. Only a steady one that could have been brought outweighs a foul."""
+    """What it costs to leave a card unexplained. To outweigh a foul it must be well read, and have been brought."""
     could_be_laid = shown.touch is not None or place.was_blind
     if shown.is_sure:
         return SURE_STRANGER if could_be_laid else UNTOUCHED_STRANGER
-    if shown.is_steady and could_be_laid:
+    if shown.is_steady and could_be_laid and (shown.whole or place.unreadable):
         return STEADY_STRANGER
     return LIKELY_STRANGER if could_be_laid and shown.confidence >= LIKELY else 0.0

@@ -21,6 +21,7 @@ class Shown:
     confidence: float
     looks: int
     reach: float
+    whole: bool
     since: float
     touch: Touch | None
 
@@ -76,7 +77,7 @@ class Place:
             card = self.aliases.get(card, card)
             old = self.cards.get(card)
             since, brought = (old.since, old.touch) if old else (t, touch)
-            cards[card] = Shown(seen.confidence, seen.looks, seen.reach, since, brought)
+            cards[card] = Shown(seen.confidence, seen.looks, seen.reach, seen.whole, since, brought)
         self.cards, self.unreadable, self.visible_at = cards, sighting.unreadable, t
         self.dismissed &= cards.keys()
         self.glimpsed |= cards.keys() | set(map(parse_card, touch.glimpsed if touch else ()))

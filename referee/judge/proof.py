@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.actions import Play
+from engine.actions import Move, Play
 from engine.cards import Card
 from engine.game import Game
 from engine.piles import Pile
@@ -10,7 +10,7 @@ from engine.round import Cards, Verdict
 from engine.verdicts import judge_landing
 from referee.judge.deals import vanished
 from referee.judge.explaining import LEGAL, LIKELY_STRANGER, Deed, Explanation, as_they_lie, landing
-from referee.judge.places import LIKELY, Place
+from referee.judge.places import LIKELY, STEADY, SURE, Place
 from referee.judge.rereading import Rereading
 
 PUZZLED_SECONDS = 2.5  # a table that makes no sense is looked at for this long before it is taken as it lies
@@ -32,6 +32,8 @@ def must_wait(story: Explanation, game: Game, places: Mapping[Pile, Place], t: f
         return False
     if sum(not deed.legal for deed in story.deeds) > MOST_FOULS and not any(place.was_blind for place in targets):
         return True
+    if waited < PUZZLED_SECONDS and any(place.touch and place.touch.bearing is None for place in targets):
+        return True  # no arm was seen to leave, so the card may still be held
     missing = vanished(story.piles, places)
     if missing or story.left_over > LIKELY_STRANGER:
         return waited < PUZZLED_SECONDS or len(missing) > 1
@@ -42,17 +44,25 @@ def must_wait(story: Explanation, game: Game, places: Mapping[Pile, Place], t: f
 def is_foul_proved(deed: Deed, story: Explanation, game: Game, place: Place, rereading: Rereading) -> bool:
     """Red needs a table that is wholly explained, and sure readings of the card and of the one beneath."""
     pile = landing(deed.action)
-    beneath, top = as_they_lie(game)[pile][-1:], story.piles[pile][-1]
+    beneath, top = as_they_lie(game)[pile], story.piles[pile][-1]
     shown = place.cards.get(top) if top else None
     return (
         not place.murky
         and story.left_over <= LIKELY_STRANGER
         and shown is not None
-        and shown.is_sure
+        and (shown.is_sure or (shown.is_steady and isinstance(deed.action, Move)))  # its old place vouches for it
         and top not in place.aliases.values()
-        and all(map(rereading.is_trusted, beneath))
-        and not _doubts_foul_beneath(top, pile, as_they_lie(game)[pile])
+        and _is_top_known(pile, beneath, rereading)
+        and not _doubts_foul_beneath(top, pile, beneath)
     )
+
+
+def _is_top_known(pile: Pile, cards: Cards, rereading: Rereading) -> bool:
+    """A card that was only guessed had to fit, so its rank and colour are known. Fitting also backs a weak reading."""
+    if not cards:
+        return True
+    fitted = (len(cards) > 1 or pile.is_stall) and judge_landing(cards[-1], pile, cards[:-1]) is Verdict.LEGAL
+    return cards[-1] is not None and rereading.certainty.get(cards[-1], SURE) >= (STEADY if fitted else SURE)
 
 
 def _doubts_foul_beneath(card: Card | None, pile: Pile, cards: Cards) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
-from engine.actions import Action, Deal, Play
+from engine.actions import Action, Deal, Move, Play
 from engine.cards import DECK, Card
 from engine.errors import Refusal
 from engine.log import Basis, Step
@@ -17,7 +17,6 @@ from referee.judge.explaining import as_they_lie
 from referee.judge.places import SURE, Piles, Place
 
 TAKE_BACK_STEPS = 4
-TRUSTED = 0.7
 
 
 def twin(card: Card) -> Card:
@@ -31,10 +30,6 @@ class Rereading:
     def __init__(self) -> None:
         self.certainty: dict[Card | None, float] = {}
         self._first_seen: dict[Card | None, float] = {}
-
-    def is_trusted(self, card: Card | None) -> bool:
-        """Whether a card is known well enough to accuse the one laid on it. One that merely fitted is."""
-        return card is not None and self.certainty.get(card, 1.0) >= TRUSTED
 
     def note_agreement(self, piles: Piles, places: Mapping[Pile, Place]) -> None:
         for pile, place in places.items():
@@ -66,12 +61,17 @@ class Rereading:
         """A duplicate reopens both readings, and accuses nobody."""
         if not (other.visible and other.shows_top_of(pile)):
             return False  # it may simply have moved
+        if not (place.cards[card].touch or place.was_blind):
+            place.dismissed.add(card)
+            return False
         if twin(card) in holders or twin(card) in place.cards:
             if card not in self.certainty and self._rename(card, None, book):  # it was only a guess
                 return True
             place.dismissed.add(card)
             return False
-        if self.certainty.get(card, 0.0) < place.cards[card].confidence and self._rename(card, twin(card), book):
+        if self.certainty.get(card, 0.0) < min(SURE, place.cards[card].confidence) and self._rename(
+            card, twin(card), book
+        ):
             if card in other.cards:
                 other.read_as(card, twin(card))
             return True
@@ -103,7 +103,7 @@ class Rereading:
 
 
 def _take_back(places: Mapping[Pile, Place], book: Book) -> None:
-    """Withdraws the latest plays on a pile once a hand has uncovered what lay there before."""
+    """Withdraws the latest plays on a pile, or a wrong move that raised no alarm, once a hand has uncovered what lay there before."""
     recent = list(takewhile(lambda step: not isinstance(step.action, Deal), reversed(book.steps[-TAKE_BACK_STEPS:])))
     for pile, place in places.items():
         if not (place.awake and place.touch) or place.unreadable:
@@ -111,6 +111,10 @@ def _take_back(places: Mapping[Pile, Place], book: Book) -> None:
         plays = []
         for step in (step for step in recent if step.before.piles[pile] != step.after.piles[pile]):
             action, before = step.action, step.before.piles[pile]
+            if isinstance(action, Move) and action.stands and action.target == pile and not plays:
+                if place.shows_top_of(before) and step.after.piles[pile][-1] in places[action.source].cards:
+                    _revised(book, {step.id: []})
+                break
             if not isinstance(action, Play) or step.basis is Basis.TOLD or action.card in place.cards:
                 break
             plays.append(step.id)

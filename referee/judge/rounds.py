@@ -116,6 +116,11 @@ class Rounds:
         for show in shows:
             if show.player not in self._shown and show.player not in told and _appended(book, show, Basis.SEEN):
                 self._shown.add(show.player)
+        waiting_for = book.game.receipt.waiting_for if book.game.receipt else ()
+        for name, text in endings.miscounted(spreads, not_hands, game, seats).items():
+            if name in waiting_for and f"hand of {name}" not in self._asked:
+                self._asked.add(f"hand of {name}")
+                book.notice("hand_miscounted", text)
 
     def _end_unseen(self, book: Book) -> None:
         """The next deal cannot wait for an answer, and the camera never voids a round: take the best guess."""

@@ -72,6 +72,12 @@ class Arms:
         """These piles have been read, so the next hand at one of them starts a new touch."""
         self._handled -= set(piles)
 
+    def note_stirred(self, piles: Iterable[Pile], t: float) -> None:
+        """Something has kept moving over these piles: a hand, even if it is too like the table to be followed."""
+        for pile in piles:
+            if pile not in self.touches or t - self.touches[pile].t > RECENT_SECONDS:
+                self.touches[pile] = Touch(round(t, 3), None)
+
     def follow(self, glance: Glance, places: Places, t: float) -> list[Reach]:
         """Returns the reaches to the middle that have just ended."""
         unmatched, ended = list(self.arms), []

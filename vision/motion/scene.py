@@ -17,6 +17,7 @@ REFRESH_SECONDS, REALIGN_SECONDS = 0.5, 0.25
 PROVISIONAL_SECONDS = 90.0
 UPHEAVAL, WIDESPREAD = 0.25, 0.015  # of the picture, and of each quarter of it
 ONE_UPHEAVAL_SECONDS = 4.0
+MOSTLY, LEFT_BEHIND_SECONDS = 0.8, 0.35
 STIRRING = 0.004  # of a patch's pixels
 USUAL_CARD_LENGTH = 34.0
 
@@ -39,7 +40,7 @@ class Scene:
         self.obstacles = np.zeros(image.shape[:2], np.uint8)
         self._provisional = self.obstacles.copy()
         self._rest = self._previous = self._beneath = image
-        self._stirred_at = np.full(image.shape[:2], t)
+        self._stirred_at = np.full(image.shape[:2], t, np.float64)
         self._started_at = self._refreshed_at = self._aligned_at = self._doubted_at = t
         self._trusted = False
         self._earlier: np.ndarray | None = None
@@ -57,17 +58,19 @@ class Scene:
             self._stirred_at[distance(relit(self._previous, image), image) > threshold] = t
         self._previous = image
         restless, settled, changed = (np.zeros_like(differing) for _ in range(3))
-        arms = []
+        arms, is_calm = [], True
         for patch in patches:
             kind, still_for = kind_of(patch, self._rest, image, card_length), self._still_for(patch, t)
             if self._settles(patch, kind, still_for, image, t):
                 settled[patch.where], changed[patch.where] = 1, kind is not Kind.LIGHT
-            elif kind is not Kind.LIGHT:
+                continue
+            is_calm = False
+            if kind is not Kind.LIGHT:
                 if self._follow_knock(image, differing, t):
                     return Glance(image, self._rest, (), differing, np.ones_like(changed))
                 restless[patch.where] = 1
-                arms += [patch] if kind is Kind.ARM else []
-        self._remember(image, settled, restless, t)
+                arms += [self._moving_part(patch)] if kind in (Kind.ARM, Kind.AT_EDGE) else []
+        self._remember(image, settled, is_calm, t)
         if self._lifted is not None:
             changed, self._lifted = changed | self._lifted, None
         return Glance(image, self._rest, tuple(arms), restless, changed if changed.any() else None)
@@ -76,6 +79,12 @@ class Scene:
         times = self._stirred_at[patch.where]
         latest = len(times) - 1 - int(STIRRING * len(times))
         return t - float(np.partition(times, latest)[latest])
+
+    def _moving_part(self, patch: Patch) -> Patch:
+        """An arm's patch also holds the gap where it lifted a pile, which stayed still while the arm moved on."""
+        times = self._stirred_at[patch.where]
+        last_moved = np.partition(times, at := int(MOSTLY * len(times)))[at]
+        return Patch(patch.points[times >= last_moved - LEFT_BEHIND_SECONDS], patch.at_edge)
 
     def _settles(self, patch: Patch, kind: Kind, still_for: float, image: np.ndarray, t: float) -> bool:
         if kind is Kind.SCENE and still_for >= SETTLE_SECONDS[kind] and t - self._upheaval_at > ONE_UPHEAVAL_SECONDS:
@@ -91,9 +100,9 @@ class Scene:
         self.obstacles[patch.where] = kind is Kind.ARM
         return True
 
-    def _remember(self, image: np.ndarray, settled: np.ndarray, restless: np.ndarray, t: float) -> None:
+    def _remember(self, image: np.ndarray, settled: np.ndarray, is_calm: bool, t: float) -> None:
         """With nothing moving the whole picture is taken, so that changing light leaves no seams."""
-        if restless.any():
+        if not is_calm:
             if settled.any():
                 self._rest = cv2.copyTo(image, grow(settled, JOINED_GAP), self._rest.copy())
         elif settled.any() or t - self._refreshed_at >= REFRESH_SECONDS:

@@ -9,6 +9,7 @@ from engine.piles import Pile
 from referee.live.eyes.reading import Cutting
 from referee.live.eyes.view import View
 from vision.observations import Touch
+from vision.reader import Index
 
 APART_SECONDS = 0.28
 MOST_PICTURES = 12
@@ -31,6 +32,9 @@ class Glimpses:
                 continue
             self._pictures[pile].append(Cutting.of(frame, view.area(pile)))
             self._taken_at[pile] = t
+
+    def note(self, pile: Pile, indices: list[Index]) -> None:
+        self.cards[pile] = tuple(dict.fromkeys(str(index.card) for index in indices if index.confidence > LEGIBLE))
 
     def take(
         self, view: View, restless: np.ndarray, changed: np.ndarray, touches: Mapping[Pile, Touch]

@@ -76,7 +76,13 @@ class View:
     def _as_seen(self, cards: Sequence[LyingCard]) -> tuple[SeenCard, ...]:
         surest = {card.card: card for card in sorted(cards, key=lambda card: card.confidence)}
         return tuple(
-            SeenCard(str(card.card), round(card.confidence, 3), card.looks, round(self.layout.reach(card.centre), 2))
+            SeenCard(
+                str(card.card),
+                round(card.confidence, 3),
+                card.looks,
+                round(self.layout.reach(card.centre), 2),
+                card.whole,
+            )
             for card in cards
             if surest[card.card] is card
         )

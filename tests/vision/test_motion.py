@@ -97,3 +97,14 @@ def test_an_elbow_that_stays_leaves_no_ghost():
     film.show(table(), 0.3)
     assert not film.glance.restless.any()
     assert not film.scene.obstacles.any()
+
+
+def test_a_wrong_memory_of_the_table_heals_though_play_never_pauses_for_long():
+    film = Film()
+    film.scene._rest = with_card(with_arm(table(), (150, 60), colour=(120, 125, 140)), (100, 70), (90, 90, 90))
+    busy = with_card(table(), (100, 70))
+    for _ in range(7):
+        film.show(with_arm(busy, (110, 90)), 0.3)
+        film.show(with_arm(busy, (150, 90)), 0.3)
+        film.show(busy, 0.7)
+    assert not film.glance.restless.any()

@@ -150,6 +150,8 @@ class Arms:
 
 def _limbs(patch: Patch, known: list[Arm], places: Places) -> list[tuple[Point, np.ndarray]]:
     """Arms that touch make one patch with several roots. Each pixel goes to the arm whose line it is nearest."""
+    if np.ptp(patch.at_edge, axis=0).max() < SAME_ARM * places.card_length:
+        return [(_mean(patch.at_edge), patch.points)]
     offsets = patch.at_edge - places.centre
     edge = patch.at_edge[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
     breaks = np.linalg.norm(edge - np.roll(edge, 1, axis=0), axis=1) > ARMS_APART * places.card_length
@@ -177,7 +179,7 @@ def _distances(points: np.ndarray, origin: Point) -> np.ndarray:
 
 
 def _mean(points: np.ndarray) -> Point:
-    x, y = points.mean(axis=0).tolist()
+    x, y = (points.sum(axis=0) / len(points)).tolist()
     return x, y
 
 

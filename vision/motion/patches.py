@@ -19,9 +19,12 @@ EDGE = 2
 SMALLEST_PATCH = 5
 NARROWEST_ARM = 8
 LONGEST_PILE = 2.0  # card lengths; a hand with any sleeve showing is longer
-WHOLE_SCENE = 0.55
-SHARP_STEP = 7
-SHARP_SHARE = 0.02
+WHOLE_SCENE = 0.6
+SOLID = 0.3
+LIGHT_SAMPLES = 200
+AROUND = np.array([(0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)])
+SHARP_STEP = 0.07  # of the brightness
+SHARP_SHARE = 0.03
 PAPER_LEVEL = 165
 PAPER_TINT = 0.2
 FADED_OUTLINE = 0.4
@@ -37,10 +40,11 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Patch:
-    """Points are (x, y) rows."""
+    """Points are (x, y) rows. `extent` is its area with the gaps between them."""
 
     points: np.ndarray
     at_edge: np.ndarray
+    extent: int
 
     @property
     def where(self) -> tuple[np.ndarray, np.ndarray]:
@@ -69,15 +73,16 @@ def differing_pixels(rest: np.ndarray, image: np.ndarray) -> tuple[np.ndarray, i
 def patches_of(differing: np.ndarray) -> list[Patch]:
     if cv2.countNonZero(differing) < SMALLEST_PATCH:
         return []
-    count, labels = cv2.connectedComponents(grow(differing, JOINED_GAP), ltype=cv2.CV_16U)
+    joined = grow(differing, JOINED_GAP)
+    count, labels = cv2.connectedComponents(joined, ltype=cv2.CV_16U)
     points = cv2.findNonZero(differing)[:, 0]
     x, y = points.T
     height, width = differing.shape
     at_edge = (x == EDGE) | (y == EDGE) | (x == width - 1 - EDGE) | (y == height - 1 - EDGE)
     if count == 2:
-        return [Patch(points, points[at_edge])]
-    owners = labels[y, x]
-    return [Patch(points[own := owners == label], points[own & at_edge]) for label in range(1, count)]
+        return [Patch(points, points[at_edge], cv2.countNonZero(joined))]
+    owners, extents = labels[y, x], 4 * np.bincount(labels[::2, ::2].ravel(), minlength=count)
+    return [Patch(points[own := owners == at], points[own & at_edge], extents[at]) for at in range(1, count)]
 
 
 def kind_of(patch: Patch, rest: np.ndarray, image: np.ndarray, card_length: float) -> Kind:
@@ -85,12 +90,13 @@ def kind_of(patch: Patch, rest: np.ndarray, image: np.ndarray, card_length: floa
         return Kind.LIGHT
     if not len(patch.at_edge):
         return Kind.LAID
-    if len(patch.points) > WHOLE_SCENE * image.shape[0] * image.shape[1]:
+    if patch.extent > WHOLE_SCENE * image.shape[0] * image.shape[1]:
         return Kind.SCENE
     x, y = patch.at_edge.T
     is_small = max(cv2.boundingRect(patch.points)[2:]) < LONGEST_PILE * card_length
     is_card = is_small and _is_paper(image[y, x])
-    return Kind.AT_EDGE if is_card or len(patch.at_edge) < NARROWEST_ARM else Kind.ARM
+    is_speckle = len(patch.points) < SOLID * patch.extent  # the grain of a table that has shifted
+    return Kind.AT_EDGE if is_card or is_speckle or len(patch.at_edge) < NARROWEST_ARM else Kind.ARM
 
 
 def is_gap(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:
@@ -109,11 +115,11 @@ def _steps(picture: np.ndarray) -> np.ndarray:
 
 def _is_only_light(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:
     """Shadows and lamps scale the picture smoothly. Anything solid has an outline."""
-    box = patch.box
-    ratio = cv2.divide(image[box], rest[box], scale=128)
-    steps = distance(ratio, cv2.blur(ratio, (7, 7)))[
-        patch.points[:, 1] - box[0].start, patch.points[:, 0] - box[1].start
-    ]
+    x, y = patch.points[:: len(patch.points) // LIGHT_SAMPLES + 1].T
+    rows = (y + AROUND[:, :1]).clip(0, image.shape[0] - 1)
+    columns = (x + AROUND[:, 1:]).clip(0, image.shape[1] - 1)
+    ratio = image[rows, columns] / (rest[rows, columns] + np.float32(1))
+    steps = np.abs(ratio[0] - ratio[1:].mean(axis=0)).max(axis=1)
     return bool(np.count_nonzero(steps > SHARP_STEP) < SHARP_SHARE * len(steps))
 
 

@@ -1,7 +1,7 @@
 """Remembers the table at rest, and lets each change join it once it has been still for long enough."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -41,7 +41,8 @@ class Scene:
         self._provisional = self.obstacles.copy()
         self._rest = self._previous = self._beneath = image
         self._stirred_at = np.full(image.shape[:2], t, np.float64)
-        self._started_at = self._refreshed_at = self._aligned_at = self._doubted_at = t
+        self._matched_at = self._stirred_at.copy()
+        self._noted_at = self._started_at = self._refreshed_at = self._aligned_at = self._doubted_at = t
         self._trusted = False
         self._earlier: np.ndarray | None = None
         self._upheaval_at = -math.inf
@@ -56,6 +57,8 @@ class Scene:
             differing, threshold = differing_pixels(self._rest, image)
         if patches := patches_of(differing):
             self._stirred_at[distance(relit(self._previous, image), image) > threshold] = t
+        if t - self._noted_at >= REFRESH_SECONDS:
+            self._matched_at[differing == 0], self._noted_at = t, t
         self._previous = image
         restless, settled, changed = (np.zeros_like(differing) for _ in range(3))
         arms, is_calm = [], True
@@ -63,10 +66,11 @@ class Scene:
             kind, still_for = kind_of(patch, self._rest, image, card_length), self._still_for(patch, t)
             if self._settles(patch, kind, still_for, image, t):
                 settled[patch.where], changed[patch.where] = 1, kind is not Kind.LIGHT
+                self._keep_what_it_covers(patch, kind, image, t)
                 continue
             is_calm = False
             if kind is not Kind.LIGHT:
-                if self._follow_knock(image, differing, t):
+                if kind is not Kind.LAID and self._follow_knock(image, differing, t):
                     return Glance(image, self._rest, (), differing, np.ones_like(changed))
                 restless[patch.where] = 1
                 arms += [self._moving_part(patch)] if kind in (Kind.ARM, Kind.AT_EDGE) else []
@@ -84,21 +88,29 @@ class Scene:
         """An arm's patch also holds the gap where it lifted a pile, which stayed still while the arm moved on."""
         times = self._stirred_at[patch.where]
         last_moved = np.partition(times, at := int(MOSTLY * len(times)))[at]
-        return Patch(patch.points[times >= last_moved - LEFT_BEHIND_SECONDS], patch.at_edge)
+        return replace(patch, points=patch.points[times >= last_moved - LEFT_BEHIND_SECONDS])
 
     def _settles(self, patch: Patch, kind: Kind, still_for: float, image: np.ndarray, t: float) -> bool:
-        if kind is Kind.SCENE and still_for >= SETTLE_SECONDS[kind] and t - self._upheaval_at > ONE_UPHEAVAL_SECONDS:
-            self._earlier, self._upheaval_at = self._rest, t
-        if kind not in (Kind.ARM, Kind.AT_EDGE) or still_for < SECOND_THOUGHTS_SECONDS:
-            return still_for >= SETTLE_SECONDS[kind]
-        if is_gap(patch, self._rest, image) or (not self._trusted and still_for >= FIRST_SETTLE_SECONDS):
+        if still_for >= SETTLE_SECONDS[kind]:
             return True
-        if still_for < SETTLE_SECONDS[kind]:
+        if kind not in (Kind.ARM, Kind.AT_EDGE) or still_for < SECOND_THOUGHTS_SECONDS:
             return False
-        self._beneath = cv2.copyTo(relit(self._beneath, image), self._provisional, self._rest.copy())
-        self._provisional[patch.where], self._doubted_at = 1, t
-        self.obstacles[patch.where] = kind is Kind.ARM
-        return True
+        # Whatever has outlasted every reach is no reach, so a wrong memory of the table heals in any pause.
+        has_outstayed = t - np.median(self._matched_at[patch.where]) > SETTLE_SECONDS[Kind.ARM]
+        is_first = not self._trusted and still_for >= FIRST_SETTLE_SECONDS
+        return bool(has_outstayed) or is_first or is_gap(patch, self._rest, image)
+
+    def _keep_what_it_covers(self, patch: Patch, kind: Kind, image: np.ndarray, t: float) -> None:
+        """Anything that settles at the edge may be a hand after all, or a cover."""
+        if kind is Kind.LAID:  # so nothing rests there after all
+            self.obstacles[patch.box] = 0
+        elif kind is Kind.ARM and self._trusted and not is_gap(patch, self._rest, image):
+            self.obstacles[patch.where] = 1
+        if kind is Kind.SCENE and t - self._upheaval_at > ONE_UPHEAVAL_SECONDS:
+            self._earlier, self._upheaval_at = self._rest, t
+        elif kind in (Kind.ARM, Kind.AT_EDGE):
+            self._beneath = cv2.copyTo(relit(self._beneath, image), self._provisional, self._rest.copy())
+            self._provisional[patch.where], self._doubted_at = 1, t
 
     def _remember(self, image: np.ndarray, settled: np.ndarray, is_calm: bool, t: float) -> None:
         """With nothing moving the whole picture is taken, so that changing light leaves no seams."""
@@ -124,7 +136,11 @@ class Scene:
             return False
         self._aligned_at = t
         shifted = realigned(self._rest, image)
-        if shifted is None or 2 * cv2.countNonZero(differing_pixels(shifted, image)[0]) > cv2.countNonZero(differing):
+        if shifted is None:
+            return False
+        left, count = differing_pixels(shifted, image)[0], cv2.countNonZero(differing)
+        spoilt = left & ~grow(differing, JOINED_GAP)  # as when only the stand has moved
+        if 2 * cv2.countNonZero(left) > count or cv2.countNonZero(spoilt) > WIDESPREAD * count:
             return False
         self._rest = shifted
         return True

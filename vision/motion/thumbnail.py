@@ -7,7 +7,7 @@ SHORT_SIDE = 180
 LEVELS = np.arange(256, dtype=np.float32)
 # On a square-root scale sensor noise is equally strong in light and shade, so one threshold serves both.
 SQUARE_ROOT = np.round(np.sqrt(LEVELS * 255)).astype(np.uint8)
-SAMPLE_STEP = 7
+SAMPLE_STEP = 9
 SAME_GAIN = 0.008
 
 

@@ -23,7 +23,7 @@ from vision.reader import Reader
 SHORTEST_GAP_SECONDS, IDLE_GAP_SECONDS = 0.06, 0.16  # between frames worth looking at
 HEARTBEAT_SECONDS = 1.0
 HANDLING_SECONDS = 0.39
-CARD_SIZED = 0.3  # square card lengths
+IN_THE_WAY, CARD_SIZED = 0.1, 0.3  # square card lengths
 MOST_OF_PICTURE = 0.3
 
 
@@ -80,6 +80,7 @@ class _Watch:
         self._view: View | None = None
         self._followed: tuple[LyingCard, ...] | None = None
         self._restless_since: dict[Pile, float] = {}
+        self._held: set[Pile] = set()
         self._unreadable: set[Pile] = set()
         self._laid_on_empty: set[Pile] = set()
         self._stock_touched = self._screened = False
@@ -155,7 +156,8 @@ class _Watch:
         news = Observation(self._reported.t, faults=self._faults.faults)
         if (view := self._view) and not self._sees_nothing:
             busy = view.under(unsettled)
-            hidden = busy | view.obstructed(self._scene.obstacles)
+            self._held = view.under(self._scene.obstacles, IN_THE_WAY)
+            hidden = busy | {pile for pile in self._held if not view.shows_top(pile)}
             self._arms.note_seen(set(PILES) - hidden)
             news = replace(
                 news,
@@ -171,6 +173,8 @@ class _Watch:
 
     def _sighting(self, view: View, pile: Pile) -> Sighting:
         cards, touch = view.seen[pile], self._arms.touches.get(pile)
+        if pile in self._held:  # a hand that has kept still for very long may be holding what shows
+            touch = None
         if pile in self._laid_on_empty:  # something with no index was laid there, or taken away again
             self._laid_on_empty.remove(pile)
             self._unreadable ^= {pile}

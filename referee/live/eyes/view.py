@@ -51,7 +51,7 @@ class View:
 
     def lacks_top(self, pile: Pile) -> bool:
         """A top card shows opposite corners. If none of the pile's cards does, something unread lies on them."""
-        return any(map(is_solid, self._piles[pile])) and not any(card.whole for card in self._piles[pile])
+        return any(map(is_solid, self._piles[pile])) and not self.shows_top(pile)
 
     def under(self, mask: np.ndarray, least: float = BARELY_COVERED) -> set[Pile]:
         """The piles that the mask overlaps by more than so many square card lengths."""
@@ -60,15 +60,8 @@ class View:
         counts = np.bincount(self._labels[mask.view(bool)], minlength=len(PILES) + 1)[1:]
         return {pile for pile, count in zip(PILES, counts, strict=True) if count > least * self.places.card_length**2}
 
-    def obstructed(self, obstacles: np.ndarray) -> set[Pile]:
-        """A card that can be read shows that whatever settled there hides nothing."""
-        height, width = obstacles.shape
-
-        def shows_through(card: LyingCard) -> bool:
-            corners = (self._small(corner) for corner in card.corners)
-            return any(0 <= x < width and 0 <= y < height and obstacles[int(y), int(x)] for x, y in corners)
-
-        return {pile for pile in self.under(obstacles) if not any(map(shows_through, self._piles[pile]))}
+    def shows_top(self, pile: Pile) -> bool:
+        return any(card.whole for card in self._piles[pile])
 
     def _small(self, point: tuple[float, float]) -> tuple[float, float]:
         return point[0] / self._factor, point[1] / self._factor

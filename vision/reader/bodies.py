@@ -17,12 +17,13 @@ from vision.reader.pose import Pose, turn_between
 USUAL_REACH = (1.4, 1.8)  # from an index to its card's centre, across and down
 ACROSS, DOWN = (0.9, 5.2), (1.2, 6.5)  # between the indices of one card, from jumbo to miniature
 MARGIN = (0.28, 0.68)  # from an index's centre to the card's side and top
+CARD_SHAPE = (0.6, 0.9)  # across over down, between opposite indices
 SAME_CORNER = 0.42
 PARALLEL = 0.55  # radians, with room for perspective
 LIKE_SIZE = 1.4
 CLEAR = 0.8
 RIGHT_AGAINST_THE_DECK = 0.01  # where whole cards show only left corners, a right one must be beyond doubt
-DISSENT = 0.02  # no index, however sure, can veto a card
+DISSENT = 0.005  # no index, however sure, can veto a card
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,15 @@ class Sighting:
 
     @cached_property
     def confidence(self) -> float:
-        """Corners share a typeface and a lamp, and so their mistakes: each after the first counts for half."""
+        """Corners share a typeface and a lamp, and so their mistakes: each after the first counts for half.
+
+        Where they disagree, it is no more than the winner's share of the vote.
+        """
         doubts = [1 - index.confidence for index in self.indices if index.card == self.card] or [1.0]
-        return 1 - doubts[0] * math.sqrt(math.prod(doubts[1:]))
+        agreed = 1 - min(doubts) ** 0.5 * math.prod(doubts) ** 0.5
+        if len(doubts) == len(self.indices):
+            return agreed
+        return min(agreed, math.prod(float(votes.max() / votes.sum()) for votes in self._votes))
 
     @cached_property
     def diagonal(self) -> tuple[Index, Index] | None:
@@ -164,28 +171,42 @@ def _agreeing(indices: Iterable[Index]) -> list[Sighting]:
 
 
 def gather(indices: Iterable[Index]) -> list[Body]:
-    """One body a card, surest first. A lone index on a surer card's empty corner is that card, misread."""
-    bodies = sorted(
-        _place(_agreeing(indices)), key=lambda body: (len(body.sighting.indices) == 1, -body.sighting.confidence)
-    )
+    """One body a card, surest first. Indices on a surer card's empty corners are that card, misread."""
+    bodies = _place(_agreeing(indices))
+    bodies.sort(key=lambda body: -sum(index.confidence for index in body.sighting.indices))
     groups: list[tuple[Body, list[Index]]] = []
     for body in bodies:
-        first, *others = body.sighting.indices
-        home = (
-            None if others else next((group for owner, group in groups if _misread(first, owner, group, bodies)), None)
-        )
+        home = next((group for owner, group in groups if _misread(body, owner, group, bodies)), None)
         if home is None:
-            groups.append((body, [first, *others]))
+            groups.append((body, list(body.sighting.indices)))
         else:
-            home.append(first)
+            home.extend(body.sighting.indices)
     return sorted(_place([Sighting(tuple(group)) for _, group in groups]), key=lambda body: -body.sighting.confidence)
 
 
-def _misread(index: Index, owner: Body, group: Sequence[Index], bodies: Sequence[Body]) -> bool:
-    card = owner.sighting.card
-    half_right = index.card.rank == card.rank or index.card.suit == card.suit
-    if not (half_right and owner.has_corner_at(index) and all(_relation(member, index) for member in group)):
+def _misread(body: Body, owner: Body, group: Sequence[Index], bodies: Sequence[Body]) -> bool:
+    card, named, strays = owner.sighting.card, body.sighting.card, body.sighting.indices
+    if named.rank != card.rank and named.suit != card.suit:
+        return False
+    if not all(_relation(member, stray) for member in group for stray in strays):
+        return False
+    if not (all(map(owner.has_corner_at, strays)) or _opposite_left_corners([*group, *strays])):
         return False
     # In a fan, some other card's index falls on the hidden corner by chance. A fan shows itself by a third card.
-    others = (other for body in bodies if body is not owner for other in body.sighting.indices if other is not index)
-    return not any(other.confidence > CLEAR and owner.depth(other.x, other.y) > 0 for other in others)
+    others = (other for third in bodies if third is not owner and third is not body for other in third.sighting.indices)
+    return not any(
+        other.confidence > CLEAR and max(owner.depth(other.x, other.y), body.depth(other.x, other.y)) > 0
+        for other in others
+    )
+
+
+def _opposite_left_corners(indices: Sequence[Index]) -> bool:
+    """Two lone indices that would make one whole card, of a size that nothing has measured."""
+    if len(indices) != 2 or _relation(*indices) != "diagonal":
+        return False
+    one, other = indices
+    across, down = one.offset(other.x, other.y)
+    squared_up = abs(turn_between(one.angle + math.pi, other.angle)) < PARALLEL / 3
+    return (
+        squared_up and min(one.left_corner, other.left_corner) > 0.5 and CARD_SHAPE[0] < across / down < CARD_SHAPE[1]
+    )

@@ -16,7 +16,7 @@ BATCH = 32
 HOPELESS = -3.5  # a first glance with a lower logit earns no second
 # The least certainty, and the largest correction still wanted, that settle the first, second and last glance.
 ENOUGH = ((0.985, 0.12), (0.0, 0.07), (0.0, 0.2))
-HEAT_WEIGHT, NEUTRAL_HEAT = 2.0, 0.4
+HEAT_WEIGHT, NEUTRAL_HEAT = 4.0, 0.6
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

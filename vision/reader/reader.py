@@ -20,9 +20,9 @@ from vision.reader.search import Pyramid, search
 
 PLAUSIBLE = 0.3
 STANDS_BEHIND = 0.8
-BEYOND_DOUBT = 0.985
+BEYOND_DOUBT = 0.97
 MOST_READINGS = 1500  # several whole decks; comparing them all with all stays quick
-PERSPECTIVE = 1.7  # the most that a slanted view changes the size of like cards
+PERSPECTIVE = 2.0  # the most that a slanted view changes the size of like cards
 SAME_PLACE, SAME_PLACE_AND_CARD = 0.24, 0.4  # in index lengths; any wider would lose a tight fan
 
 

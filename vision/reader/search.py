@@ -13,7 +13,7 @@ from vision.reader.inputs import CROP_HEIGHT, CROP_LENGTH, CROP_WIDTH, peaks, up
 from vision.reader.pose import Pose
 from vision.reader.runtime import Network, find_cells
 
-LEAST_HEAT = 0.1
+LEAST_HEAT = 0.22
 TILE, TILE_MARGIN = 576, 32
 PIXELS_PER_PEAK = 900  # denser than any table of cards; bounds the work on a hostile pattern
 SMALLEST_SIDE = 48  # an index can fill a picture this small

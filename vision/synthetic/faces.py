@@ -15,7 +15,7 @@ from vision.synthetic.surfaces import scatter
 
 HEIGHT = 280
 RIM = 8  # room round a sprite for its shadow
-RANK_ODDS = [1.6 if rank == "Q" else 1.0 for rank in RANKS] + [0.05] * len(FOREIGN_RANKS)
+RANK_ODDS = [{"Q": 1.6, "5": 1.5, "8": 1.2}.get(rank, 1.0) for rank in RANKS] + [0.05] * len(FOREIGN_RANKS)
 PROBES = np.array([(x, y) for x in (-0.38, -0.13, 0.13, 0.38) for y in (-0.42, -0.15, 0.15, 0.42)])
 
 _CORNERS = [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 1.0)]

@@ -33,7 +33,7 @@ def rank_glyph(rank: str, art: Art, chance: Chance) -> np.ndarray:
     if chance.odds(0.06):
         lean = np.array([[1, -chance.uniform(-0.1, 0.25), 20], [0, 1, 0]])
         mask = cv2.warpAffine(mask, lean, (mask.shape[1] + 40, len(mask)))
-    weight = chance.choice((-2, -1, 0, 0, 0, 0, 1, 2, 3))
+    weight = chance.choice((-2, -1, 0, 0, 0, 0, 1, 2, 3, 4, 5))
     return embolden(mask, weight, chance.randint(0, abs(weight)))
 
 

@@ -77,9 +77,9 @@ def four(pen: Pen) -> list[Stroke]:
 
 
 def five(pen: Pen) -> list[Stroke]:
-    belly = pen.arc((-0.05, pen.between(0.3, 0.44), 1, 1), pen.between(-155, -130), pen.between(135, 175))
+    belly = pen.arc((-0.05, pen.between(0.3, 0.44), 1, 1), pen.between(-160, -120), pen.between(130, 190))
     flag = pen.tick(0.9, 0, 1) if pen.odds(0.3) else [(0.9, 0.0)]
-    return [[*flag, (belly[0][0] + pen.between(0, 0.1), 0), *belly]]
+    return [[*flag, (belly[0][0] + pen.choice((0, pen.between(0, 0.3))), 0), *belly]]
 
 
 def six(pen: Pen) -> list[Stroke]:

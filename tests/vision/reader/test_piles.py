@@ -76,6 +76,10 @@ def test_the_surer_of_two_corners_names_the_card():
     assert named(conclude([corner("6S", at(0), -1, -1), corner("8S", at(0), 1, 1, 0.85)])) == ["6S"]
 
 
+def test_two_sure_corners_that_disagree_name_no_card():
+    assert named(conclude([corner("AD", at(0), -1, -1), corner("AH", at(0), 1, 1)])) == []
+
+
 def test_two_doubtful_corners_establish_what_one_cannot():
     one, other = corner("9C", at(0), -1, -1, 0.75), corner("9C", at(0), 1, 1, 0.75)
     assert named(conclude([one])) == []

@@ -60,10 +60,10 @@ def report(name: str, games: list[Marks]) -> str:
     plays, found = counts["play"] + counts["move"], counts["play found"] + counts["move found"]
     delay = np.percentile([delay for marks in games for delay in marks.delays] or [0], 95)
     each = "".join(f"{counts[kind] / len(games):10.2f}" for kind in ("question", "undo", "notice"))
+    caught, false_alarms = counts["illegal found"] / max(counts["illegal"], 1), counts["false_alarms"] / max(plays, 1)
     return (
         f"{name:18}{len(games):7}{counts['exact'] / len(games):7.3f}{found / max(plays, 1):7.3f}"
-        f"{counts['illegal found'] / max(counts['illegal'], 1):8.3f}{1000 * counts['false_alarms'] / max(plays, 1):12.1f}"
-        f"{each}{delay:7.1f}"
+        f"{caught:8.3f}{1000 * false_alarms:12.1f}{each}{delay:7.1f}"
     )
 
 

@@ -13,6 +13,7 @@ from vision.lying import LyingCard, Point, bearing
 
 WHOLE_LEGIBLE, CORNER_LEGIBLE = 0.6, 0.92
 MOST_CARDS = 40
+CROWD = 12  # among more cards than this, some four will make a cross by chance
 # In card lengths.
 NEAREST_SLOT, FARTHEST_SLOT = 0.72, 2.4
 LOPSIDED = 0.5
@@ -40,7 +41,9 @@ def find_layout(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout
     one, other = min(crosses, key=lambda cross: sum(abs(_span(arm)) for arm in cross))
     if all(card.card.rank == KING for card in (*one, *other)) and known:
         return None
-    return Layout.from_slots(size, _clockwise([card.centre for card in (*one, *other)], known), length)
+    layout = Layout.from_slots(size, _clockwise([card.centre for card in (*one, *other)], known), length)
+    is_crowded = sum(layout.reach(card.centre) < FARTHEST_SLOT for card in cards) > CROWD
+    return None if is_crowded and not known else layout
 
 
 Arm = tuple[LyingCard, LyingCard]

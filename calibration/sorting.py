@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from calibration.layout import USUAL_FAN, Layout
+from calibration.layout import Layout
+from engine.cards import KING
 from engine.piles import PILES, Pile
 from vision.lying import LyingCard, distance_to_segment
 
 # In card lengths.
 IN_PILE = 0.6
+NEAREST, FARTHEST, FARTHEST_KING, FAN_STEP = -0.15, 0.3, 0.7, 0.2  # along a pile, with IN_PILE to spare
 ON_STOCK = 0.5
 TOGETHER = 1.15
 WRONG_SIZE = 1.7
@@ -24,21 +26,25 @@ class Sorted:
 
 
 def sort_cards(cards: Sequence[LyingCard], layout: Layout) -> Sorted:
-    """A card joins the pile whose axis it lies on, or whose fan it continues."""
+    """A card joins the pile whose place it lies at, or whose fan it continues."""
     piles: dict[Pile, list[LyingCard]] = {pile: [] for pile in PILES}
-    axes = {pile: (layout.along(pile, -0.15), layout.along(pile, USUAL_FAN)) for pile in PILES}
     loose: list[LyingCard] = []
     for card in sorted(cards, key=lambda card: layout.reach(card.centre)):
         if layout.reach(card.centre) < ON_STOCK or not 1 / WRONG_SIZE < card.length / layout.card_length < WRONG_SIZE:
             continue
-        gaps = {pile: _gap(card, axes[pile], piles[pile]) / layout.card_length for pile in PILES}
+        gaps = {pile: _gap(card, layout, pile, piles[pile]) for pile in PILES}
         nearest = min(gaps, key=gaps.__getitem__)
         (piles[nearest] if gaps[nearest] < IN_PILE else loose).append(card)
     return Sorted(piles, _grouped(loose, TOGETHER * layout.card_length))
 
 
-def _gap(card: LyingCard, axis: tuple[tuple[float, float], ...], pile: list[LyingCard]) -> float:
-    return min([distance_to_segment(card.centre, *axis), *(math.dist(card.centre, other.centre) for other in pile)])
+def _gap(card: LyingCard, layout: Layout, pile: Pile, cards: list[LyingCard]) -> float:
+    """A hand laid down beyond a pile does not overlap it, and so stays loose."""
+    first = layout.reach(layout.anchors[pile])
+    end = FARTHEST_KING if pile.is_stall and not cards and card.card.rank == KING else FARTHEST
+    end = max([end, *(layout.reach(other.centre) - first + FAN_STEP for other in cards)])
+    from_axis = distance_to_segment(card.centre, layout.along(pile, NEAREST), layout.along(pile, end))
+    return min([from_axis, *(math.dist(card.centre, other.centre) for other in cards)]) / layout.card_length
 
 
 def _grouped(cards: list[LyingCard], gap: float) -> list[list[LyingCard]]:

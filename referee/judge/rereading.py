@@ -103,7 +103,7 @@ class Rereading:
 
 
 def _take_back(places: Mapping[Pile, Place], book: Book) -> None:
-    """Withdraws the latest plays on a pile, or a wrong move that raised no alarm, once a hand has uncovered what lay there before."""
+    """Withdraws a pile's latest plays, or a wrong move that raised no alarm, once what lay beneath shows again."""
     recent = list(takewhile(lambda step: not isinstance(step.action, Deal), reversed(book.steps[-TAKE_BACK_STEPS:])))
     for pile, place in places.items():
         if not (place.awake and place.touch) or place.unreadable:

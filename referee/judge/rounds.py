@@ -73,7 +73,7 @@ class Rounds:
         if not observation.busy:
             self._watch_gathering(places, book, t)
         if t - self._spreads_changed_at >= HAND_STILL_SECONDS and not self.gathered:
-            self._read_hands(spreads, seats, book)
+            self._read_hands(spreads, seats.completed(game.players), book)
         game = book.game
         if (
             game.phase is Phase.PLAYING

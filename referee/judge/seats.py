@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 SPREAD_DEGREES = 11.0
 SAME_SEAT_DEGREES = 20.0
@@ -54,6 +55,15 @@ class Seats:
             return self
         recent = (*self.bearings.get(player, ())[1 - REMEMBERED :], bearing)
         return Seats({**self.bearings, player: recent}, self.helpers)
+
+    def completed(self, players: Sequence[str]) -> "Seats":
+        """With the players who have not reached in yet spread evenly between their neighbours."""
+        known, bearings = [at for at, name in enumerate(players) if name in self.bearings], dict(self.bearings)
+        for start, end in pairwise([*known, *(at + len(players) for at in known[:1])]):
+            first, last = (self.bearings[players[at % len(players)]][-1] for at in (start, end))
+            step = ((last - first) % 360 or 360) / (end - start)
+            bearings |= {players[at % len(players)]: (first + step * (at - start),) for at in range(start + 1, end)}
+        return Seats(bearings, self.helpers)
 
     def _fits_clockwise(self, player: str, bearing: float, players: Sequence[str]) -> bool:
         at = players.index(player)

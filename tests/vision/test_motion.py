@@ -108,3 +108,10 @@ def test_a_wrong_memory_of_the_table_heals_though_play_never_pauses_for_long():
         film.show(with_arm(busy, (150, 90)), 0.3)
         film.show(busy, 0.7)
     assert not film.glance.restless.any()
+
+
+def test_an_arm_in_the_first_frame_is_forgotten_as_soon_as_it_has_gone():
+    scene = Scene(cv2.GaussianBlur(with_arm(table(), (150, 60)), (0, 0), 0.8), 0.0)
+    glances = [scene.glance(table(), step / 10) for step in range(1, 7)]
+    assert glances[0].restless.any()
+    assert not glances[-1].restless.any()

@@ -21,13 +21,14 @@ NARROWEST_ARM = 8
 LONGEST_PILE = 2.0  # card lengths; a hand with any sleeve showing is longer
 WHOLE_SCENE = 0.6
 SOLID = 0.3
-LIGHT_SAMPLES = 200
+LIGHT_SAMPLES = 300
+DARK = np.float32(6)  # keeps the noise in black ink from passing for an outline
 AROUND = np.array([(0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)])
 SHARP_STEP = 0.07  # of the brightness
-SHARP_SHARE = 0.03
+SHARP_SHARE = 0.015
 PAPER_LEVEL = 165
 PAPER_TINT = 0.2
-FADED_OUTLINE = 0.4
+FADED_OUTLINE = 0.5
 
 
 class Kind(Enum):
@@ -105,8 +106,9 @@ def is_gap(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:
     mask = np.zeros(image.shape[:2], np.uint8)
     mask[patch.where] = 1
     outline = _steps(cv2.morphologyEx(mask[box], cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
-    now, before = (cv2.norm(_steps(picture[box]), cv2.NORM_L2SQR, outline) for picture in (image, rest))
-    return bool(now < FADED_OUTLINE * before)
+    # The true outline lies a little inside the patch's, which is that of its shadow.
+    now, before = (grow(_steps(picture[box]), JOINED_GAP)[outline > 0].max(axis=1) for picture in (image, rest))
+    return bool(len(now) and np.mean(now < FADED_OUTLINE * before) > 0.5)
 
 
 def _steps(picture: np.ndarray) -> np.ndarray:
@@ -118,7 +120,7 @@ def _is_only_light(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:
     x, y = patch.points[:: len(patch.points) // LIGHT_SAMPLES + 1].T
     rows = (y + AROUND[:, :1]).clip(0, image.shape[0] - 1)
     columns = (x + AROUND[:, 1:]).clip(0, image.shape[1] - 1)
-    ratio = image[rows, columns] / (rest[rows, columns] + np.float32(1))
+    ratio = (image[rows, columns] + DARK) / (rest[rows, columns] + DARK)
     steps = np.abs(ratio[0] - ratio[1:].mean(axis=0)).max(axis=1)
     return bool(np.count_nonzero(steps > SHARP_STEP) < SHARP_SHARE * len(steps))
 

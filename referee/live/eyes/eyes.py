@@ -157,6 +157,8 @@ class _Watch:
         if (view := self._view) and not self._sees_nothing:
             busy = view.under(unsettled)
             self._held = view.under(self._scene.obstacles, IN_THE_WAY)
+            if sum(map(view.shows_top, self._held - busy)) >= 2:  # no hand holds two piles: nothing is there
+                self._scene.obstacles[:], self._held = 0, set()
             hidden = busy | {pile for pile in self._held if not view.shows_top(pile)}
             self._arms.note_seen(set(PILES) - hidden)
             news = replace(

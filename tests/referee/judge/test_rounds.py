@@ -84,3 +84,19 @@ def test_the_last_games_cards_are_not_a_deal():
     table.piles |= {Pile.N: ["7H", "6S"], Pile.E: ["9S"], Pile.S: ["2C"], Pile.W: ["5D"], Pile.NE: ["KS", "QH", "JC"]}
     table.wait(10)
     assert table.said("deal", "play", "notice") == ["notice not_a_deal"]
+
+
+def test_hands_of_players_who_never_reached_in_are_told_apart_by_where_they_lie():
+    table = Table(rules="classic")
+    for line in ("hand Ann 1", "hand Bo 2", "hand Cy 2"):
+        table.type(line)
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D", Cy="4H 5H")
+    assert table.game.scores == {"Ann": 0, "Bo": 11, "Cy": 2}
+
+
+def test_a_hand_of_the_wrong_size_is_not_scored_and_its_player_is_told():
+    table = with_one_card_left(rules="classic")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D")
+    assert (table.said("notice"), table.game.phase) == (["notice hand_miscounted"], Phase.WAITING_FOR_HANDS)

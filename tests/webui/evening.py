@@ -9,7 +9,7 @@ from engine.actions import Draw, Play, Show
 from engine.game import Phase
 from engine.players import drawn_king, next_action, shuffled_deal
 from tests.referee.live.rig import Rig
-from vision.chips import ChipCounter
+from vision.chips import ChipCount
 from webui import Site
 from webui.commands import NewGame
 
@@ -18,9 +18,14 @@ BEARER = {"Authorization": f"Bearer {KEY}"}
 DEAL = "deal 7H 9S 2C 4D"
 
 
+class NoChips:
+    def count(self, image):
+        return ChipCount(0, True, ())
+
+
 class Evening(Rig):
     def __init__(self, data, camera=False):
-        super().__init__(data, counter=ChipCounter() if camera else None, camera=camera)
+        super().__init__(data, counter=NoChips(), camera=camera)
         self.site = Site(self.table, "127.0.0.1", 0, KEY)
         self.site.start()
 

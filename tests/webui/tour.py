@@ -126,7 +126,7 @@ def _rounds_ending(page, evening):
     tap_start(page, "Pick Bo's")
     tap(page, "queen of spades")
     yield "hand"
-    evening.start(target="40")
+    evening.start("result Bo 8", "result Ann 9", target="10")
     evening.play_game(seed=1)
     shows(page, "the game!")
     yield "over"
@@ -138,7 +138,7 @@ def _looking_back(page, evening):
     tap_start(page, " won")
     shows(page, "The score by round")
     yield "game"
-    tap_start(page, "Round 1")
+    tap_start(page, "Round 3")
     page.get_by_label("Step", exact=True).fill("14")
     yield "round"
 

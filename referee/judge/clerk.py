@@ -15,7 +15,7 @@ from referee.judge.proof import is_foul_proved
 from referee.judge.remarks import Remarks
 from referee.judge.rereading import Rereading
 from referee.judge.seats import Seats
-from referee.judge.stories import Blind, Laid, Reached, StockGone, TakenBack
+from referee.judge.stories import CLEAR_BACK, Blind, Laid, Reached, StockGone, TakenBack
 from referee.judge.turns import Turns
 from vision.observations import Observation, Reach, Touch
 
@@ -48,6 +48,10 @@ class Clerk:
     def waiting_since(self) -> list[float]:
         """When the reaches that are not logged yet were reported."""
         return [self._reached_at] if self._reaches else []
+
+    @property
+    def has_seen_draw(self) -> bool:
+        return any((reach.back or 0.0) >= CLEAR_BACK for reach in self._reaches)
 
     def start_round(self) -> None:
         """Reaches made since the last slot was dealt are the new round's."""

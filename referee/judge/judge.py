@@ -5,7 +5,7 @@ import math
 from engine.actions import Draw, End
 from engine.game import Game, Phase
 from engine.piles import PILES
-from referee.judge import deals, proof
+from referee.judge import proof
 from referee.judge.book import Book
 from referee.judge.clerk import Clerk
 from referee.judge.explaining import as_they_lie, explain_game
@@ -83,15 +83,16 @@ class Judge:
         if book.game.phase is Phase.PLAYING:
             self._rereading.reconsider(places, book)
         story = explain_game(book.game, places, self._clerk.pace)
-        if book.game.phase is not Phase.PLAYING and not proof.is_playing_on(story):
+        if book.game.phase is not Phase.PLAYING and not proof.reopens_round(story, book.steps):
             return
         if proof.must_wait(story, book.game, places, t, hurried=bool(self._clerk.waiting_since)):
             return
-        if story.deeds or self._clerk.waiting_since:
+        if story.deeds or self._clerk.has_seen_draw:
             self._rounds.play_went_on(book, t)
         self._clerk.log(story, self._rereading, observation, book)
         piles = as_they_lie(book.game)
         self._rereading.note_agreement(piles, places)
+        missing = set(proof.lately_vanished(piles, places, t))
         for pile, place in places.items():
             if not place.awake:
                 continue
@@ -100,6 +101,6 @@ class Judge:
                 place.settle(piles[pile])
             elif not place.visible:
                 continue
-            elif t - place.changed_at >= proof.PUZZLED_SECONDS and set(deals.vanished(piles, places)) <= {pile}:
+            elif t - place.changed_at >= proof.PUZZLED_SECONDS and missing <= {pile}:
                 self._clerk.note_puzzle(pile, book)
                 place.settle(piles[pile])

@@ -117,6 +117,8 @@ def _take_back(places: Mapping[Pile, Place], book: Book) -> None:
                 break
             if not isinstance(action, Play) or step.basis is Basis.TOLD or action.card in place.cards:
                 break
+            if plays and step.basis is not Basis.INFERRED:  # a whole pile lifted is being moved or gathered
+                break
             plays.append(step.id)
             if place.shows_top_of(before) and place.picture[0] <= {*before}:
                 if _went_back_to_hand(step, places, book):

@@ -100,3 +100,22 @@ def test_a_hand_of_the_wrong_size_is_not_scored_and_its_player_is_told():
     table.play("Ann", "6S", "N")
     table.lay_down(Bo="KS 3D")
     assert (table.said("notice"), table.game.phase) == (["notice hand_miscounted"], Phase.WAITING_FOR_HANDS)
+
+
+def test_a_round_that_people_ended_stays_ended():
+    table = with_one_card_left()
+    table.type("out Bo")
+    table.play("Ann", "6S", "N")
+    assert (table.game.phase, table.said("play")) == (Phase.SETTLED, [])
+
+
+def test_gathering_pile_by_pile_after_a_miscount_adds_no_action():
+    table = Table()
+    table.play("Ann", "KS", "NE")
+    table.play("Ann", "QH", "NE")
+    for pile in (Pile.NE, Pile.N, Pile.E, Pile.S, Pile.W):
+        table.piles[pile] = []
+        table.touch("Bo", pile)
+        table.draw("Bo", back=None)
+        table.wait(1.5)
+    assert table.said("play", "move", "illegal") == ["play Ann KS NE", "play Ann QH NE"]

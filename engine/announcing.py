@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from engine.cards import card_code
 from engine.events import Event, undo
+from engine.round import Alarm
 from engine.steps import Step
 
 _DETAILS = ("id", "text", "foul", "nth")  # these may change while the event still holds
@@ -16,14 +18,16 @@ def with_id(event: Event, identity: str) -> Event:
 def announce(old: Sequence[Step], new: Sequence[Step], ids: Iterator[str]) -> tuple[list[Step], list[Event]]:
     """Give `new` its events, and list what to announce. Both start where a round does, so no undo reaches out."""
     upheld = _upheld(new)
-    spare = {event["id"]: (step.id, _gist(event)) for step in old for event in step.events}
+    alarm = new[-1].after.alarm if new else None
+    spare = {event["id"]: (step.id, _gist(event, alarm)) for step in old for event in step.events}
     found: dict[int, str] = {}
     for same_step in (True, False):
         candidates = defaultdict(list)
         for identity, (step_id, gist) in reversed(spare.items()):
             candidates[step_id if same_step else None, gist].append(identity)
         for index, (at, event) in enumerate(upheld):
-            if index not in found and (matches := candidates.get((new[at].id if same_step else None, _gist(event)))):
+            key = (new[at].id if same_step else None, _gist(event, alarm))
+            if index not in found and (matches := candidates.get(key)):
                 found[index] = matches.pop()
                 del spare[found[index]]
     announced = [with_id(undo(identity), next(ids)) for identity in reversed(spare)]
@@ -47,7 +51,10 @@ def _upheld(steps: Sequence[Step]) -> list[tuple[int, Event]]:
     return upheld
 
 
-def _gist(event: Event) -> str:
-    # An alarm is about a card on a pile, so it does not sound again when the turn proves to be someone else's.
-    details = (*_DETAILS, "player") if event["event"] in ("illegal", "cleared") else _DETAILS
+def _gist(event: Event, alarm: Alarm | None) -> str:
+    """An alarm is about a card on a pile. Another player never sounds it again, and another reason only while open."""
+    details: tuple[str, ...] = _DETAILS
+    if event["event"] in ("illegal", "cleared"):
+        is_open = alarm is not None and (event["card"], event["pile"]) == (card_code(alarm.card), alarm.pile)
+        details += ("player",) if is_open else ("player", "reason")
     return repr([item for item in event.items() if item[0] not in details])

@@ -49,6 +49,13 @@ def test_a_play_flagged_by_mistake_ends_up_where_the_table_left_it(answer, due):
     assert (pile(log, "N"), faults(log), fields(log, "cleared")) == (due, [], [])
 
 
+@pytest.mark.parametrize("answer", ["", "allow", "takeback", "turn Bo"])
+def test_a_changed_reason_is_announced_only_while_its_alarm_is_open(answer):
+    log = table(f"{DEAL}; play 6S N; play 5S N; {answer}")
+    assert kinds(fix(log, "play 6S N")) == (["undo"] if answer else ["undo", "undo", "illegal"])
+    assert faults(log) == ["wrong_rank"]
+
+
 def test_undoing_an_allow_brings_back_the_alarm():
     log = table(f"{DEAL}; play 6H N")
     alarm = log.alarm

@@ -8,6 +8,7 @@ from engine.errors import Refusal, quoted
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_NAME_LENGTH = 40
 QUOTES = '"“”'
+_APOSTROPHES = str.maketrans("‘’ʼ", "'''")  # a phone's keyboard curls them, and a computer's does not
 _UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 _REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # these garble the text around a name
 
@@ -18,7 +19,7 @@ def _tidy(text: str) -> str:
 
 def name_key(name: str) -> str:
     """Equal for two spellings of one name."""
-    return unicodedata.normalize("NFKC", _tidy(name)).casefold()
+    return unicodedata.normalize("NFKC", _tidy(name)).casefold().translate(_APOSTROPHES)
 
 
 def check_name(text: str) -> str:
@@ -59,4 +60,5 @@ def find_player(name: str, players: Collection[str]) -> str:
     for player in players:
         if name_key(player) == name_key(name):
             return player
-    raise Refusal(f"Nobody called {quoted(name)} is playing. Use one of: {', '.join(players)}.")
+    as_typed = ", ".join(player if player.isalpha() else f'"{player}"' for player in players)
+    raise Refusal(f"Nobody called {quoted(name)} is playing. Use one of: {as_typed}.")

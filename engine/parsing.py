@@ -82,6 +82,8 @@ def parse_action(text: str) -> Action:
 def _unknown(typed: str, verb: str) -> Refusal:
     if verb in HEADINGS or option_name(typed) in OPTIONS:
         return Refusal(f"{quoted(typed)} needs a colon between it and its value. Write '{typed}: ...'.")
+    if verb == "pass":
+        return Refusal("A pass needs no line of its own. Write the turn's 'draw', or 'end' if there was none.")
     close = get_close_matches(verb, _VERBS, n=1)
     cure = f"Did you mean {close[0]}?" if close else "Start with deal, play, move, draw, end or show."
     return Refusal(f"{quoted(typed)} is no action. {cure} {_REMARKS}")

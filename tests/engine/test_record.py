@@ -143,6 +143,8 @@ def test_other_wordings(typed, meant):
         (f"players: Ann, Bo\n{DEAL}\ntarget: 5\npaly", "line 3: .*between rounds"),
         (f"players: Ann, Bo\n{DEAL}\nout Ann\nshow Bo 7D 11C", "line 4: '11C' is no card"),
         (f"players: Ann, Bo\n{DEAL}\nout Ann\nshow Bo XX 3C", "line 4: .*'Bo XX'"),
+        (f'players: Ann, "Bo, Jr"\n{DEAL}\nturn Bo, Jr', 'line 3: .*one of: Ann, "Bo, Jr"'),
+        (f"players: Ann, Bo\n{DEAL}\nPass", "line 3: A pass needs no line"),
         ("players: Ann, Bo\ndeal 7H 9S 2C", "line 2: .*deal 7H 9S 2C 4D"),
         ("players: Ann, Bo\n" + "x" * 3000, "line 2: .*characters long"),
         pytest.param("#" * (MAX_RECORD_BYTES + 1), "over 10 MB", id="huge"),
@@ -151,6 +153,11 @@ def test_other_wordings(typed, meant):
 def test_a_refusal_names_the_line_and_the_cure(text, message):
     with pytest.raises(Refusal, match=message):
         outcome(text)
+
+
+@pytest.mark.parametrize(("seated", "typed"), [("O’Neil", "o'neil"), ("O'Neil", "O’Neil")])
+def test_a_curled_apostrophe_names_the_same_player(seated, typed):
+    assert read_record(f"players: Ann, {seated}\n{DEAL}\nturn {typed}").game.turn == seated
 
 
 def test_options_changed_together_are_judged_together():

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import sys
+from difflib import get_close_matches
 
 import click
 
@@ -22,6 +23,14 @@ class Commands(click.Group):
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and (close := get_close_matches(args[0].lower(), names, n=1)):
+            raise click.ClickException(f"There is no command {args[0]!r}. Did you mean {close[0]}?")
+        return super().resolve_command(ctx, args)
+
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="kings-referee")
@@ -40,6 +49,14 @@ def main(arguments: list[str] | None = None) -> int:
         cause = " ".join(error.format_message().split())
         context = error.ctx if isinstance(error, click.UsageError) else None
         print(f"{cause} See '{context.command_path} --help'." if context else cause, file=sys.stderr)
+        return BAD_INPUT
+    except OSError as error:  # commands word their own files' faults, so this is mostly output sent to a full disk
+        print(f"Cannot go on: {error}. Check that the disk has space and can be written.", file=sys.stderr)
+        return BAD_INPUT
+    except ImportError as error:
+        if error.name != "cv2":
+            raise
+        print(f"OpenCV cannot load: {error}. On Debian, run 'sudo apt install libgl1 libglib2.0-0'.", file=sys.stderr)
         return BAD_INPUT
     except click.Abort:
         return INTERRUPTED

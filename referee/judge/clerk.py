@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 
 from engine.actions import Deal, End, Move, Play
+from engine.cards import KING
 from engine.log import Basis
 from engine.piles import PILES, SLOTS, Pile
 from referee.judge.book import Book
@@ -14,13 +15,14 @@ from referee.judge.places import BLIND_SECONDS, Place
 from referee.judge.proof import is_foul_proved
 from referee.judge.remarks import Remarks
 from referee.judge.rereading import Rereading
-from referee.judge.seats import Seats
+from referee.judge.seats import SAME_SEAT_DEGREES, Seats, degrees_apart
 from referee.judge.stories import CLEAR_BACK, Blind, Laid, Reached, StockGone, TakenBack
 from referee.judge.turns import Turns
 from vision.observations import Observation, Reach, Touch
 
 TYPED_SECONDS = 6.0  # a typed draw and a seen one this close together are the same draw
 USUAL_STOP_SECONDS = 0.6
+ONE_MOVEMENT_SECONDS = 0.8
 MOST_REACHES = 12
 FEW_CARDS = 4  # with more in the ledger, an empty-looking middle is the camera's mistake
 
@@ -67,7 +69,11 @@ class Clerk:
             self._in_view_at = observation.t
         if not self._reaches:
             self._reached_at = observation.t
-        self._reaches += observation.reaches
+        for reach in observation.reaches:  # one hand may be reported as two, and nobody draws twice in a second
+            if not self._reaches or abs(reach.t - self._reaches[-1].t) > ONE_MOVEMENT_SECONDS:
+                self._reaches.append(reach)
+            elif (reach.back or 0.0) > (self._reaches[-1].back or 0.0):
+                self._reaches[-1] = reach
         self._remarks.picture(observation.faults, book)
 
     def note_typed_draw(self, player: str | None, t: float) -> None:
@@ -103,7 +109,7 @@ class Clerk:
                 self._stops.append(touch.seconds)
             if touch:
                 self._log_blind_spell(book)
-            self._log_reaches(touch.t if touch else observation.t, book)
+            self._log_reaches(self._time_of(deed, touch, book) if touch else observation.t, book)
             if deed.legal:
                 provable = self._draw_is_provable(book)
             else:
@@ -115,6 +121,17 @@ class Clerk:
         if self._stock_showed and observation.stock is False and book.game.stock <= FEW_CARDS:
             self._turns.record(StockGone(), book)
         self._stock_showed = observation.stock is True
+
+    def _time_of(self, deed: Deed, touch: Touch, book: Book) -> float:
+        """Someone who plays with one hand as they draw with the other means it in the order that the rules ask."""
+        is_king = isinstance(deed.action, Play) and deed.action.card is not None and deed.action.card.rank == KING
+        for reach in self._reaches:
+            is_same_seat = reach.bearing is not None and any(
+                degrees_apart(reach.bearing, bearing) < SAME_SEAT_DEGREES for bearing in _bearings(touch)
+            )
+            if is_same_seat and abs(reach.t - touch.t) < ONE_MOVEMENT_SECONDS and not is_king:
+                return reach.t + (ONE_MOVEMENT_SECONDS if book.game.rules.draw == "start" else 0.0)
+        return touch.t
 
     def _log_blind_spell(self, book: Book) -> None:
         if self._missed_turns:

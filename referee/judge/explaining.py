@@ -126,17 +126,21 @@ class _Search:
             return NEW_TOP_UNSEEN if altered and cards else 0.0
         if not altered and pile not in self._awake:
             return 0.0
-        cost = sum(_weight(shown, place) for shown in place.strangers(cards).values())
+        cost = sum(_weight(shown, place) for shown in self._strangers(pile, cards).values())
         if place.shows_top_of(cards):
             return cost
         if altered:
             return cost + NEW_TOP_UNSEEN
         return cost + (TOP_UNSEEN if any(card in place.cards for card in cards) else PILE_UNSEEN)
 
+    def _strangers(self, pile: Pile, cards: Cards) -> dict[Card, Shown]:
+        place = self._places[pile]
+        return {} if cards == self._start[pile] and place.is_only_buried_news(cards) else place.strangers(cards)
+
     def _next_deeds(self, piles: Piles) -> Iterator[tuple[tuple[Deed, ...], float]]:
         on_table = {card for cards in piles.values() for card in cards}
         for target in self._awake:
-            strangers = self._places[target].strangers(piles[target])
+            strangers = self._strangers(target, piles[target])
             if not strangers:
                 continue
             for card in sorted(strangers.keys() - on_table, key=lambda card: strangers[card].reach):

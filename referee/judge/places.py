@@ -96,7 +96,13 @@ class Place:
         """False too if nothing new shows and yet the top card has been covered."""
         cards, unreadable = self.picture
         is_covered = unreadable and self.settled is not None and not self.settled[1] and cards <= self.settled[0]
-        return self.shows_top_of(pile) and cards.isdisjoint(self.strangers(pile)) and not is_covered
+        is_explained = cards.isdisjoint(self.strangers(pile)) or self.is_only_buried_news(pile)
+        return self.shows_top_of(pile) and is_explained and not is_covered
+
+    def is_only_buried_news(self, pile: Cards) -> bool:
+        """While the top card still shows whole, a corner that turns up lies under it and was not just laid."""
+        top = self.cards.get(pile[-1]) if pile and pile[-1] else None
+        return top is not None and top.whole and not any(shown.whole for shown in self.strangers(pile).values())
 
     def start_round(self) -> None:
         self.murky, self.settled, self.dismissed, self.aliases = False, None, set(), {}

@@ -20,7 +20,7 @@ SMALLEST_PATCH = 5
 NARROWEST_ARM = 8
 LONGEST_PILE = 2.0  # card lengths; a hand with any sleeve showing is longer
 WHOLE_SCENE = 0.6
-SOLID = 0.3
+SOLID, HAND_SIZED = 0.3, 4000
 LIGHT_SAMPLES = 300
 DARK = np.float32(6)  # keeps the noise in black ink from passing for an outline
 AROUND = np.array([(0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)])
@@ -91,13 +91,15 @@ def kind_of(patch: Patch, rest: np.ndarray, image: np.ndarray, card_length: floa
         return Kind.LIGHT
     if not len(patch.at_edge):
         return Kind.LAID
-    if patch.extent > WHOLE_SCENE * image.shape[0] * image.shape[1]:
+    is_speckle = (
+        patch.extent > HAND_SIZED and len(patch.points) < SOLID * patch.extent
+    )  # the grain of a table that has shifted
+    if is_speckle or patch.extent > WHOLE_SCENE * image.shape[0] * image.shape[1]:
         return Kind.SCENE
     x, y = patch.at_edge.T
     is_small = max(cv2.boundingRect(patch.points)[2:]) < LONGEST_PILE * card_length
     is_card = is_small and _is_paper(image[y, x])
-    is_speckle = len(patch.points) < SOLID * patch.extent  # the grain of a table that has shifted
-    return Kind.AT_EDGE if is_card or is_speckle or len(patch.at_edge) < NARROWEST_ARM else Kind.ARM
+    return Kind.AT_EDGE if is_card or len(patch.at_edge) < NARROWEST_ARM else Kind.ARM
 
 
 def is_gap(patch: Patch, rest: np.ndarray, image: np.ndarray) -> bool:

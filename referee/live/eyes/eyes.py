@@ -84,7 +84,8 @@ class _Watch:
         self._unreadable: set[Pile] = set()
         self._laid_on_empty: set[Pile] = set()
         self._stock_touched = self._screened = False
-        self._followed_at, self._upheaval_at = t, -math.inf
+        self._followed_at = self._reached_at = t
+        self._upheaval_at = -math.inf
         self._reported = Observation(-math.inf)
 
     def look(self, frame: np.ndarray, t: float) -> Observation | None:
@@ -110,6 +111,10 @@ class _Watch:
         reaches = self._arms.follow(glance, view.places, t)
         self._restless_since = {pile: self._restless_since.get(pile, t) for pile in view.under(glance.restless)}
         self._arms.note_stirred((p for p, since in self._restless_since.items() if t - since >= HANDLING_SECONDS), t)
+        if reaches or any(arm.at_middle for arm in self._arms.arms):
+            self._reached_at = t
+        elif glance.changed is not None and t - self._reached_at > RECENT_SECONDS and view.is_at_stock(glance.changed):
+            self._reached_at, reaches = t, [Reach(round(t, 3), None, 0.0)]  # a hand was there, though none was followed
         self._stock_touched |= bool(reaches)
         self.survey.attend(frame, view, {arm.stopped_at for arm in self._arms.arms if arm.stopped_at}, t)
         if glance.changed is not None and t != self._upheaval_at:

@@ -15,6 +15,7 @@ from vision.observations import SeenCard, Spread
 
 # In card lengths.
 ROOM_TO_GROW = 0.3
+ON_STOCK = 0.7
 INSET = 0.12
 BARELY_COVERED = 0.02  # squared
 
@@ -59,6 +60,12 @@ class View:
             return set()
         counts = np.bincount(self._labels[mask.view(bool)], minlength=len(PILES) + 1)[1:]
         return {pile for pile, count in zip(PILES, counts, strict=True) if count > least * self.places.card_length**2}
+
+    def is_at_stock(self, changed: np.ndarray) -> bool:
+        """Whether a change lies on the stock and nowhere else."""
+        points = cv2.findNonZero(changed)[:, 0]
+        near = np.linalg.norm(points - self.places.centre, axis=1) < ON_STOCK * self.places.card_length
+        return bool(near.mean() > 0.8 and len(points) > BARELY_COVERED * self.places.card_length**2)
 
     def shows_top(self, pile: Pile) -> bool:
         return any(card.whole for card in self._piles[pile])

@@ -1,5 +1,7 @@
 """A table that a test moves by hand, and that shows the judge what a camera would see of it."""
 
+import math
+
 from engine import Log, Rules, parse_line
 from engine.piles import PILES, Pile
 from referee.judge import Judge
@@ -29,12 +31,12 @@ class Table:
         return self.book.game
 
     def look(self, *reaches, busy=False):
-        self.t = self.book.t = self.t + 0.5
+        self.t = self.book.t = self.t + 1.0
         sightings = tuple(self._sighting(pile) for pile in PILES if pile not in self.hidden)
         self.judge.observe(Observation(self.t, sightings, reaches, self.spreads, self.faults, busy), self.book)
 
     def wait(self, seconds):
-        for _ in range(round(2 * seconds)):
+        for _ in range(math.ceil(seconds)):
             self.look()
 
     def deal(self, cards):
@@ -42,7 +44,7 @@ class Table:
         self.wait(3.5)
 
     def touch(self, who, pile, seconds=0.6, glimpsed=()):
-        self.touches[Pile(pile)] = Touch(self.t + 0.4, SEATS[who], seconds, glimpsed, SEATS[who])
+        self.touches[Pile(pile)] = Touch(self.t + 0.9, SEATS[who], seconds, glimpsed, SEATS[who])
 
     def play(self, who, cards, pile, **touch):
         self.piles[Pile(pile)] += cards.split()
@@ -63,7 +65,7 @@ class Table:
         self.look()
 
     def draw(self, who, back=0.6):
-        self.look(Reach(self.t + 0.1, SEATS[who], back))
+        self.look(Reach(self.t + 0.2, SEATS[who], back))
 
     def gather(self):
         self.piles = {pile: [] for pile in PILES}
@@ -98,7 +100,7 @@ class Table:
         cards = self.piles[pile]
         showing = cards[-1:] if pile.is_stall else list(dict.fromkeys(cards[:1] + cards[-1:]))
         seen = tuple(
-            SeenCard(self.reads_as.get(card, card), self.confidence.get(card, 1.0), 2, 1.0 + at / 2)
+            SeenCard(self.reads_as.get(card, card), self.confidence.get(card, 1.0), 2, 1 + at / 2, card == cards[-1])
             for at, card in enumerate(showing)
             if card != "joker"
         )

@@ -116,3 +116,11 @@ def test_cards_played_while_the_referee_was_down_are_picked_up():
     table.judge = Judge()
     table.wait(1)
     assert (table.pile("N"), table.pile("NE"), table.count("illegal")) == ("7H 6S", "KD", 0)
+
+
+def test_a_card_laid_while_the_other_hand_draws_belongs_to_that_turn():
+    table = after_one_lap()
+    table.piles["N"].append("6S")
+    table.touch("Ann", "N")
+    table.draw("Ann")
+    assert table.said("play", "draw", "penalty") == ["play Ann 6S N", "draw Ann"]

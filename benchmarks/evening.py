@@ -131,9 +131,7 @@ def main(film: Path, players: tuple[str, ...], rules: Rules, hours: int) -> None
         for hour in range(1, hours + 1):
             cost = play_an_hour(served, replayer, NewGame(players, rules.preset, rules.options()))
             games, fouls = len(served.table.history()), megabytes(Path(data, "pictures"))
-            print(
-                f"hour {hour}: {resident_mb():.0f} MB, {cost:.1f} ms a change, {games} games, {pictures:.1f} MB of fouls"
-            )
+            print(f"hour {hour}: {resident_mb():.0f} MB, {cost:.1f} ms a change, {games} games, fouls {fouls:.1f} MB")
         print(f"A blocked camera was reported after {seconds_to_notice_a_blocked_camera(served, replayer):.1f} s")
 
 

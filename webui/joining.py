@@ -50,6 +50,8 @@ def describe_joining(host: str, port: int, access: Access) -> str:
     segno.make_qr(link).terminal(drawing, compact=True, border=2)
     # The blocks are the code's light squares, so a terminal with a light theme would show its negative.
     rows = "\n".join(click.style(row, fg="bright_white", bg="black") for row in drawing.getvalue().splitlines())
+    if host == "localhost" or host.startswith("127."):
+        return f"{rows}\nOpen {link}\nOnly this computer can. To let phones in, leave out --host."
     return (
         f"{rows}\n"
         f"Scan this with a phone on the same Wi-Fi, or open {link}\n"

@@ -1,0 +1,126 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import pytest
+
+from engine import read_record
+from referee.cli import main
+from referee.simulator.director import write_script
+from referee.simulator.filming import Filming
+from referee.simulator.scenario import Scenario
+
+SECONDS = 27
+SAMPLE = Path(__file__).parent / "samples" / "observations-1.jsonl"
+
+
+@pytest.fixture(scope="module")
+def script():
+    return replace(write_script(Scenario(seed=16, wrong_by=14.0)), seconds=SECONDS)
+
+
+@pytest.fixture(scope="module")
+def film(script, tmp_path_factory):
+    return Filming(script, height=720, fps=10).write(tmp_path_factory.mktemp("film"), "game")
+
+
+def run(capsys, *words):
+    status = main([*map(str, words)])
+    return status, *capsys.readouterr()
+
+
+def events_of(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def gists(events):
+    kinds, fields = ("deal", "play", "move", "draw", "illegal"), ("event", "player", "card", "pile", "piles", "reason")
+    return [[event.get(field) for field in fields] for event in events if event["event"] in kinds]
+
+
+def test_a_film_is_refereed_recorded_annotated_and_replayed(script, film, tmp_path, capsys):
+    record, seen, drawn = tmp_path / "game.txt", tmp_path / "seen.jsonl", tmp_path / "seen.mp4"
+    outputs = ("--record", record, "--observations", seen, "--annotate", drawn)
+    status, out, err = run(capsys, "watch", film, "--players", "Ann,Bo,Cy", "--json", *outputs)
+    events = events_of(out)
+    truth = gists(event for event in script.truth["events"] if event.get("t", SECONDS) < SECONDS - 0.5)
+    assert status == 0
+    assert gists(events)[: len(truth)] == truth
+    assert "illegal" in [gist[0] for gist in truth]
+    assert "Watched 50%" in err
+    assert len({event["id"] for event in events}) == len(events)
+    assert read_record(record.read_text()).game.standing().items() <= events[-1].items()
+    assert cv2.VideoCapture(str(drawn)).get(cv2.CAP_PROP_FRAME_COUNT) == 10 * SECONDS
+    assert events_of(run(capsys, "watch", seen, "--json")[1])[:-1] == events[:-1]
+
+
+def test_calibrate_saves_the_places_and_a_picture(script, tmp_path, capsys):
+    picture = tmp_path / "aim.png"
+    dealt = Filming(script, height=720).picture(script.truth["events"][0]["t"] + 0.3)
+    writer = cv2.VideoWriter(str(tmp_path / "dealt.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 10, (1280, 720))
+    for _ in range(30):
+        writer.write(dealt)
+    writer.release()
+    status, out, _ = run(capsys, "calibrate", "--camera", tmp_path / "dealt.mp4", "--out", picture, "--data", tmp_path)
+    assert (status, out.splitlines()[0][:22]) == (0, "Found all nine places.")
+    assert cv2.imread(str(picture)).shape == (720, 1280, 3)
+    assert json.loads((tmp_path / "calibration.json").read_text())["version"] == 1
+
+
+def test_bench_reports_the_cost_against_decoding(film, capsys):
+    timing = json.loads(run(capsys, "bench", film, "--json")[1])
+    assert timing["frames"] == 10 * SECONDS
+    assert timing["ratio"] == pytest.approx(timing["watch_ms"] / timing["decode_ms"], rel=0.05)
+    assert timing["reads"] > 0
+
+
+def test_version_1_observations_replay_to_the_true_score(capsys):
+    status, out, _ = run(capsys, "watch", SAMPLE, "--json")
+    truth = read_record(SAMPLE.with_suffix(".txt").read_text()).game.standing()
+    assert status == 0
+    assert truth.items() <= events_of(out)[-1].items()
+
+
+def test_observations_cut_off_in_mid_line_replay_as_far_as_they_go(tmp_path, capsys):
+    (cut := tmp_path / "cut.jsonl").write_bytes(SAMPLE.read_bytes()[:40_000])
+    status, out, _ = run(capsys, "watch", cut, "--json")
+    assert (status, events_of(out)[0]["event"]) == (0, "deal")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ((b'"version":1', b'"version":2'), "newer"),
+        ((b'"sightings":[', b'"sightings":[7,'), "damaged"),
+        ((b'"pile":"N"', b'"pile":"X"'), "damaged"),
+    ],
+)
+def test_newer_or_damaged_observations_are_refused(change, cause, tmp_path, capsys):
+    (path := tmp_path / "seen.jsonl").write_bytes(SAMPLE.read_bytes().replace(*change, 1))
+    status, _, err = run(capsys, "watch", path)
+    assert (status, err.count("\n")) == (2, 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["missing.mp4", "--players", "Ann,Bo"], "missing.mp4"),
+        (["empty.mp4", "--players", "Ann,Bo"], "empty"),
+        (["noise.mp4", "--players", "Ann,Bo"], "not a video"),
+        (["noise.mp4"], "--players"),
+        (["noise.mp4", "--players", "Ann"], "players"),
+        (["noise.mp4", "--players", "A,B,C,D,E,F,G"], "players"),
+        (["noise.mp4", "--players", "Ann,Bo", "--set", "draw=never"], "draw"),
+        (["noise.mp4", "--players", "Ann,Bo", "--record", "noise.mp4"], "overwritten"),
+        (["noise.mp4", "--players", "Ann,Bo", "--record", "nowhere/game.txt"], "no folder"),
+    ],
+)
+def test_bad_input_gets_one_line(words, cause, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("empty.mp4").touch()
+    Path("noise.mp4").write_bytes(bytes(range(256)) * 40)
+    status, out, err = run(capsys, "watch", *words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err

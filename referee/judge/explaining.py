@@ -176,9 +176,10 @@ class _Search:
         if legal or ((place.touch or place.was_blind) and not is_doubtful):
             yield (Deed(action, legal),), LEGAL if legal else ILLEGAL
         if allowed and card and not piles[target] and not target.is_stall:
-            for beneath in place.glimpsed - on_table - place.picture[0]:
+            for beneath in sorted((place.glimpsed | place.cards.keys()) - on_table):
                 if judge_landing(card, target, (beneath,)) is Verdict.LEGAL:  # too neat a fit to be chance
-                    yield (Deed(Play(beneath, target), legal=True, hidden=True), Deed(action, True)), LEGAL - GLIMPSED
+                    first = Deed(Play(beneath, target), True, hidden=beneath not in place.cards)
+                    yield (first, Deed(action, True)), LEGAL - GLIMPSED
         if allowed and card and not legal and (bridge := self._bridge(card, target, piles[target], on_table)):
             deeds = tuple(Deed(Play(under, target), True, hidden=under not in place.cards) for under, _ in bridge)
             yield (*deeds, Deed(action, legal=True)), LEGAL + sum(cost for _, cost in bridge)

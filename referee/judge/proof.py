@@ -59,6 +59,7 @@ def is_foul_proved(deed: Deed, story: Explanation, game: Game, place: Place, rer
         and story.left_over <= LIKELY_STRANGER
         and shown is not None
         and (shown.is_sure or (shown.is_steady and isinstance(deed.action, Move)))  # its old place vouches for it
+        and (shown.whole or place.unreadable)
         and top not in place.aliases.values()
         and _is_top_known(pile, beneath, rereading)
         and not _doubts_foul_beneath(top, pile, beneath)

@@ -172,3 +172,12 @@ def test_one_misread_card_does_not_accuse_the_next_player_too():
     table.play("Ann", "6S", "N")
     table.play("Ann", "5H", "N")
     assert table.count("illegal") == 1
+
+
+def test_a_pile_moved_onto_a_card_laid_in_the_same_moment_goes_on_top_of_it():
+    table = Table("7H JC 2C 8S")
+    table.play("Ann", "10H", "E")
+    table.move("Ann", "N", "W")
+    table.piles["N"].append("QH")
+    table.move("Ann", "E", "N")
+    assert (table.pile("N"), table.count("illegal")) == ("QH JC 10H", 0)

@@ -115,3 +115,12 @@ def test_an_arm_in_the_first_frame_is_forgotten_as_soon_as_it_has_gone():
     glances = [scene.glance(table(), step / 10) for step in range(1, 7)]
     assert glances[0].restless.any()
     assert not glances[-1].restless.any()
+
+
+def test_an_arm_is_told_from_the_shadow_that_it_reaches_through():
+    film, rows = Film(), np.arange(180)[:, None, None]
+    for middle in (40, 60, 80, 90):
+        shade = 1 - 0.3 * np.exp(-(((rows - middle) / 35) ** 2))
+        film.show((with_arm(table(), (100, 90)) * shade).astype(np.uint8))
+    assert film.glance.restless[90, 60]
+    assert not film.glance.restless[:, 130:].any()

@@ -8,14 +8,15 @@ import numpy as np
 
 from vision.motion.knock import realigned
 from vision.motion.patches import JOINED_GAP, Kind, Patch, differing_pixels, is_gap, kind_of, patches_of
-from vision.motion.thumbnail import distance, grow, relit
+from vision.motion.thumbnail import distance, grow, relit, shaded
 
 SETTLE_SECONDS = {Kind.LAID: 0.15, Kind.LIGHT: 0.15, Kind.AT_EDGE: 0.75, Kind.SCENE: 0.35, Kind.ARM: 6.0}
 SECOND_THOUGHTS_SECONDS = 0.35  # still for this long, an arm may really be a gap
 FIRST_SETTLE_SECONDS = 1.0  # the first frame may itself hold an arm
 REFRESH_SECONDS, REALIGN_SECONDS = 0.5, 0.25
 PROVISIONAL_SECONDS = 90.0
-UPHEAVAL, WIDESPREAD = 0.25, 0.015  # of the picture, and of each quarter of it
+SHADOW, UPHEAVAL = 0.1, 0.25  # of the picture
+WIDESPREAD = 0.015  # of each quarter of it
 ONE_UPHEAVAL_SECONDS = 4.0
 MOSTLY, LEFT_BEHIND_SECONDS = 0.8, 0.35
 STIRRING = 0.004  # of a patch's pixels
@@ -55,6 +56,11 @@ class Scene:
             differing, threshold = differing_pixels(self._rest, image)
         if cv2.countNonZero(differing) > UPHEAVAL * differing.size and self._recall_earlier_scene(image, differing):
             differing, threshold = differing_pixels(self._rest, image)
+        if (count := cv2.countNonZero(differing)) > SHADOW * differing.size:
+            in_shade = shaded(self._rest, image)
+            left, _ = differing_pixels(in_shade, image)
+            if 2 * cv2.countNonZero(left) < count:
+                self._rest, differing = in_shade, left
         if patches := patches_of(differing):
             self._stirred_at[distance(relit(self._previous, image), image) > threshold] = t
         if t - self._noted_at >= REFRESH_SECONDS:

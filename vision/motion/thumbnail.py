@@ -8,6 +8,7 @@ LEVELS = np.arange(256, dtype=np.float32)
 # On a square-root scale sensor noise is equally strong in light and shade, so one threshold serves both.
 SQUARE_ROOT = np.round(np.sqrt(LEVELS * 255)).astype(np.uint8)
 SAMPLE_STEP = 9
+SHADE_STEP, SAME_HUE, SMOOTH, FAR = 3, 0.05, 0.02, 0.05
 SAME_GAIN = 0.008
 
 
@@ -34,6 +35,18 @@ def relit(old: np.ndarray, new: np.ndarray) -> np.ndarray:
         return old
     table = np.clip((LEVELS[:, None] + 1) * gain - 0.5, 0, 255).astype(np.uint8)
     return cv2.LUT(old, table[None])
+
+
+def shaded(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """`old` under the soft shadows and pools of light of `new`, judged where the two differ only in brightness."""
+    ratio = (new[::SHADE_STEP, ::SHADE_STEP] + np.float32(2)) / (old[::SHADE_STEP, ::SHADE_STEP] + np.float32(2))
+    gain = ratio.mean(axis=2)
+    is_light = (np.ptp(ratio, axis=2) < SAME_HUE * gain) & (np.abs(gain - cv2.blur(gain, (3, 3))) < SMOOTH)
+    weight = is_light.astype(np.float32)
+    # Near pixels decide where there are any. Under an arm there are none, and far ones fill in.
+    total, count = (cv2.blur(x, (3, 3)) + FAR * cv2.blur(x, (15, 15)) for x in (gain * weight, weight))
+    field = cv2.resize((total + FAR**3) / (count + FAR**3), new.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+    return cv2.multiply(old, cv2.merge([field] * 3), dtype=cv2.CV_8U)
 
 
 def distance(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -16,8 +16,9 @@ from vision.reader.runtime import Network
 
 BLURS = (0, 0, 0.8, 1.1, 1.4, 1.7)  # each example is also seen as a farther or worse camera would see it
 JITTER = (0.025, 0.025, 0.04, 0.05)
-KERNEL_WIDTH = 0.15  # in cosine distance
-STEPS, RATE, MOMENTUM, SHRINKAGE = 150, 1.5, 0.9, 0.002
+NAMING = (outputs.RANK, outputs.SUIT)
+KERNEL_WIDTH = 0.22  # in cosine distance
+STEPS, RATE, MOMENTUM, SHRINKAGE = 250, 2.0, 0.95, 0.0003
 
 
 def _views(crop: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
@@ -40,6 +41,10 @@ class Adapter:
         views = [view for example in deck.examples for view in _views(example.pixels, random)]
         answers, embeddings = map(np.array, zip(*classify(classifier, views), strict=True))
         self._anchors = _unit(_unit(embeddings).reshape(len(deck.examples), len(BLURS), -1).mean(1))
+        self._opinions = [
+            np.sqrt(softmax(answers[:, columns]).reshape(len(deck.examples), len(BLURS), -1).mean(1))
+            for columns in NAMING
+        ]
         truth = np.zeros_like(answers)
         for number, example in enumerate(deck.examples):
             columns = [
@@ -48,13 +53,17 @@ class Adapter:
                 outputs.IS_INDEX,
             ]
             truth[number * len(BLURS) : (number + 1) * len(BLURS), columns] = 1
-        self._pulls = _fit(self._likeness(embeddings), answers, truth)
+        self._pulls = _fit(self._likeness(answers, embeddings), answers, truth)
 
-    def _likeness(self, embeddings: np.ndarray) -> np.ndarray:
-        return np.exp((_unit(embeddings) @ self._anchors.T - 1) / KERNEL_WIDTH)
+    def _likeness(self, answers: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
+        """An example sways only what the classifier takes for the same thing, so teaching a B leaves the 8 alone."""
+        likeness = np.exp((_unit(embeddings) @ self._anchors.T - 1) / KERNEL_WIDTH)
+        for columns, opinions in zip(NAMING, self._opinions, strict=True):
+            likeness *= np.sqrt(softmax(answers[..., columns])) @ opinions.T
+        return likeness
 
     def __call__(self, answers: np.ndarray, embedding: np.ndarray) -> np.ndarray:
-        return answers + self._likeness(embedding) @ self._pulls
+        return answers + self._likeness(answers, embedding) @ self._pulls
 
 
 def _fit(likeness: np.ndarray, answers: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -64,7 +73,7 @@ def _fit(likeness: np.ndarray, answers: np.ndarray, truth: np.ndarray) -> np.nda
     crowding = (likeness.T @ likeness).sum(1, keepdims=True)  # anchors with many neighbours take smaller steps
     for _ in range(STEPS):
         logits = answers + likeness @ pulls
-        for columns in (outputs.RANK, outputs.SUIT):
+        for columns in NAMING:
             errors[:, columns] = softmax(logits[:, columns]) - truth[:, columns]
         errors[:, outputs.IS_INDEX] = np.tanh(logits[:, outputs.IS_INDEX] / 2) / 2 - 0.5
         velocity = MOMENTUM * velocity - RATE * (likeness.T @ errors + SHRINKAGE * pulls) / (crowding + SHRINKAGE)

@@ -15,7 +15,7 @@ from vision.reader.search import Pyramid
 BATCH = 32
 HOPELESS = -3.5  # a first glance with a lower logit earns no second
 # The least certainty, and the largest correction still wanted, that settle the first, second and last glance.
-ENOUGH = ((0.985, 0.12), (0.0, 0.07), (0.0, 0.2))
+ENOUGH = ((0.98, 0.15), (0.0, 0.07), (0.0, 0.2))
 HEAT_WEIGHT, NEUTRAL_HEAT = 4.0, 0.6
 
 

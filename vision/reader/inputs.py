@@ -40,14 +40,18 @@ def peaks(cells: np.ndarray, least_heat: float, most: int) -> list[tuple[float, 
 
 
 def upright(
-    image: np.ndarray, pose: Pose, size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT), length: float = CROP_LENGTH
+    image: np.ndarray,
+    pose: Pose,
+    size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT),
+    length: float = CROP_LENGTH,
+    interpolation: int = cv2.INTER_LINEAR,
 ) -> np.ndarray:
     """A crop with the index upright in its middle, `length` pixels long."""
     cosine, sine = (pose.length / length * part(pose.angle) for part in (math.cos, math.sin))
     left, top = pose.point((1 - size[0]) / 2 / length, (1 - size[1]) / 2 / length)
     matrix = np.array([[sine, cosine, left], [-cosine, sine, top]])
     return cv2.warpAffine(
-        image, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
+        image, matrix, size, flags=interpolation | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
     )
 
 

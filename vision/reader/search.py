@@ -55,7 +55,9 @@ class Pyramid:
 
     def crop(self, pose: Pose, size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT)) -> np.ndarray:
         number = max(0, math.ceil(math.log2(pose.length / ALIAS_FREE)))
-        return upright(self.octave(number), pose.zoomed(0.5**number), size)
+        # Enlarging linearly would blur a tiny spade into a club.
+        interpolation = cv2.INTER_CUBIC if pose.length < outputs.FINDER_LENGTH else cv2.INTER_LINEAR
+        return upright(self.octave(number), pose.zoomed(0.5**number), size, interpolation=interpolation)
 
 
 def _spans(side: int) -> Iterator[tuple[int, int]]:

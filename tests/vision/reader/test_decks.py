@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from engine.cards import parse_card
+from engine.cards import DECK, parse_card
 from tests.vision.reader.painted import named, reader, table
 from vision.reader import DeckError, DeckShelf, Example, LearnedDeck, Reader, example_of, propose
 from vision.reader.decks import EXAMPLE_SIZE, MOST_PER_CARD
@@ -43,7 +43,16 @@ def test_foreign_court_cards_are_offered_as_doubtful_and_read_once_confirmed():
     another_day = spread(GERMAN, angle=2.2, zoom=0.42)
     assert named(reader().read(another_day)) == []
     assert named(taught.read(another_day)) == sorted(GERMAN.values())
-    assert named(taught.read(spread(["8S", "10H", "QD"]))) == ["10H", "8S", "QD"]
+
+
+def test_teaching_a_few_cards_spoils_no_other():
+    examples = [example for proposal in propose(reader(), spread(GERMAN)) for example in proposal.confirmed()]
+    taught = Reader(LearnedDeck("German").taught(examples))
+    for card in DECK:
+        picture = table((str(card), 90, 100, 0.3), size=(200, 180)).image
+        before, after = (one.indices(picture, 30)[0] for one in (reader(), taught))
+        assert after.card == card
+        assert after.confidence > before.confidence - 0.05
 
 
 def test_a_correction_in_play_becomes_an_example():

@@ -50,7 +50,11 @@ def with_overflow(spreads: Sequence[Spread], places: Mapping[Pile, Place], piles
         strays = {card: shown for card, shown in place.cards.items() if card not in piles[pile] and shown.is_steady}
         if strays and place.touch and (bearing := place.touch.bearing) is not None:
             cards = tuple(SeenCard(str(card), shown.confidence, shown.looks) for card, shown in strays.items())
-            beside = [spread for spread in spreads if degrees_apart(spread.bearing, bearing) < BESIDE_DEGREES]
+            # Where no hand stopped, the cards spilt over from a neighbouring group.
+            near = BESIDE_DEGREES if place.touch.seconds else IN_FRONT_DEGREES
+            nearest = sorted(spreads, key=lambda spread: degrees_apart(spread.bearing, bearing))[:1]
+            beside = [spread for spread in nearest if degrees_apart(spread.bearing, bearing) < near]
+            bearing = beside[0].bearing if beside else bearing
             spreads = [spread for spread in spreads if spread not in beside]
             spreads.append(Spread(bearing, cards + tuple(card for spread in beside for card in spread.cards)))
     return spreads

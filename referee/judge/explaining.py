@@ -5,6 +5,7 @@ Costs are roughly negative log odds. Legality only prices an explanation; it nev
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from engine.actions import Move, Play
@@ -24,6 +25,7 @@ TOP_UNSEEN, PILE_UNSEEN, NEW_TOP_UNSEEN = 3.0, 5.0, 7.0
 MOST_HIDDEN = 3
 EXTRA_CARD = 0.65  # of the time that one card takes
 BEAM, DEPTH = 8, 9
+BLIND_CARE = 4  # after a spell out of sight, search this much wider
 DETOUR = 6.0  # how much worse things may look half way through a run of moves
 
 
@@ -88,6 +90,7 @@ class _Search:
     def __init__(self, piles: Piles, places: Mapping[Pile, Place], rules: Rules, pace: float) -> None:
         self._start, self._places, self._rules, self._pace = piles, places, rules, pace
         self._awake = [pile for pile in PILES if places[pile].awake]
+        self._care = BLIND_CARE if any(places[pile].was_blind for pile in self._awake) else 1
         self._sources = [pile for pile in PILES if pile in self._awake or not places[pile].visible]
         self._showing = {card for place in places.values() if place.visible or place.awake for card in place.cards}
 
@@ -107,9 +110,8 @@ class _Search:
                         grown.append(Explanation(story.deeds + deeds, piles, cost, self._left_over(piles)))
             grown.sort(key=lambda story: story.total)
             best = min([best, *grown[:1]], key=lambda story: story.total)
-            beam = [
-                story for story in grown[:BEAM] if story.cost + LEGAL < best.total and story.total < best.total + DETOUR
-            ]
+            hopeful = (s for s in grown if s.cost + LEGAL < best.total and s.total < best.total + self._care * DETOUR)
+            beam = list(islice(hopeful, self._care * BEAM))
         return replace(best, left_over=self._left_over(best.piles, self._awake_for_a_reason(best.piles)))
 
     def _awake_for_a_reason(self, piles: Piles) -> list[Pile]:

@@ -181,3 +181,16 @@ def test_a_pile_moved_onto_a_card_laid_in_the_same_moment_goes_on_top_of_it():
     table.piles["N"].append("QH")
     table.move("Ann", "E", "N")
     assert (table.pile("N"), table.count("illegal")) == ("QH JC 10H", 0)
+
+
+def test_two_moves_out_of_sight_are_likelier_than_a_hidden_king_and_a_lost_pile():
+    table = Table("5D 8S QC KH")
+    table.hidden = set(PILES)
+    table.move("Ann", "S", "W")
+    table.move("Ann", "W", "NE")
+    table.play("Ann", "7D", "E")
+    table.play("Ann", "JS", "S")
+    table.wait(6)
+    table.hidden = set()
+    table.wait(1)
+    assert (table.pile("NE"), table.pile("W"), table.game.hands["Ann"]) == ("KH QC", "", 5)

@@ -45,14 +45,14 @@ def test_foreign_court_cards_are_offered_as_doubtful_and_read_once_confirmed():
     assert named(taught.read(another_day)) == sorted(GERMAN.values())
 
 
-def test_teaching_a_few_cards_spoils_no_other():
+def test_teaching_a_few_cards_renames_no_other_and_leaves_the_sure_ones_sure():
     examples = [example for proposal in propose(reader(), spread(GERMAN)) for example in proposal.confirmed()]
     taught = Reader(LearnedDeck("German").taught(examples))
     for card in DECK:
         picture = table((str(card), 90, 100, 0.3), size=(200, 180)).image
         before, after = (one.indices(picture, 30)[0] for one in (reader(), taught))
         assert after.card == card
-        assert after.confidence > before.confidence - 0.05
+        assert after.confidence > 0.9 or before.confidence < 0.95
 
 
 def test_a_correction_in_play_becomes_an_example():

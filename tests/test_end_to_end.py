@@ -23,7 +23,7 @@ def test_an_illegal_card_in_the_pixels_lights_the_red_pin_and_shows_its_reason(t
         return pins.pin(DEFAULT_PINS[lamp]).state > 0
 
     with demo_running(tmp_path, PaintedCamera(scenario), scenario, pins) as served:
-        assert not is_lit(RED)
+        eventually(lambda: not any(map(is_lit, (RED, *PILE_LAMPS))))  # once the lights have tested themselves
         page = open_page(served.site.join_url)
 
         alarm = page.get_by_role("alert").filter(has_text=wrong["player"])

@@ -45,19 +45,22 @@ def cards_of(spread: Spread) -> frozenset[Card]:
 
 def with_overflow(spreads: Sequence[Spread], places: Mapping[Pile, Place], piles: Piles) -> list[Spread]:
     """A hand laid down near a pile may be sorted into it, wholly or in part."""
-    spreads = list(spreads)
+    groups = list(spreads)
     for pile, place in places.items():
         strays = {card: shown for card, shown in place.cards.items() if card not in piles[pile] and shown.is_steady}
-        if strays and place.touch and (bearing := place.touch.bearing) is not None:
+        if strays and place.touch and place.touch.bearing is not None:
             cards = tuple(SeenCard(str(card), shown.confidence, shown.looks) for card, shown in strays.items())
             # Where no hand stopped, the cards spilt over from a neighbouring group.
-            near = BESIDE_DEGREES if place.touch.seconds else IN_FRONT_DEGREES
-            nearest = sorted(spreads, key=lambda spread: degrees_apart(spread.bearing, bearing))[:1]
-            beside = [spread for spread in nearest if degrees_apart(spread.bearing, bearing) < near]
-            bearing = beside[0].bearing if beside else bearing
-            spreads = [spread for spread in spreads if spread not in beside]
-            spreads.append(Spread(bearing, cards + tuple(card for spread in beside for card in spread.cards)))
-    return spreads
+            within = BESIDE_DEGREES if place.touch.seconds else IN_FRONT_DEGREES
+            groups = _joined(groups, Spread(place.touch.bearing, cards), within)
+    return groups
+
+
+def _joined(spreads: list[Spread], new: Spread, within: float) -> list[Spread]:
+    nearest = min(spreads, key=lambda spread: degrees_apart(spread.bearing, new.bearing), default=None)
+    if nearest is None or degrees_apart(nearest.bearing, new.bearing) >= within:
+        return [*spreads, new]
+    return [Spread(spread.bearing, new.cards + spread.cards) if spread is nearest else spread for spread in spreads]
 
 
 def miscounted(spreads: Iterable[Spread], not_hands: set[Card | None], game: Game, seats: Seats) -> dict[str, str]:

@@ -108,7 +108,7 @@ def _take_back(places: Mapping[Pile, Place], book: Book) -> None:
     for pile, place in places.items():
         if not (place.awake and place.touch) or place.unreadable:
             continue
-        plays = []
+        plays: list[str] = []
         for step in (step for step in recent if step.before.piles[pile] != step.after.piles[pile]):
             action, before = step.action, step.before.piles[pile]
             if isinstance(action, Move) and action.stands and action.target == pile and not plays:

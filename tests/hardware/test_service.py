@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import click
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -67,7 +68,7 @@ def test_installing_starts_it_unprivileged_and_shows_the_running_referees_code(m
     log, store = machine
     code = invitation(store, 8123)
     assert main(["service", "install", "--port", "8123"]) == 0
-    assert code in capsys.readouterr().out
+    assert click.unstyle(code) in capsys.readouterr().out
     assert {"User=kings-referee", "WatchdogSec=30"} <= set(systemd.UNIT_FILE.read_text().splitlines())
     assert [" ".join(line.split()[:2]) for line in log.read_text().splitlines()] == [
         "useradd --system",

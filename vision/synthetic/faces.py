@@ -223,7 +223,7 @@ class _Face:
                 (self.pip, (x + sway, self.foot - len(self.pip) / 2)),
             ):
                 stamp(self.card, mask, *centre, self.ink)
-                stamp(self.card, cv2.flip(mask, -1), *(far_corner - centre), self.ink)
+                stamp(self.card, cv2.flip(mask, -1), self.width - centre[0], HEIGHT - centre[1], self.ink)
                 points.append(PROBES * mask.shape[::-1] + centre)
             upper = np.vstack(points)
             indices += [

@@ -50,7 +50,7 @@ class Canvas:
 
     def __init__(self, table: np.ndarray) -> None:
         self.image = table
-        self._uppermost = np.zeros(table.shape[:2], np.uint8)
+        self._uppermost: np.ndarray = np.zeros(table.shape[:2], np.uint8)
         self._laid: list[list[tuple[PrintedIndex, np.ndarray]]] = [[]]
 
     def lay(self, sprite: Sprite, linear: np.ndarray, origin: np.ndarray, brightness: float = 1) -> None:

@@ -51,8 +51,8 @@ def curve(*controls: Point) -> Stroke:
 
 def ace(pen: Pen) -> list[Stroke]:
     bar, flat = pen.between(0.58, 0.76), pen.between(0, 0.08)
-    legs = [(0.05, 1), (0.5 - flat, 0), (0.5 + flat, 0), (0.95, 1)]
-    strokes = [legs, [(0.5 - 0.45 * bar, bar), (0.5 + 0.45 * bar, bar)], *pen.feet((0.05, 1), (0.95, 1))]
+    legs: Stroke = [(0.05, 1), (0.5 - flat, 0), (0.5 + flat, 0), (0.95, 1)]
+    strokes: list[Stroke] = [legs, [(0.5 - 0.45 * bar, bar), (0.5 + 0.45 * bar, bar)], *pen.feet((0.05, 1), (0.95, 1))]
     return strokes + (pen.feet((0.4, 0)) if pen.odds(0.2) else [])
 
 

@@ -55,7 +55,7 @@ class Rounds:
         deal = deals.find_deal(game, places, observation.t, observation.busy)
         if deal is None and not game.round_number:
             self._note_stale_table(places, book, observation.t)
-        if deal is None or _is_last_round(deal, book):
+        if deal is None or self._is_last_round(deal, places, book):
             return False
         if game.phase is Phase.PLAYING:
             self._end_unseen(book)
@@ -82,6 +82,13 @@ class Rounds:
             and t - self._played_at > STALLED_SECONDS
         ):
             self._ask_once(endings.blocked_question(), book)
+
+    def _is_last_round(self, deal: Deal, places: Mapping[Pile, Place], book: Book) -> bool:
+        """The same cards may be dealt again, but then the rest of the old round has gone."""
+        piles = book.game.piles
+        is_alike = sum(card in piles[pile] for pile, card in deal.piles.items()) >= len(deal.piles) - 1
+        tops_gone = sum(not place.shows_top_of(piles[pile]) for pile, place in places.items())
+        return is_alike and not (self.gathered and book.game.phase is not Phase.PLAYING and tops_gone > 1)
 
     def _note_stale_table(self, places: Mapping[Pile, Place], book: Book, t: float) -> None:
         occupied = [place.changed_at for place in places.values() if place.picture[0]]
@@ -149,10 +156,6 @@ def _is_replaced(book: Book, places: Mapping[Pile, Place]) -> bool:
     piles = book.game.piles
     occupied = [pile for pile in places if any(piles[pile])]
     return sum(places[pile].cards.keys().isdisjoint(piles[pile]) for pile in occupied) >= max(4, len(occupied) - 1)
-
-
-def _is_last_round(deal: Deal, book: Book) -> bool:
-    return sum(card in book.game.piles[pile] for pile, card in deal.piles.items()) >= len(deal.piles) - 1
 
 
 def _appended(book: Book, action: Action, basis: Basis) -> bool:

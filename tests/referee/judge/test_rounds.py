@@ -119,3 +119,13 @@ def test_gathering_pile_by_pile_after_a_miscount_adds_no_action():
         table.draw("Bo", back=None)
         table.wait(1.5)
     assert table.said("play", "move", "illegal") == ["play Ann KS NE", "play Ann QH NE"]
+
+
+def test_the_same_cards_may_be_dealt_twice_running():
+    table = with_one_card_left()
+    table.type("hand Ann 2")
+    table.play("Ann", "8D", "E")
+    table.play("Ann", "6S", "N")
+    table.gather()
+    table.deal("7H 9S 2C QD")
+    assert table.game.round_number == 2

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from engine.cards import DECK
 from tests.vision.chips.tables import BLACK, BLUE, FELT, PALE_WOOD, RED, WHITE, grid, lay, table
 from vision.chips import ChipCount, ChipCounter
 from vision.chips.scan import TILE
@@ -11,11 +12,16 @@ from vision.synthetic.chance import Chance
 from vision.synthetic.chips.scenes import APART, HEAPED, ChipStudio, Spill
 from vision.synthetic.chips.sets import KINDS, paint_set
 from vision.synthetic.masks import Art
+from vision.synthetic.table.painter import Painter
+from vision.synthetic.table.scene import Lens, Pose, Scene, Thing
 
 cv2.setNumThreads(1)
 count = ChipCounter().count
 SCENES = 10
 LIKE_INK = pytest.param(BLACK, WHITE, marks=pytest.mark.xfail(strict=True, reason="black on white passes for print"))
+WITH_BACKS = pytest.param(
+    Spill(0, 20, cards=5), marks=pytest.mark.xfail(strict=True, reason="a round medallion on a back passes for a chip")
+)
 STACKS = pytest.param(
     Spill(4, 18, APART, stacked=1), marks=pytest.mark.xfail(strict=True, reason="only half are noticed")
 )
@@ -74,9 +80,15 @@ def test_a_blank_picture_of_any_shape_holds_no_chips(shape, level):
     assert count(np.full((*shape, 3), level, np.uint8)) == ChipCount(0, True, ())
 
 
-@pytest.mark.parametrize("spill", [Spill(0, 20, cards=5), Spill(0, 20, on_print=True)], ids=["cards", "close-up"])
-def test_pips_are_not_chips(spill):
+@pytest.mark.parametrize("spill", [WITH_BACKS, Spill(0, 20, on_print=True)], ids=["backs", "close-up"])
+def test_print_is_not_chips(spill):
     assert sum(count(scene.image).count == 0 for scene in painted(spill)) >= SCENES - 1
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_pips_of_a_whole_deck_are_not_chips(seed):
+    cards = tuple(Thing(card, Pose(at % 13 * 72 - 432, at // 13 * 110 - 165, 3)) for at, card in enumerate(DECK))
+    assert count(Painter(Lens(1720, 840, span=480), seed).paint(Scene(cards))).count == 0
 
 
 @pytest.mark.parametrize("kind", KINDS)

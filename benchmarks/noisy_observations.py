@@ -9,6 +9,7 @@ import msgspec
 from engine.cards import DECK, Card
 from engine.piles import PILES, Pile
 from referee.judge.rereading import twin
+from referee.judge.seats import degrees_apart
 from referee.simulator import script as scripts
 from referee.simulator.scenario import Hazard
 from vision.observations import Observation, Reach, SeenCard, Sighting, Spread, Touch
@@ -56,7 +57,9 @@ class NoisyCamera:
         hidden = {stop.place for reach in self._in_view for stop in reach.stops}
         for bearing in [r.bearing for r in self._in_view] + [d.pose.angle for d in now if d.kind is Hazard.LEAN]:
             hidden |= {
-                p for at, p in enumerate(PILES) if _apart(45 * at + table.origin.angle, bearing) < UNDER_ARM_DEGREES
+                p
+                for at, p in enumerate(PILES)
+                if degrees_apart(45 * at + table.origin.angle, bearing) < UNDER_ARM_DEGREES
             }
         glared = {d.pile: d.start for d in now if d.kind is Hazard.GLARE}
         sightings = tuple(self._sighting(pile, table, glared.get(pile), t) for pile in PILES if pile not in hidden)
@@ -118,7 +121,3 @@ class NoisyCamera:
         if luck < MISREAD and t - since < SECOND_LOOK_SECONDS:
             return SeenCard(str(twin(card) if luck < MISREAD / 2 else Random(luck).choice(DECK)), 0.7, 1, reach)
         return SeenCard(str(card), 0.75 if MISREAD < luck < MISREAD + DOUBTFUL else 0.99, 2, reach, on_top)
-
-
-def _apart(one: float, other: float) -> float:
-    return abs(math.remainder(one - other, 360))

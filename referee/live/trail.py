@@ -37,10 +37,6 @@ class Trail:
             with suppress(OSError):
                 self._append(line_of(Told(line)))
 
-    def break_off(self) -> None:
-        """The next observation starts afresh."""
-        self._size = None
-
     def read(self, secret_from: float | None = None) -> bytes | None:
         """Cards seen outside the piles from `secret_from` on are left out, since they may be someone's hand."""
         try:

@@ -22,7 +22,7 @@ import click
 
 from engine import Game, Log, format_line, read_record
 from engine.actions import Action, Draw, Play
-from engine.players import next_action, shuffled_deal
+from engine.computer_players import next_action, shuffled_deal
 
 KEY = "a-key-for-this-benchmark"
 PROGRAM = "import sys; from referee.cli import main; sys.exit(main())"

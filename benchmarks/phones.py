@@ -23,7 +23,7 @@ from random import Random
 
 from engine import Game, format_line
 from engine.actions import Draw, Play
-from engine.players import next_action, shuffled_deal
+from engine.computer_players import next_action, shuffled_deal
 
 PHONES = 12
 STRANGERS = 50

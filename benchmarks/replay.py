@@ -15,7 +15,7 @@ from random import Random
 
 from engine import Game, Rules, format_line, read_record
 from engine.actions import Action, Draw, Play
-from engine.players import drawn_king, next_action, shuffled_deal
+from engine.computer_players import drawn_king, next_action, shuffled_deal
 from referee.cli import main
 
 LINES, GROWTH, REPEATS = 5_000, 10, 2

@@ -2,14 +2,14 @@
 
 from engine.cards import Card, parse_card
 from engine.errors import Conflict, Refusal
-from engine.formatting import format_line
-from engine.game import Game
-from engine.log import Log
-from engine.parsing import parse_line
+from engine.log.log import Log
 from engine.piles import Pile
-from engine.record import read_record, write_record
-from engine.round import Verdict
-from engine.rules import Rules
+from engine.record.formatting import format_line
+from engine.record.parsing import parse_line
+from engine.record.record import read_record, write_record
+from engine.rules.game import Game
+from engine.rules.options import Rules
+from engine.rules.round import Verdict
 
 __all__ = [
     "Card",

@@ -10,7 +10,7 @@ from itertools import groupby
 from flask import Blueprint, Response
 
 from engine.actions import SetRules
-from engine.steps import Step
+from engine.log.steps import Step
 
 from .commands import BIGGEST_ID
 from .context import as_download, as_json, context

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, g
 
-from engine.explain import explain_rules
-from engine.rules import PRESETS, Rules
+from engine.reports.rules_in_words import explain_rules
+from engine.rules.options import PRESETS, Rules
 
 from .commands import Command
 from .context import Write, as_download, as_json, as_stream, context, read_body, submit

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from engine.game import Game
-from engine.steps import Step
+from engine.log.steps import Step
+from engine.rules.game import Game
 
 from .commands import Command, Preferences
 

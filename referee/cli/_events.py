@@ -6,7 +6,7 @@ import unicodedata
 import click
 
 from engine.events import Event
-from engine.telling import tell
+from engine.reports.events_in_words import tell
 
 _LABELS = {"notice": "Note: ", "question": "Question: "}
 _COLUMNS = ("scores", "chips", "hands")

@@ -9,8 +9,8 @@ import click
 from engine import Refusal, Rules
 from engine.errors import quoted
 from engine.names import check_players
-from engine.rules import PRESETS
-from engine.words import parse_names
+from engine.record.words import parse_names
+from engine.rules.options import PRESETS
 
 Command = Callable[..., Any]
 

@@ -3,7 +3,7 @@
 import click
 
 from engine import Refusal
-from engine.record import MAX_RECORD_BYTES, replay
+from engine.record.record import MAX_RECORD_BYTES, replay
 from referee.cli._events import EventPrinter
 
 

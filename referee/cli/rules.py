@@ -5,7 +5,7 @@ import json
 import click
 
 from engine import Rules
-from engine.explain import explain_rules
+from engine.reports.rules_in_words import explain_rules
 from referee.cli._rules import rules_options
 
 

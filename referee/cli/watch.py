@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import Log, Refusal, Rules, parse_line, read_record, write_record
 from engine.events import Event
-from engine.log import Basis
+from engine.log.log import Basis
 from hardware.film import Film
 from hardware.frames import CameraError
 from referee.cli._events import EventPrinter

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from engine.actions import Action
-from engine.game import Game
-from engine.log import Basis, Step
+from engine.log.log import Basis, Step
 from engine.piles import Pile
+from engine.rules.game import Game
 
 
 @dataclass(frozen=True, slots=True)

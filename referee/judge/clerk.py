@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from engine.actions import Deal, End, Move, Play
 from engine.cards import KING
-from engine.log import Basis
+from engine.log.log import Basis
 from engine.piles import PILES, SLOTS, Pile
 from referee.judge.book import Book
 from referee.judge.explaining import Deed, Explanation, landing

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from engine.actions import Deal
 from engine.cards import KING, Card
-from engine.game import Game
 from engine.piles import PILES, SLOTS, STALLS, Pile
+from engine.rules.game import Game
 from referee.judge.places import LIKELY, Piles, Place
 
 KING_WAIT_SECONDS = 8.0  # for the dealer to move a king to its stall

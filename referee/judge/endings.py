@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from engine.actions import Action, Allow, Blocked, Play, Show, WentOut
 from engine.cards import Card, parse_card
-from engine.game import Game
-from engine.log import Step
+from engine.log.log import Step
 from engine.piles import Pile
+from engine.rules.game import Game
 from referee.judge.book import Choice, Question
 from referee.judge.places import Piles, Place
 from referee.judge.seats import Seats, degrees_apart

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from engine.actions import Move, Play
 from engine.cards import DECK, KING, Card
-from engine.game import Game
 from engine.piles import PILES, Pile
-from engine.round import Cards, Verdict
-from engine.rules import Rules
-from engine.verdicts import judge_landing
+from engine.rules.game import Game
+from engine.rules.options import Rules
+from engine.rules.round import Cards, Verdict
+from engine.rules.verdicts import judge_landing
 from referee.judge.places import LIKELY, Piles, Place, Shown
 
 LEGAL, ILLEGAL, PART_OF_PILE = 1.0, 3.5, 0.5

@@ -3,8 +3,8 @@
 import math
 
 from engine.actions import Draw, End
-from engine.game import Game, Phase
 from engine.piles import PILES
+from engine.rules.game import Game, Phase
 from referee.judge import proof
 from referee.judge.book import Book
 from referee.judge.clerk import Clerk

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.cards import Card, parse_card
 from engine.piles import Pile
-from engine.round import Cards
+from engine.rules.round import Cards
 from vision.observations import Sighting, Touch
 
 LIKELY, STEADY, SURE = 0.5, 0.7, 0.9

@@ -5,11 +5,11 @@ from itertools import takewhile
 
 from engine.actions import Move, Play
 from engine.cards import Card
-from engine.game import Game
-from engine.log import Basis, Step
+from engine.log.log import Basis, Step
 from engine.piles import Pile
-from engine.round import Cards, Verdict
-from engine.verdicts import judge_landing
+from engine.rules.game import Game
+from engine.rules.round import Cards, Verdict
+from engine.rules.verdicts import judge_landing
 from referee.judge.deals import vanished
 from referee.judge.explaining import LEGAL, LIKELY_STRANGER, Deed, Explanation, as_they_lie, landing
 from referee.judge.places import LIKELY, STEADY, SURE, Piles, Place

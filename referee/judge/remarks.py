@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.actions import End, Play, Waive
 from engine.cards import card_symbol
-from engine.log import Step
+from engine.log.log import Step
 from engine.piles import Pile, pile_name
 from referee.judge.book import Book, Choice, Question
 from referee.judge.seats import Seats

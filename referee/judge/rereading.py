@@ -8,10 +8,10 @@ from itertools import takewhile
 from engine.actions import Action, Deal, Move, Play
 from engine.cards import DECK, Card
 from engine.errors import Refusal
-from engine.log import Basis, Step
+from engine.log.log import Basis, Step
 from engine.piles import Pile
-from engine.round import Cards, Verdict
-from engine.verdicts import judge_landing
+from engine.rules.round import Cards, Verdict
+from engine.rules.verdicts import judge_landing
 from referee.judge.book import Book
 from referee.judge.explaining import as_they_lie
 from referee.judge.places import SURE, Piles, Place

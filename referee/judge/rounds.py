@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from engine.actions import Action, Blocked, Deal, Show, WentOut
 from engine.cards import Card
 from engine.errors import Refusal
-from engine.game import Phase
-from engine.log import Basis
+from engine.log.log import Basis
 from engine.piles import SLOTS, Pile
+from engine.rules.game import Phase
 from referee.judge import deals, endings
 from referee.judge.book import Book, Question
 from referee.judge.explaining import as_they_lie

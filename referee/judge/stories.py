@@ -10,8 +10,8 @@ from typing import NamedTuple
 from engine.actions import Action, Allow, Draw, End, Move, Play, SetHand, SetStock, SetTurn, TakeBack
 from engine.cards import KING
 from engine.errors import Refusal
-from engine.game import Game
-from engine.round import HAND_SIZE, Verdict
+from engine.rules.game import Game
+from engine.rules.round import HAND_SIZE, Verdict
 from referee.judge.seats import SAME_SEAT_DEGREES, Seats, degrees_apart
 
 # Roughly negative log odds.

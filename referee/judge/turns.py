@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 
 from engine.actions import Action, Draw, End, Play, TakeBack
 from engine.errors import Refusal
-from engine.game import Game
-from engine.log import Basis, Step
+from engine.log.log import Basis, Step
+from engine.rules.game import Game
 from referee.judge.book import Book
 from referee.judge.seats import Seats
 from referee.judge.stories import CLEAR_BACK, HOPELESS, Happening, Laid, Reached, Story, continuations

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.game import Game, Phase
+from engine.rules.game import Game, Phase
 from hardware.frames import Frame
 from referee.live import photos
 from referee.live.chores import Chores

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from engine.events import Event
-from engine.game import Game
-from engine.rules import Rules
+from engine.rules.game import Game
+from engine.rules.options import Rules
 from hardware.lights import Lights
 from referee.live import playing
 from referee.live.judging import Judging, Observer

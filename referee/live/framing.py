@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from calibration.layout import STOCK, USUAL_FAN, Layout
-from engine.game import Game, Phase
 from engine.piles import Pile, parse_pile
+from engine.rules.game import Game, Phase
 from hardware.frames import Frame
 from referee.live import photos
 from referee.live.feed import Feed

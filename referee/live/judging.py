@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from engine.actions import Action
-from engine.entries import Basis
-from engine.game import Game
-from engine.steps import Step
+from engine.log.entries import Basis
+from engine.log.steps import Step
+from engine.rules.game import Game
 from referee.judge.book import Book, Choice, Question
 from referee.live.scribe import Scribe
 from referee.store import StoreError

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from engine.errors import Refusal
 from engine.events import Event
-from engine.game import Game
-from engine.log import Change, Log
-from engine.steps import Step
+from engine.log.log import Change, Log
+from engine.log.steps import Step
+from engine.rules.game import Game
 from referee.live import saved
 from referee.store import Receipt, Store
 from referee.store.errors import Damaged

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.actions import Action, Draw, End
-from engine.entries import Basis
 from engine.errors import Refusal
 from engine.events import Event
-from engine.formatting import format_line
-from engine.game import Game
-from engine.log import Log
-from engine.parsing import parse_line
-from engine.steps import Step
+from engine.log.entries import Basis
+from engine.log.log import Log
+from engine.log.steps import Step
+from engine.record.formatting import format_line
+from engine.record.parsing import parse_line
+from engine.rules.game import Game
 from referee.live.scribe import Scribe
 from referee.store import StoreError
 from webui.commands import Amend, Answer, Reopen, Replace, Tell, Undo

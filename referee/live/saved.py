@@ -4,11 +4,11 @@ from typing import TypeVar
 
 import msgspec
 
-from engine.entries import ENTRY_VERSION, Entry
 from engine.errors import Refusal
-from engine.game import Game
-from engine.log import Log
-from engine.rules import Rules
+from engine.log.entries import ENTRY_VERSION, Entry
+from engine.log.log import Log
+from engine.rules.game import Game
+from engine.rules.options import Rules
 from referee.store import Store, StoredGame, Summary
 from referee.store.errors import Damaged, TooNew
 from webui.commands import Preferences

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from engine.actions import Action
-from engine.entries import Basis
 from engine.events import Event
-from engine.formatting import format_line
-from engine.game import Game
-from engine.log import Change
+from engine.log.entries import Basis
+from engine.log.log import Change
 from engine.piles import Pile
-from engine.record import write_record
+from engine.record.formatting import format_line
+from engine.record.record import write_record
+from engine.rules.game import Game
 from referee.live.ledger import Ledger
 from referee.live.notices import NoticeBoard
 from referee.live.trail import Trail

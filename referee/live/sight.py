@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from calibration.layout import Layout
-from engine.game import Game, Phase
+from engine.rules.game import Game, Phase
 from hardware.frames import Camera
 from referee.judge import Judge
 from referee.live.chores import Chores

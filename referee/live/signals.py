@@ -1,7 +1,7 @@
 """What the lights say. It is derived from the snapshot that the phones get, so the two cannot disagree."""
 
-from engine.corrections import leaders
-from engine.game import Game, Phase
+from engine.rules.corrections import leaders
+from engine.rules.game import Game, Phase
 from hardware.lights.signals import Signals
 from webui.table import Snapshot
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from engine import errors
-from engine.game import Game
-from engine.log import Log
-from engine.record import write_record
-from engine.steps import Step
+from engine.log.log import Log
+from engine.log.steps import Step
+from engine.record.record import write_record
+from engine.rules.game import Game
 from referee.live import saved
 from referee.live.desk import Desk, Listener
 from referee.live.loop import Loop

@@ -6,8 +6,8 @@ from random import Random
 
 from engine import Card, Game, Verdict
 from engine.actions import Move, Play
+from engine.computer_players import legal_actions
 from engine.piles import PILES, SLOTS
-from engine.players import legal_actions
 from referee.simulator.scenario import Hazard
 
 HIDDEN_PLAYS = 2

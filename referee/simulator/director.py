@@ -8,9 +8,9 @@ from random import Random
 from engine import Card, Game, write_record
 from engine.actions import Action, Allow, Draw, End, Move, Play, Show, TakeBack
 from engine.cards import KING
-from engine.game import Phase
+from engine.computer_players import drawn_king, next_action, shuffled_deal
 from engine.piles import PILES
-from engine.players import drawn_king, next_action, shuffled_deal
+from engine.rules.game import Phase
 from referee.simulator import choices, dealing
 from referee.simulator.distractions import Distractions
 from referee.simulator.scenario import Hazard, Scenario

@@ -7,7 +7,7 @@ from itertools import count
 from engine import Game, Log, Refusal
 from engine.actions import Action
 from engine.events import Event, notice
-from engine.log import Basis, Step
+from engine.log.log import Basis, Step
 from referee.judge.book import Choice, Question
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from calibration.drawing import annotated
 from engine import Game
 from engine.events import Event
-from engine.telling import tell
+from engine.reports.events_in_words import tell
 from hardware.film import Film
 from referee.live.eyes import Eyes
 from vision.observations import Observation

@@ -5,10 +5,10 @@ from random import Random
 from engine import Log, Refusal, Rules, parse_line, read_record
 from engine.actions import Allow, Blocked, Draw, End, Move, Play, Show, TakeBack
 from engine.cards import DECK
-from engine.game import Phase
+from engine.computer_players import drawn_king, next_action, shuffled_deal
 from engine.piles import PILES
-from engine.players import drawn_king, next_action, shuffled_deal
-from engine.rules import CHOICES, PRESETS
+from engine.rules.game import Phase
+from engine.rules.options import CHOICES, PRESETS
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 DEAL = "deal 7H 9S 2C QD"

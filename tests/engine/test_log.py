@@ -4,8 +4,8 @@ import pytest
 
 from engine import Conflict, Log, Refusal, parse_line, read_record, write_record
 from engine.actions import End
-from engine.entries import Entry
-from engine.game import Phase
+from engine.log.entries import Entry
+from engine.rules.game import Phase
 from tests.engine.table import DEAL, RUN, faults, fields, fix, kinds, penalties, pile, say, step_of, table
 
 STORED = """{"version": 1, "number": 2, "basis": "seen", "lines": ["play 6S N"], "edits": {}, "keeps_players": true,

@@ -8,11 +8,11 @@ import pytest
 
 from engine import Log, Refusal, actions, read_record, write_record
 from engine.cards import DECK
-from engine.entries import Entry
+from engine.log.entries import Entry
 from engine.piles import PILES, SLOTS
-from engine.record import replay
-from engine.rules import CHOICES
-from engine.telling import tell
+from engine.record.record import replay
+from engine.reports.events_in_words import tell
+from engine.rules.options import CHOICES
 from tests.engine.table import NAMES, RandomGame, random_game, standing_events
 
 SEEDS = range(25)

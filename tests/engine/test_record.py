@@ -6,8 +6,8 @@ from engine import Log, Refusal, Rules, format_line, parse_line, read_record, wr
 from engine.actions import Foul, Join, Leave, Play, Result, SetHand, SetTurn, Show, Waive, WentOut
 from engine.cards import DECK
 from engine.piles import Pile
-from engine.record import MAX_RECORD_BYTES, replay
-from engine.rules import OPTIONS
+from engine.record.record import MAX_RECORD_BYTES, replay
+from engine.rules.options import OPTIONS
 from tests.engine.table import DEAL, say
 
 FORMAT_1 = """format: 1

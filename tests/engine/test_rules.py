@@ -1,8 +1,8 @@
 import pytest
 
 from engine import Refusal, Rules
-from engine.explain import OPTION_LABELS, PRESET_SUMMARIES, explain_rules
-from engine.rules import CHOICES, OPTIONS, PRESETS
+from engine.reports.rules_in_words import OPTION_LABELS, PRESET_SUMMARIES, explain_rules
+from engine.rules.options import CHOICES, OPTIONS, PRESETS
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from engine import Refusal
 from engine.cards import DECK
-from engine.game import Phase
+from engine.rules.game import Phase
 from tests.engine.table import DEAL, RUN, fields, kinds, penalties, say, table
 
 OUT = f"{DEAL}; hand Bo 2; hand Cy 3; out Ann"

@@ -6,8 +6,8 @@ from random import Random
 
 from engine import format_line
 from engine.actions import Draw, Play, Show
-from engine.game import Phase
-from engine.players import drawn_king, next_action, shuffled_deal
+from engine.computer_players import drawn_king, next_action, shuffled_deal
+from engine.rules.game import Phase
 from tests.referee.live.rig import Rig
 from vision.chips import ChipCount
 from webui import Site

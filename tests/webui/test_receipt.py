@@ -3,7 +3,7 @@
 import json
 
 from engine.actions import Draw
-from engine.entries import Basis
+from engine.log.entries import Basis
 from tests.webui.evening import DEAL
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.entries import Basis
-from engine.receipt import Receipt, counted
-from engine.round import Fine
-from engine.steps import Step
+from engine.log.entries import Basis
+from engine.log.steps import Step
+from engine.reports.receipt import Receipt, counted
+from engine.rules.round import Fine
 
 from ..table import Snapshot
 from .steps import View

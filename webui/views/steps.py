@@ -4,11 +4,11 @@ from typing import Any
 
 from engine import actions
 from engine.cards import Card
-from engine.game import Game
+from engine.log.steps import Step
 from engine.piles import Pile, pile_name
-from engine.receipt import counted
-from engine.steps import Step
-from engine.telling import tell
+from engine.reports.events_in_words import tell
+from engine.reports.receipt import counted
+from engine.rules.game import Game
 
 View = dict[str, Any]
 Piece = str | dict[str, str | None]

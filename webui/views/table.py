@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from engine.actions import Move
-from engine.game import Game, Phase
 from engine.piles import PILES, Pile
-from engine.receipt import counted
-from engine.round import Verdict, share_out
+from engine.reports.receipt import counted
+from engine.rules.game import Game, Phase
+from engine.rules.round import Verdict, share_out
 
 from ..table import CameraView, Event, Snapshot
 from .receipt import outcome, to_pay, winning

@@ -1,5 +1,5 @@
-from engine.game import Phase
 from engine.piles import Pile
+from engine.rules.game import Phase
 from tests.referee.judge.table import Table
 
 

@@ -20,10 +20,10 @@ from engine.cards import DECK
 from engine.errors import Refusal, quoted
 from engine.events import Event, undo
 from engine.names import find_player
-from engine.receipt import make_receipt
-from engine.round import Round, Score, Turn, left_of
-from engine.rules import MAX_NUMBER
-from engine.turns import fine
+from engine.reports.receipt import make_receipt
+from engine.rules.options import MAX_NUMBER
+from engine.rules.round import Round, Score, Turn, left_of
+from engine.rules.turns import fine
 
 FOULS = ("illegal_play", "must_play", "withheld_king", "pass")
 

@@ -5,9 +5,9 @@ from random import Random
 
 from engine.actions import Action, Deal, Draw, End, Move, Play
 from engine.cards import DECK, KING, Card
-from engine.game import Game
 from engine.piles import PILES, SLOTS, STALLS, Pile
-from engine.round import HAND_SIZE, Verdict
+from engine.rules.game import Game
+from engine.rules.round import HAND_SIZE, Verdict
 
 
 def shuffled_deal(game: Game, random: Random) -> tuple[Deal, dict[str, list[Card]], list[Card]]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from engine.receipt import counted
-from engine.rules import Rules
+from engine.reports.receipt import counted
+from engine.rules.options import Rules
 
 PRESET_SUMMARIES: Mapping[str, str] = {
     "boxed": "The shop's set: chips, a pot to win, and kings that must be played.",

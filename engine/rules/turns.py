@@ -8,8 +8,8 @@ from engine.errors import Refusal
 from engine.events import Event, notice
 from engine.names import find_player
 from engine.piles import PILES, SLOTS, pile_name
-from engine.round import HAND_SIZE, Alarm, Fine, Round, Trace, Turn, Verdict, left_of
-from engine.verdicts import explain_fault, is_tidying, judge, moved_cards
+from engine.rules.round import HAND_SIZE, Alarm, Fine, Round, Trace, Turn, Verdict, left_of
+from engine.rules.verdicts import explain_fault, is_tidying, judge, moved_cards
 
 
 def deal(round_: Round, action: Deal, events: list[Event]) -> Round:

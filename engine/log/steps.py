@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, Rescore, Result, SetTurn, TakeBack, Waive
-from engine.entries import Basis
 from engine.errors import Conflict, Refusal
 from engine.events import Event
-from engine.formatting import format_line
-from engine.game import ENDS_ALARM, Game, Phase
-from engine.receipt import score_of
-from engine.round import Score, Verdict, left_of
+from engine.log.entries import Basis
+from engine.record.formatting import format_line
+from engine.reports.receipt import score_of
+from engine.rules.game import ENDS_ALARM, Game, Phase
+from engine.rules.round import Score, Verdict, left_of
 
 
 class Step(NamedTuple):

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine.actions import Join, Leave, SetRules
-from engine.chain import Chain
-from engine.corrections import drop_out, leaders
 from engine.errors import Refusal
 from engine.events import Event, changes, notice
 from engine.names import MIN_PLAYERS, check_name, check_players, find_player
-from engine.receipt import Receipt, closing_events, make_receipt
-from engine.round import Round, left_of, undealt_round
-from engine.rules import Rules
-from engine.turns import clear_alarm
+from engine.reports.receipt import Receipt, closing_events, make_receipt
+from engine.rules.chain import Chain
+from engine.rules.corrections import drop_out, leaders
+from engine.rules.options import Rules
+from engine.rules.round import Round, left_of, undealt_round
+from engine.rules.turns import clear_alarm
 
 
 class Match(NamedTuple):

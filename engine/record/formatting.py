@@ -6,9 +6,9 @@ from typing import assert_never
 from engine import actions
 from engine.actions import Action
 from engine.cards import card_code, find_card
-from engine.parsing import KEYWORDS
 from engine.piles import SLOTS, STALLS
-from engine.words import Word
+from engine.record.parsing import KEYWORDS
+from engine.record.words import Word
 
 
 def format_name(name: str) -> str:

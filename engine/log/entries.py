@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from engine.actions import Action
 from engine.errors import Refusal
-from engine.formatting import format_line
-from engine.parsing import parse_line
-from engine.round import Score
+from engine.record.formatting import format_line
+from engine.record.parsing import parse_line
+from engine.rules.round import Score
 
 ENTRY_VERSION = 1
 

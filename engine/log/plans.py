@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from engine.actions import Action, Allow, Deal, Move, Play, TakeBack
-from engine.entries import Entry
-from engine.game import ENDS_ALARM
-from engine.steps import Plan, Step
+from engine.log.entries import Entry
+from engine.log.steps import Plan, Step
+from engine.rules.game import ENDS_ALARM
 
 
 def appended_plans(entry: Entry) -> list[Plan]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from engine.cards import Card, card_symbol
 from engine.piles import Pile
-from engine.round import Cards, Round, Trace, Verdict
-from engine.verdicts import judge_landing
+from engine.rules.round import Cards, Round, Trace, Verdict
+from engine.rules.verdicts import judge_landing
 
 
 def review(round_: Round, hands: Mapping[str, tuple[Card, ...]]) -> tuple[tuple[str, str], ...]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from engine.actions import Move, Play
 from engine.cards import DECK, Card
-from engine.chain import Chain
 from engine.events import Event
 from engine.piles import PILES, Pile
-from engine.rules import Rules
+from engine.rules.chain import Chain
+from engine.rules.options import Rules
 
 HAND_SIZE = 7
 Cards = tuple[Card | None, ...]

@@ -4,7 +4,7 @@ from engine.actions import Move, Play
 from engine.cards import ACE, DECK, KING, RANKS, Card, card_symbol
 from engine.errors import Refusal
 from engine.piles import Pile, pile_name
-from engine.round import Cards, Round, Verdict
+from engine.rules.round import Cards, Round, Verdict
 
 _RANK_WORDS = {ACE: "ace", 11: "jack", 12: "queen", KING: "king"}
 

@@ -9,8 +9,8 @@ from engine.actions import Action
 from engine.cards import UNSEEN, Card, find_card, parse_card
 from engine.errors import Refusal, quoted
 from engine.piles import SLOTS, Pile, find_pile, parse_pile
-from engine.rules import OPTIONS, check_option, option_name, parse_number
-from engine.words import Word, joined, split_at_commas, split_words, without_comment
+from engine.record.words import Word, joined, split_at_commas, split_words, without_comment
+from engine.rules.options import OPTIONS, check_option, option_name, parse_number
 
 _ONLY_AT_THE_TOP = ("format", "players")
 HEADINGS = (*_ONLY_AT_THE_TOP, "rules")

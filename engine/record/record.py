@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from engine.actions import Action, Deal, Result, SetRules
-from engine.announcing import with_id
 from engine.errors import Refusal
 from engine.events import Event, undo
-from engine.formatting import format_line, format_name
-from engine.game import Game
-from engine.log import Log
+from engine.log.event_ids import with_id
+from engine.log.log import Log
 from engine.names import check_players
-from engine.parsing import parse_action, refuse_heading, split_option
-from engine.rules import Rules, parse_number
-from engine.words import parse_names, without_comment
+from engine.record.formatting import format_line, format_name
+from engine.record.parsing import parse_action, refuse_heading, split_option
+from engine.record.words import parse_names, without_comment
+from engine.rules.game import Game
+from engine.rules.options import Rules, parse_number
 
 RECORD_FORMAT = 1
 MAX_RECORD_BYTES = 10_000_000

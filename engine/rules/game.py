@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from typing import Any
 
-from engine import actions, corrections, match, turns, verdicts
+from engine import actions
 from engine.actions import Action, Deal, Move, Play, Result
 from engine.cards import Card, card_code
 from engine.errors import Refusal
 from engine.events import Event
 from engine.names import check_players
 from engine.piles import Pile
-from engine.receipt import Receipt, make_receipt
-from engine.round import Alarm, Cards, Round, Verdict, undealt_round
-from engine.rules import PRESETS, Rules
+from engine.reports.receipt import Receipt, make_receipt
+from engine.rules import corrections, match, turns, verdicts
+from engine.rules.options import PRESETS, Rules
+from engine.rules.round import Alarm, Cards, Round, Verdict, undealt_round
 
 MAX_AMENDMENTS = 1000  # a round's corrections, since each may work out its whole receipt again
 _RoundStep = Callable[[Round, Any, list[Event]], Round]

@@ -3,7 +3,7 @@
 from engine.cards import card_symbol, find_card
 from engine.events import Event
 from engine.piles import Pile, pile_name
-from engine.receipt import counted
+from engine.reports.receipt import counted
 
 _PENALTIES = {
     "pass": "for passing",

@@ -5,15 +5,15 @@ from itertools import count
 from typing import NamedTuple
 
 from engine.actions import Action, Allow, Play, SetHand, SetRules
-from engine.announcing import announce, with_id
-from engine.entries import Basis, Entry
 from engine.errors import Refusal, quoted
 from engine.events import Event
-from engine.game import Game
-from engine.plans import appended_plans, corrected_plans
-from engine.round import Fine
-from engine.rules import PRESETS, Rules
-from engine.steps import Step, work_out
+from engine.log.entries import Basis, Entry
+from engine.log.event_ids import announce, with_id
+from engine.log.plans import appended_plans, corrected_plans
+from engine.log.steps import Step, work_out
+from engine.rules.game import Game
+from engine.rules.options import PRESETS, Rules
+from engine.rules.round import Fine
 
 
 class Change(NamedTuple):

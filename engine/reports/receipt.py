@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from engine.cards import DECK, KING, Card, card_symbol
 from engine.events import Event, notice
-from engine.review import review
-from engine.round import Fine, Round, Score
-from engine.rules import Rules
+from engine.reports.must_play_review import review
+from engine.rules.options import Rules
+from engine.rules.round import Fine, Round, Score
 
 COURT_VALUE = 10
 Hands = Mapping[str, tuple[Card, ...]]

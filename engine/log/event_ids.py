@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from engine.cards import card_code
 from engine.events import Event, undo
-from engine.round import Alarm
-from engine.steps import Step
+from engine.log.steps import Step
+from engine.rules.round import Alarm
 
 _DETAILS = ("id", "text", "foul", "nth")  # these may change while the event still holds
 

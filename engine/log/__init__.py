@@ -1,0 +1,1 @@
+"""A game as an append-only log, with undo and corrections."""

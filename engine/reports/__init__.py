@@ -1,0 +1,1 @@
+"""What is told about a game: receipts, reviews, and rules and events in words."""

@@ -12,9 +12,9 @@ from benchmarks.reader_material import labels
 from vision.chips import ChipCounter
 from vision.photos import load_photo
 from vision.reader import Reader
-from vision.synthetic.chance import Chance
-from vision.synthetic.chips.scenes import APART, HEAPED, TOUCHING, ChipStudio, Spill
-from vision.synthetic.masks import Art
+from vision.training.painting.chance import Chance
+from vision.training.painting.chips.scenes import APART, HEAPED, TOUCHING, ChipStudio, Spill
+from vision.training.painting.masks import Art
 
 Case = tuple[np.ndarray, int]
 A_THIRD, GRAZING = 1.1, 1.6  # radii between centres: one chip hides a third of another, or a tenth

@@ -11,9 +11,9 @@ from engine.piles import PILES, Pile
 from referee.judge.rereading import twin
 from referee.judge.seats import degrees_apart
 from referee.simulator import script as scripts
+from referee.simulator.painter.scene import CARD_HEIGHT, Prop, Thing
 from referee.simulator.scenario import Hazard
 from vision.observations import Observation, Reach, SeenCard, Sighting, Spread, Touch
-from vision.synthetic.table.scene import CARD_HEIGHT, Prop, Thing
 
 STEP_SECONDS = 0.2
 SETTLING_SECONDS = 0.1

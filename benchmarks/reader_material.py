@@ -12,7 +12,7 @@ from engine.cards import DECK, Card
 from vision.photos import load_photo
 from vision.reader import Reader
 from vision.reader.inputs import upright
-from vision.synthetic.masks import fit, stamp, trim
+from vision.training.painting.masks import fit, stamp, trim
 
 Label = dict[str, Any]
 WARM_QUARTER_LIGHT = (0.18, 0.25, 0.30)

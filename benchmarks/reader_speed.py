@@ -20,10 +20,10 @@ from onnxruntime import quantization
 from vision.reader import Reader
 from vision.reader.inputs import classifier_input, finder_input
 from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
-from vision.synthetic.chance import Chance
-from vision.synthetic.faces import paint_face
-from vision.synthetic.masks import Art
-from vision.synthetic.scenes import Canvas
+from vision.training.painting.chance import Chance
+from vision.training.painting.faces import paint_face
+from vision.training.painting.masks import Art
+from vision.training.painting.scenes import Canvas
 
 PILE_SHAPE, INDEX_LENGTH = (440, 240, 3), 35
 YOLO_SHAPE = (1, 3, 640, 640)

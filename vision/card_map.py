@@ -67,9 +67,9 @@ class CardMap:
             (body, card)
             for body, card in self._bodies
             if all(math.dist(card.centre, (index.x, index.y)) > SAME_CARD * body.centre.length for index in touched)
-            and all(index in looks for index in body.sighting.indices)
+            and all(index in looks for index in body.corners.indices)
         ]
-        spoken_for = {index for body, _ in self._bodies for index in body.sighting.indices}
+        spoken_for = {index for body, _ in self._bodies for index in body.corners.indices}
         bodies = gather([index for index in looks if index not in spoken_for])
         self._bodies += [(body, _lying(body, looks)) for body in bodies]
         self.cards = _supported([card for _, card in self._bodies])
@@ -98,15 +98,15 @@ def _revised(mark: Mark, again: Index | None, changed: bool, prompted: bool) -> 
 
 
 def _lying(body: Body, looks: dict[Index, int]) -> LyingCard:
-    sighting, outline = body.sighting, body.outline()
+    corners, outline = body.corners, body.outline()
     return LyingCard(
-        card=sighting.card,
-        confidence=sighting.confidence,
-        looks=max(looks[index] for index in sighting.indices),
+        card=corners.card,
+        confidence=corners.confidence,
+        looks=max(looks[index] for index in corners.indices),
         centre=(body.centre.x, body.centre.y),
         length=math.dist(outline[1], outline[2]),
-        whole=sighting.diagonal is not None,
-        corners=tuple((index.x, index.y) for index in sighting.indices),
+        whole=corners.diagonal is not None,
+        corners=tuple((index.x, index.y) for index in corners.indices),
     )
 
 

@@ -122,8 +122,8 @@ class Desk:
 
     def _first_outcome(self, request_id: str) -> Outcome | None:
         """The store has those of the commands that change it; the rest last only as long as their effects."""
-        receipt = self._store.receipt(request_id)
-        return Outcome(receipt.revision, receipt.events) if receipt else self._passing_outcomes.get(request_id)
+        first = self._store.acknowledgement(request_id)
+        return Outcome(first.revision, first.events) if first else self._passing_outcomes.get(request_id)
 
     def _carry_out(self, command: Command, request_id: str | None) -> tuple[Event, ...]:
         match command:

@@ -8,7 +8,7 @@ from engine.log.log import Change, Log
 from engine.log.steps import Step
 from engine.rules.game import Game
 from referee.live import saved
-from referee.store import Receipt, Store
+from referee.store import Acknowledgement, Store
 from referee.store.errors import Damaged
 
 MOST_ENTRIES = 50_000  # ten times a four-hour game
@@ -58,9 +58,9 @@ class Ledger:
         return steps[start:]
 
     def begin(self, game: Game, request_id: str | None) -> None:
-        receipt = Receipt(self.revision + 1)
+        acknowledgement = Acknowledgement(self.revision + 1)
         self._store.begin_game(
-            saved.opening_of(game, receipt.revision + 1), saved.summary_of(game), receipt, request_id
+            saved.opening_of(game, acknowledgement.revision + 1), saved.summary_of(game), acknowledgement, request_id
         )
         self.resume()
 
@@ -69,14 +69,14 @@ class Ledger:
         if len(self.log.entries) >= MOST_ENTRIES:
             raise Refusal(f"A game holds at most {MOST_ENTRIES:,} actions and corrections. Start a new one.")
         events = tuple(event if t is None else {**event, "t": t} for event in change.events)
-        receipt = Receipt(self.revision + 1, events)
-        self._store.append(saved.text_of(change.entry), saved.summary_of(change.game), receipt, request_id)
+        acknowledgement = Acknowledgement(self.revision + 1, events)
+        self._store.append(saved.text_of(change.entry), saved.summary_of(change.game), acknowledgement, request_id)
         self.log.commit(change)
-        self.revision = receipt.revision
+        self.revision = acknowledgement.revision
         return events
 
     def delete(self, game_id: int, request_id: str | None) -> None:
         is_open = game_id == self.game_id
-        self._store.delete_game(game_id, Receipt(self.revision + is_open), request_id)
+        self._store.delete_game(game_id, Acknowledgement(self.revision + is_open), request_id)
         if is_open:
             self.resume()

@@ -8,8 +8,8 @@ from engine import Refusal, Rules
 from engine.names import MAX_PLAYERS, MIN_PLAYERS
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
+from referee.simulator.painter.photographs import ArtError
 from referee.simulator.scenario import Hazard, Scenario
-from vision.synthetic.table.photographs import ArtError
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 EVERY_HAZARD = "all"

@@ -6,9 +6,9 @@ from random import Random
 
 from engine.piles import SLOTS
 from referee.simulator.arms import Arm, between, outside
+from referee.simulator.painter.scene import Lens, Pose, Prop, Scene, Thing, place_of
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Disturbance, Script, Tabletop
-from vision.synthetic.table.scene import Lens, Pose, Prop, Scene, Thing, place_of
 
 ASPECT = 16 / 9
 TILT = 25.0

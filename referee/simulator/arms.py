@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from itertools import count
 
+from referee.simulator.painter.optics import projection
+from referee.simulator.painter.scene import Face, Lens, Pose, Prop, Thing
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand, Reach, Script, Tabletop
-from vision.synthetic.table.optics import projection
-from vision.synthetic.table.scene import Face, Lens, Pose, Prop, Thing
 
 OUT_OF_SIGHT = 90.0  # how far past the picture's edge a hand and its card are hidden
 SHOULDER = 260.0  # beyond that

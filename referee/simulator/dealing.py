@@ -7,9 +7,9 @@ from engine import Card
 from engine.actions import Deal
 from engine.piles import PILES
 from referee.simulator.laying import faces_of, top_of
+from referee.simulator.painter.scene import Face, Prop
 from referee.simulator.script import Errand, Reach, Tabletop
 from referee.simulator.stage import Stage, Visit
-from vision.synthetic.table.scene import Face, Prop
 
 ONE_SWEEP_ODDS = 0.5
 SHUFFLE_SECONDS = 4.0

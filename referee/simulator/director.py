@@ -13,11 +13,11 @@ from engine.piles import PILES
 from engine.rules.game import Phase
 from referee.simulator import choices, dealing
 from referee.simulator.distractions import Distractions
+from referee.simulator.painter.scene import Pose, Prop
 from referee.simulator.scenario import Hazard, Scenario
 from referee.simulator.script import Disturbance, Errand, Reach, Script
 from referee.simulator.stage import Stage, Visit
 from referee.simulator.truth import Truth
-from vision.synthetic.table.scene import Pose, Prop
 
 # Seconds
 BEFORE_DEAL, AFTER_DEAL, AFTER_ROUND = 1.0, 2.5, 5.0

@@ -8,10 +8,10 @@ from typing import Any
 from engine import Card, Pile
 from engine.piles import PILES
 from referee.simulator.laying import faces_of, knocked, lift, top_of
+from referee.simulator.painter.scene import Pose, Prop
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import INDEX_ENDS, Disturbance, Errand
 from referee.simulator.stage import Stage, Visit
-from vision.synthetic.table.scene import Pose, Prop
 
 ODDS_OF_ONE, MOST_ODDS = 0.09, 0.7  # before each step of a turn, for each hazard that is switched on
 KNOCK_SECONDS, KNOCK_STEPS = 0.3, 3

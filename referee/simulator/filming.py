@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from referee.simulator.animation import Animation
+from referee.simulator.painter.painter import Painter
 from referee.simulator.script import Script
-from vision.synthetic.table.painter import Painter
 
 CODEC = cv2.VideoWriter.fourcc(*"mp4v")  # the one MP4 encoder in every OpenCV wheel
 

@@ -7,9 +7,9 @@ from random import Random
 from engine import Pile
 from engine.cards import DECK
 from engine.piles import PILES
+from referee.simulator.painter.scene import CARD_HEIGHT, SLOT_STEP, STALL_RADIUS, Face, Pose, Prop, Thing, place_of
 from referee.simulator.scenario import Hazard, Scenario
 from referee.simulator.script import Cards, Tabletop
-from vision.synthetic.table.scene import CARD_HEIGHT, SLOT_STEP, STALL_RADIUS, Face, Pose, Prop, Thing, place_of
 
 FAN_STEP = (22.0, 27.0)
 FAN_LENGTH, LONG_FAN_LENGTH = 54.0, 125.0

@@ -1,6 +1,6 @@
 """A simulated game as plain values: who reaches where and when, and how the cards lie. It holds no pixels.
 
-Times are seconds from the film's start. Poses and bearings are those of `vision.synthetic.table.scene`.
+Times are seconds from the film's start. Poses and bearings are those of `referee.simulator.painter.scene`.
 """
 
 from bisect import bisect_right
@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 from engine import Pile
 from engine.piles import PILES
+from referee.simulator.painter.scene import CARD_HEIGHT, CARD_WIDTH, Face, Pose, Thing
 from referee.simulator.scenario import Hazard, Scenario
-from vision.synthetic.table.scene import CARD_HEIGHT, CARD_WIDTH, Face, Pose, Thing
 
 Cards = tuple[Thing, ...]  # from the lowest up
 Place = Pile | Literal["stock", "seat"]

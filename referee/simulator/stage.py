@@ -6,9 +6,9 @@ from random import Random
 
 from engine import Pile
 from referee.simulator.laying import Laying, faces_of, lift, top_of
+from referee.simulator.painter.scene import Face, Pose
 from referee.simulator.scenario import Hazard, Scenario
 from referee.simulator.script import Disturbance, Errand, Place, Reach, Stop, Tabletop
-from vision.synthetic.table.scene import Face, Pose
 
 # Ranges of seconds
 TRAVEL = (0.6, 0.85)

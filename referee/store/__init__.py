@@ -2,6 +2,15 @@
 
 from referee.store.errors import CannotWrite, StoreError
 from referee.store.folder import DataFolder, default_folder
-from referee.store.games import Receipt, Store, StoredGame, Summary
+from referee.store.games import Acknowledgement, Store, StoredGame, Summary
 
-__all__ = ["CannotWrite", "DataFolder", "Receipt", "Store", "StoreError", "StoredGame", "Summary", "default_folder"]
+__all__ = [
+    "Acknowledgement",
+    "CannotWrite",
+    "DataFolder",
+    "Store",
+    "StoreError",
+    "StoredGame",
+    "Summary",
+    "default_folder",
+]

@@ -15,7 +15,7 @@ from referee.store.folder import DataFolder
 
 T = TypeVar("T")
 
-RECEIPTS_KEPT = 10_000
+ACKNOWLEDGEMENTS_KEPT = 10_000
 LARGEST_ID = 2**63 - 1
 
 
@@ -27,7 +27,7 @@ class Summary(msgspec.Struct, frozen=True):
     rounds: int = 0
 
 
-class Receipt(msgspec.Struct, frozen=True):
+class Acknowledgement(msgspec.Struct, frozen=True):
     """The first answer to a request."""
 
     revision: int
@@ -44,7 +44,7 @@ class StoredGame:
 
 
 class Store:
-    """Each write is one transaction with its receipt, so a retried request is found exactly if it took effect."""
+    """Each write is one transaction with its acknowledgement, so a retried request is found exactly if it took effect."""
 
     def __init__(self, folder: DataFolder, beside: bool = False) -> None:
         self.database = Database(folder, beside)
@@ -55,33 +55,37 @@ class Store:
     def revision(self) -> int:
         return self.database.read("SELECT revision FROM counters", decode=lambda row: _checked(row[0], int))[0]
 
-    def begin_game(self, opening: str, summary: Summary, receipt: Receipt, request_id: str | None) -> None:
+    def begin_game(
+        self, opening: str, summary: Summary, acknowledgement: Acknowledgement, request_id: str | None
+    ) -> None:
         """Any open game is packed into the history."""
         entries = self.database.read("SELECT CAST(entry AS BLOB) FROM entries ORDER BY revision", decode=_first)
         self.database.write(
             ("UPDATE games SET packed = ? WHERE packed IS NULL", (zlib.compress(b"\n".join(entries)),)),
             ("DELETE FROM entries", ()),
             ("INSERT INTO games (started, opening, summary) VALUES (?, ?, ?)", (time.time(), opening, _json(summary))),
-            *_acknowledge(receipt, request_id),
+            *_acknowledge(acknowledgement, request_id),
         )
 
-    def append(self, entry: str, summary: Summary, receipt: Receipt, request_id: str | None) -> None:
+    def append(self, entry: str, summary: Summary, acknowledgement: Acknowledgement, request_id: str | None) -> None:
         self.database.write(
-            ("INSERT INTO entries VALUES (?, ?, ?)", (receipt.revision, entry, zlib.crc32(entry.encode()))),
+            ("INSERT INTO entries VALUES (?, ?, ?)", (acknowledgement.revision, entry, zlib.crc32(entry.encode()))),
             ("UPDATE games SET summary = ?1 WHERE packed IS NULL AND summary != ?1", (_json(summary),)),
-            *_acknowledge(receipt, request_id),
+            *_acknowledge(acknowledgement, request_id),
         )
 
-    def delete_game(self, game_id: int, receipt: Receipt, request_id: str | None) -> None:
+    def delete_game(self, game_id: int, acknowledgement: Acknowledgement, request_id: str | None) -> None:
         self.database.write(
             ("DELETE FROM entries WHERE ? IN (SELECT id FROM games WHERE packed IS NULL)", (game_id,)),
             ("DELETE FROM games WHERE id = ?", (game_id,)),
-            *_acknowledge(receipt, request_id),
+            *_acknowledge(acknowledgement, request_id),
         )
 
-    def receipt(self, request_id: str) -> Receipt | None:
+    def acknowledgement(self, request_id: str) -> Acknowledgement | None:
         query = "SELECT outcome FROM receipts WHERE request = ?"
-        return _only(self.database.read(query, _digest(request_id), decode=lambda row: _decoded(row[0], Receipt)))
+        return _only(
+            self.database.read(query, _digest(request_id), decode=lambda row: _decoded(row[0], Acknowledgement))
+        )
 
     def open_game_id(self) -> int | None:
         return _only(self.database.read("SELECT id FROM games WHERE packed IS NULL", decode=_first))
@@ -113,11 +117,11 @@ class Store:
         self.database.write(("INSERT OR REPLACE INTO memory VALUES (?, ?)", (name, text)))
 
 
-def _acknowledge(receipt: Receipt, request_id: str | None) -> Iterable[Statement]:
-    yield "UPDATE counters SET revision = ?", (receipt.revision,)
+def _acknowledge(acknowledgement: Acknowledgement, request_id: str | None) -> Iterable[Statement]:
+    yield "UPDATE counters SET revision = ?", (acknowledgement.revision,)
     if request_id is not None:
-        yield "INSERT INTO receipts (request, outcome) VALUES (?, ?)", (_digest(request_id), _json(receipt))
-        yield "DELETE FROM receipts WHERE number <= (SELECT max(number) FROM receipts) - ?", (RECEIPTS_KEPT,)
+        yield "INSERT INTO receipts (request, outcome) VALUES (?, ?)", (_digest(request_id), _json(acknowledgement))
+        yield "DELETE FROM receipts WHERE number <= (SELECT max(number) FROM receipts) - ?", (ACKNOWLEDGEMENTS_KEPT,)
 
 
 def _digest(request_id: str) -> str:

@@ -16,9 +16,9 @@ from hardware import systemd
 from hardware.checks import Status, check_disk, check_heat, check_network, check_pins, check_power, gpio, machine
 from hardware.pins import DEFAULT_PINS, Wiring
 from referee.cli import _picture_checks, main
+from referee.simulator.painter.painter import Painter
+from referee.simulator.painter.scene import Lens, Pose, Prop, Scene, Thing, place_of
 from referee.store import DataFolder
-from vision.synthetic.table.painter import Painter
-from vision.synthetic.table.scene import Lens, Pose, Prop, Scene, Thing, place_of
 
 PICTURE_CHECKS = ("light", "focus", "glare", "card size")
 

@@ -12,12 +12,12 @@ from engine.piles import SLOTS
 from referee.simulator.animation import Animation
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
+from referee.simulator.painter.optics import projection
+from referee.simulator.painter.painter import NOISE_LEVELS, Painter
+from referee.simulator.painter.scene import Lens, Pose, Scene, Thing
 from referee.simulator.scenario import Hazard, Scenario
 from referee.simulator.script import INDEX_ENDS
 from vision.reader import Reader
-from vision.synthetic.table.optics import projection
-from vision.synthetic.table.painter import NOISE_LEVELS, Painter
-from vision.synthetic.table.scene import Lens, Pose, Scene, Thing
 
 SMALL = 240
 ROUNDING = 12  # levels, along an edge that two boxes sample a hair apart

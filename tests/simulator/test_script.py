@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from engine import Pile, Rules, parse_card, read_record
 from referee.simulator.director import write_script
+from referee.simulator.painter.scene import Pose, Prop, Thing
 from referee.simulator.scenario import Hazard, Scenario
 from referee.simulator.script import Errand, Tabletop
-from vision.synthetic.table.scene import Pose, Prop, Thing
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 RULES = st.builds(

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.chips.candidates import Candidate, agreed, decide, distinct, evidence, likely_radii
 from vision.chips.cells import WEIGHTS_FILE
 from vision.chips.scan import scan
-from vision.chips.sightings import Sighting, agreed, decide, distinct, evidence, likely_radii
 from vision.reader.runtime import WEIGHTS, Network
 
 SURVEY_PIXELS = 2.4e6  # the finest view of the first survey
@@ -41,11 +41,11 @@ class ChipCounter:
 
     def count(self, image: np.ndarray) -> ChipCount:
         """Count the chips in a BGR picture."""
-        found, sure = decide(self._sightings(image))
+        found, sure = decide(self._candidates(image))
         chips = sorted((Chip(seen.x, seen.y, seen.radius) for seen in found), key=lambda chip: chip.y)
         return ChipCount(len(chips), sure, tuple(chips))
 
-    def _sightings(self, image: np.ndarray) -> list[Sighting]:
+    def _candidates(self, image: np.ndarray) -> list[Candidate]:
         pixels = image.shape[0] * image.shape[1]
         finest = min(SURVEY_ZOOM, math.sqrt(SURVEY_PIXELS / pixels))
         octaves = math.floor(math.log2(min(image.shape[:2]) * finest / SMALLEST_VIEW)) + 1
@@ -54,12 +54,12 @@ class ChipCounter:
             return self._search(image, [min(1, math.sqrt(MOST_PIXELS / pixels))])
         return found
 
-    def _search(self, image: np.ndarray, zooms: list[float]) -> list[Sighting]:
+    def _search(self, image: np.ndarray, zooms: list[float]) -> list[Candidate]:
         survey = [seen for zoom in zooms for seen in scan(self._network, image, zoom)]
         rivals = [self._look_closely(image, radius, survey) for radius in likely_radii(distinct(survey))]
         return max(rivals, key=evidence, default=[])
 
-    def _look_closely(self, image: np.ndarray, radius: float, survey: list[Sighting]) -> list[Sighting]:
+    def _look_closely(self, image: np.ndarray, radius: float, survey: list[Candidate]) -> list[Candidate]:
         near = [seen for seen in survey if radius / 2 < seen.radius < radius * 2]
         return agreed(
             [scan(self._network, image, min(MOST_ZOOM, size / radius), mirror, near) for size, mirror in CLOSE_LOOKS]

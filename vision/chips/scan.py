@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.chips import cells
+from vision.chips.candidates import Candidate
 from vision.chips.cells import COARSEST_STRIDE, STRIDE
-from vision.chips.sightings import Sighting
 from vision.reader.runtime import Network
 
 TILE, TILE_MARGIN = 576, 48  # tiles keep the network's memory small, whatever the picture's size
@@ -23,9 +23,9 @@ def scan(
     image: np.ndarray,
     zoom: float,
     mirror: Mirror = (1, 1),
-    near: Sequence[Sighting] | None = None,
-) -> list[Sighting]:
-    """Look at the picture magnified by `zoom`: all of it, or only the parts `near` earlier sightings."""
+    near: Sequence[Candidate] | None = None,
+) -> list[Candidate]:
+    """Look at the picture magnified by `zoom`: all of it, or only the parts `near` earlier candidates."""
     size = max(1, round(image.shape[1] * zoom)), max(1, round(len(image) * zoom))
     view = cv2.resize(image, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
     width, height = (math.ceil(side / COARSEST_STRIDE) * COARSEST_STRIDE for side in size)
@@ -69,11 +69,11 @@ def _ask(network: Network, tile: np.ndarray, mirror: Mirror) -> np.ndarray:
     return said
 
 
-def _peaks(answer: np.ndarray, stretch: tuple[float, float], zoom: float) -> list[Sighting]:
+def _peaks(answer: np.ndarray, stretch: tuple[float, float], zoom: float) -> list[Candidate]:
     heat = answer[cells.HEAT]
     rows, columns = np.nonzero((heat >= FAINTEST) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
     peaks = answer[:, rows, columns]
     x = (columns + 0.5 + peaks[cells.SHIFT_X]) * STRIDE / stretch[0] - 0.5
     y = (rows + 0.5 + peaks[cells.SHIFT_Y]) * STRIDE / stretch[1] - 0.5
     radius = cells.USUAL * np.exp(peaks[cells.LOG_RADIUS]) / zoom
-    return [Sighting(*row) for row in np.stack([x, y, radius, peaks[cells.HEAT], peaks[cells.HEAPED]], 1).tolist()]
+    return [Candidate(*row) for row in np.stack([x, y, radius, peaks[cells.HEAT], peaks[cells.HEAPED]], 1).tolist()]

@@ -4,7 +4,7 @@ from vision.reader.decks import DeckError, DeckShelf, Example, LearnedDeck
 from vision.reader.index import Index
 from vision.reader.piles import order_piles
 from vision.reader.pose import Pose
-from vision.reader.reader import Reader, Reading, SeenCard
+from vision.reader.reader import ReadCard, Reader, Reading
 from vision.reader.teaching import Proposal, example_of, propose
 
 __all__ = [
@@ -15,9 +15,9 @@ __all__ = [
     "LearnedDeck",
     "Pose",
     "Proposal",
+    "ReadCard",
     "Reader",
     "Reading",
-    "SeenCard",
     "example_of",
     "order_piles",
     "propose",

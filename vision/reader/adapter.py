@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.reader import outputs
+from vision.reader.classify import classify, softmax
 from vision.reader.decks import EXAMPLE_LENGTH, LearnedDeck
-from vision.reader.glances import classify, softmax
 from vision.reader.inputs import upright
 from vision.reader.pose import Pose
 from vision.reader.runtime import Network

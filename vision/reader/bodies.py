@@ -27,7 +27,7 @@ DISSENT = 0.005  # no index, however sure, can veto a card
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Corners:
     """The indices of one card that show, the most confident first."""
 
     indices: tuple[Index, ...]
@@ -63,7 +63,7 @@ class Sighting:
 class Body:
     """A card's rectangle: a pose at its centre, and the reach from there to an index."""
 
-    sighting: Sighting
+    corners: Corners
     centre: Pose
     reach: tuple[float, float]
 
@@ -80,7 +80,7 @@ class Body:
     def hidden_corners(self, four_corners: bool) -> list[tuple[float, float]]:
         """Where an index should be and none was read."""
         signs = ((-1, -1), (1, 1), (1, -1), (-1, 1))[: 4 if four_corners else 2]
-        seen = {tuple(np.sign(self.centre.offset(index.x, index.y))) for index in self.sighting.indices}
+        seen = {tuple(np.sign(self.centre.offset(index.x, index.y))) for index in self.corners.indices}
         return [self.centre.point(x * self.reach[0], y * self.reach[1]) for x, y in signs if (x, y) not in seen]
 
     def has_corner_at(self, index: Index) -> bool:
@@ -118,28 +118,28 @@ def _relation(one: Index, other: Index) -> str | None:
     return None
 
 
-def _measured(sighting: Sighting) -> Body | None:
+def _measured(corners: Corners) -> Body | None:
     """The rectangle of a card that shows two opposite corners."""
-    if sighting.diagonal is None:
+    if corners.diagonal is None:
         return None
-    one, other = sighting.diagonal
-    turns = [math.remainder(index.angle - one.angle, math.pi) for index in sighting.indices]
-    length = float(np.mean([index.length for index in sighting.indices]))
+    one, other = corners.diagonal
+    turns = [math.remainder(index.angle - one.angle, math.pi) for index in corners.indices]
+    length = float(np.mean([index.length for index in corners.indices]))
     centre = Pose((one.x + other.x) / 2, (one.y + other.y) / 2, length, one.angle + float(np.mean(turns)))
-    across, down = np.abs([centre.offset(index.x, index.y) for index in sighting.indices]).mean(0).tolist()
-    return Body(sighting, centre, (across, down))
+    across, down = np.abs([centre.offset(index.x, index.y) for index in corners.indices]).mean(0).tolist()
+    return Body(corners, centre, (across, down))
 
 
-def _estimated(sighting: Sighting, measured: Sequence[Body]) -> Body:
+def _estimated(corners: Corners, measured: Sequence[Body]) -> Body:
     """The rectangle of a partly covered card, taken to be the size of the nearest whole one."""
-    first = sighting.indices[0]
+    first = corners.indices[0]
     alike = [body for body in measured if like_size(body.centre, first)]
     model = min(alike, key=lambda body: math.dist((body.centre.x, body.centre.y), (first.x, first.y)), default=None)
     length, (across, down) = (model.centre.length, model.reach) if model else (first.length, USUAL_REACH)
     frame = Pose(first.x, first.y, length, first.angle)
-    two_corner_deck = model and all(index.left_corner > 0.5 for body in alike for index in body.sighting.indices)
+    two_corner_deck = model and all(index.left_corner > 0.5 for body in alike for index in body.corners.indices)
     side = 1 if first.left_corner > (RIGHT_AGAINST_THE_DECK if two_corner_deck else 0.5) else -1
-    for other in sighting.indices[1:2]:
+    for other in corners.indices[1:2]:
         frame = Pose(first.x, first.y, length, _shared_frame(first, other).angle)
         right, below = frame.offset(other.x, other.y)
         if _relation(first, other) == "beside":
@@ -148,16 +148,16 @@ def _estimated(sighting: Sighting, measured: Sequence[Body]) -> Body:
         else:
             side, down = (1 if first.left_corner > other.left_corner else -1), below / 2
             frame = frame.corrected((0, 0, 0, -math.atan(right / below)))
-    return Body(sighting, frame.corrected((side * across, down, 0, 0)), (across, down))
+    return Body(corners, frame.corrected((side * across, down, 0, 0)), (across, down))
 
 
-def _place(sightings: Sequence[Sighting]) -> list[Body]:
-    bodies = [_measured(sighting) for sighting in sightings]
+def _place(corner_sets: Sequence[Corners]) -> list[Body]:
+    bodies = [_measured(corners) for corners in corner_sets]
     measured = [body for body in bodies if body]
-    return [body or _estimated(sighting, measured) for body, sighting in zip(bodies, sightings, strict=True)]
+    return [body or _estimated(corners, measured) for body, corners in zip(bodies, corner_sets, strict=True)]
 
 
-def _agreeing(indices: Iterable[Index]) -> list[Sighting]:
+def _agreeing(indices: Iterable[Index]) -> list[Corners]:
     """Indices that name one card and lie as its corners would."""
     groups: dict[Card, list[list[Index]]] = defaultdict(list)
     for index in sorted(indices, key=lambda index: -index.confidence):
@@ -167,25 +167,25 @@ def _agreeing(indices: Iterable[Index]) -> list[Sighting]:
             rivals.append([index])
         else:
             home.append(index)
-    return [Sighting(tuple(group)) for rivals in groups.values() for group in rivals]
+    return [Corners(tuple(group)) for rivals in groups.values() for group in rivals]
 
 
 def gather(indices: Iterable[Index]) -> list[Body]:
     """One body a card, surest first. Indices on a surer card's empty corners are that card, misread."""
     bodies = _place(_agreeing(indices))
-    bodies.sort(key=lambda body: -sum(index.confidence for index in body.sighting.indices))
+    bodies.sort(key=lambda body: -sum(index.confidence for index in body.corners.indices))
     groups: list[tuple[Body, list[Index]]] = []
     for body in bodies:
         home = next((group for owner, group in groups if _misread(body, owner, group, bodies)), None)
         if home is None:
-            groups.append((body, list(body.sighting.indices)))
+            groups.append((body, list(body.corners.indices)))
         else:
-            home.extend(body.sighting.indices)
-    return sorted(_place([Sighting(tuple(group)) for _, group in groups]), key=lambda body: -body.sighting.confidence)
+            home.extend(body.corners.indices)
+    return sorted(_place([Corners(tuple(group)) for _, group in groups]), key=lambda body: -body.corners.confidence)
 
 
 def _misread(body: Body, owner: Body, group: Sequence[Index], bodies: Sequence[Body]) -> bool:
-    card, named, strays = owner.sighting.card, body.sighting.card, body.sighting.indices
+    card, named, strays = owner.corners.card, body.corners.card, body.corners.indices
     if named.rank != card.rank and named.suit != card.suit:
         return False
     if not all(_relation(member, stray) for member in group for stray in strays):
@@ -193,7 +193,7 @@ def _misread(body: Body, owner: Body, group: Sequence[Index], bodies: Sequence[B
     if not (all(map(owner.has_corner_at, strays)) or _opposite_left_corners([*group, *strays])):
         return False
     # In a fan, some other card's index falls on the hidden corner by chance. A fan shows itself by a third card.
-    others = (other for third in bodies if third is not owner and third is not body for other in third.sighting.indices)
+    others = (other for third in bodies if third is not owner and third is not body for other in third.corners.indices)
     return not any(
         other.confidence > CLEAR and max(owner.depth(other.x, other.y), body.depth(other.x, other.y)) > 0
         for other in others

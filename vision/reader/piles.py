@@ -24,12 +24,12 @@ def once_each(bodies: Sequence[Body]) -> list[Body]:
     """Of bodies that claim the same card, the first."""
     first: dict[Card, Body] = {}
     for body in bodies:
-        first.setdefault(body.sighting.card, body)
+        first.setdefault(body.corners.card, body)
     return list(first.values())
 
 
 def stack(bodies: Sequence[Body]) -> list[list[Card]]:
-    four_corners = any(len(body.sighting.indices) > 2 for body in bodies)
+    four_corners = any(len(body.corners.indices) > 2 for body in bodies)
     outlines = [body.outline() for body in bodies]
     above = np.zeros((len(bodies), len(bodies)))
     pile_of = np.arange(len(bodies))
@@ -40,7 +40,7 @@ def stack(bodies: Sequence[Body]) -> list[list[Card]]:
             above[one, other], above[other, one] = max(lead, 0), max(-lead, 0)
     piles = [_lowest_first(np.flatnonzero(pile_of == pile).tolist(), above) for pile in np.unique(pile_of)]
     piles.sort(key=lambda pile: bodies[pile[0]].centre.x)
-    return [[bodies[number].sighting.card for number in pile] for pile in piles]
+    return [[bodies[number].corners.card for number in pile] for pile in piles]
 
 
 def _overlap(one: np.ndarray, other: np.ndarray) -> float:
@@ -53,7 +53,7 @@ def _covers(upper: Body, lower: Body, four_corners: bool) -> float:
     def within(body: Body, x: float, y: float) -> float:
         return min(max(0.5 + body.depth(x, y) / EDGE_DOUBT / 2, 0), 1)
 
-    showing = sum(within(lower, index.x, index.y) for index in upper.sighting.indices)
+    showing = sum(within(lower, index.x, index.y) for index in upper.corners.indices)
     return showing + HIDDEN_WEIGHT * sum(within(upper, *corner) for corner in lower.hidden_corners(four_corners))
 
 

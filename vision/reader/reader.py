@@ -11,8 +11,8 @@ from engine.cards import RANKS, Card
 from vision.reader import outputs
 from vision.reader.adapter import Adapter
 from vision.reader.bodies import Body, gather, like_size
+from vision.reader.classify import Classified, examine, sigmoid
 from vision.reader.decks import LearnedDeck
-from vision.reader.glances import Glance, examine, sigmoid
 from vision.reader.index import Index
 from vision.reader.piles import once_each, stack
 from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
@@ -27,7 +27,7 @@ SAME_PLACE, SAME_PLACE_AND_CARD = 0.24, 0.4  # in index lengths; any wider would
 
 
 @dataclass(frozen=True, slots=True)
-class SeenCard:
+class ReadCard:
     card: Card
     confidence: float
     x: float  # the centre of its clearest index
@@ -37,7 +37,7 @@ class SeenCard:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    cards: tuple[SeenCard, ...]
+    cards: tuple[ReadCard, ...]
     piles: tuple[tuple[Card, ...], ...]  # each from lowest to uppermost
 
 
@@ -50,26 +50,26 @@ class Reader:
 
     def indices(self, image: np.ndarray, length: float | None = None) -> list[Index]:
         """Every plausible index, surest first. Knowing their `length` in pixels, within a third, is far quicker."""
-        indices = [interpret(glance) for glance in self.glances(Pyramid(image), length)]
+        indices = [interpret(opinion) for opinion in self.classify(Pyramid(image), length)]
         return distinct([index for index in indices if index.confidence > PLAUSIBLE])
 
     def read(self, image: np.ndarray, length: float | None = None) -> Reading:
         return conclude(self.indices(image, length))
 
-    def glances(self, pyramid: Pyramid, length: float | None = None) -> list[Glance]:
+    def classify(self, pyramid: Pyramid, length: float | None = None) -> list[Classified]:
         proposals = [
             (heat, pose.zoomed(1 / zoom))
             for zoom in pyramid.zooms(length)
             for heat, pose in search(self._finder, pyramid.at(zoom))
         ]
-        glances = examine(self._classifier, pyramid, proposals)
+        opinions = examine(self._classifier, pyramid, proposals)
         if adapt := self._adapter:
-            return [replace(glance, answers=adapt(glance.answers, glance.embedding)) for glance in glances]
-        return glances
+            return [replace(opinion, answers=adapt(opinion.answers, opinion.embedding)) for opinion in opinions]
+        return opinions
 
 
-def interpret(glance: Glance) -> Index:
-    ranks, suits, pose = glance.ranks[: len(RANKS)], glance.suits, glance.pose
+def interpret(opinion: Classified) -> Index:
+    ranks, suits, pose = opinion.ranks[: len(RANKS)], opinion.suits, opinion.pose
     return Index(
         pose.x,
         pose.y,
@@ -77,8 +77,8 @@ def interpret(glance: Glance) -> Index:
         pose.angle,
         ranks=tuple((ranks / ranks.sum()).tolist()),
         suits=tuple(suits.tolist()),
-        confidence=glance.presence * float(ranks.max() * suits.max()),
-        left_corner=sigmoid(glance.answers[outputs.LEFT_CORNER]),
+        confidence=opinion.presence * float(ranks.max() * suits.max()),
+        left_corner=sigmoid(opinion.answers[outputs.LEFT_CORNER]),
     )
 
 
@@ -98,19 +98,19 @@ def distinct(indices: Sequence[Index]) -> list[Index]:
 
 def conclude(indices: Sequence[Index]) -> Reading:
     """The cards that these indices establish, and their piles."""
-    bodies = [body for body in gather(indices) if body.sighting.confidence > STANDS_BEHIND]
-    whole = [body for body in bodies if body.sighting.diagonal]
+    bodies = [body for body in gather(indices) if body.corners.confidence > STANDS_BEHIND]
+    whole = [body for body in bodies if body.corners.diagonal]
     bodies = once_each([body for body in bodies if not _out_of_scale(body, whole)])
     return Reading(tuple(map(_seen, bodies)), tuple(map(tuple, stack(bodies))))
 
 
 def _out_of_scale(body: Body, whole: Sequence[Body]) -> bool:
     """A lone index far from the size of every whole card is print, a pattern or a pair of body pips."""
-    sighting = body.sighting
-    unproven = len(sighting.indices) == 1 and sighting.confidence < BEYOND_DOUBT
+    corners = body.corners
+    unproven = len(corners.indices) == 1 and corners.confidence < BEYOND_DOUBT
     return unproven and bool(whole) and not any(like_size(body.centre, other.centre, PERSPECTIVE) for other in whole)
 
 
-def _seen(body: Body) -> SeenCard:
-    sighting = body.sighting
-    return SeenCard(sighting.card, sighting.confidence, sighting.indices[0].x, sighting.indices[0].y, sighting.indices)
+def _seen(body: Body) -> ReadCard:
+    corners = body.corners
+    return ReadCard(corners.card, corners.confidence, corners.indices[0].x, corners.indices[0].y, corners.indices)

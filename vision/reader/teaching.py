@@ -9,8 +9,8 @@ import numpy as np
 from engine.cards import RANKS, Card
 from vision.reader import outputs
 from vision.reader.bodies import gather
+from vision.reader.classify import Classified
 from vision.reader.decks import EXAMPLE_SIZE, Example
-from vision.reader.glances import Glance
 from vision.reader.index import Index
 from vision.reader.pose import Pose
 from vision.reader.reader import Reader, distinct, interpret
@@ -46,29 +46,31 @@ def example_of(image: np.ndarray, index: Pose, card: Card) -> Example:
 def propose(reader: Reader, image: np.ndarray) -> list[Proposal]:
     """Everything in the picture that looks like a card, legible or not, in order of its guess."""
     pyramid = Pyramid(image)
-    indices = distinct([_best_guess(glance) for glance in reader.glances(pyramid) if glance.presence > WORTH_ASKING])
-    sightings = [body.sighting for body in gather(indices)]
-    claims = Counter(sighting.card for sighting in sightings)
+    indices = distinct(
+        [_best_guess(opinion) for opinion in reader.classify(pyramid) if opinion.presence > WORTH_ASKING]
+    )
+    corner_sets = [body.corners for body in gather(indices)]
+    claims = Counter(corners.card for corners in corner_sets)
     proposals = [
         Proposal(
-            guess=sighting.card,
-            sure=sighting.indices[0].confidence > SURE and claims[sighting.card] == 1,
-            x=sighting.indices[0].x,
-            y=sighting.indices[0].y,
-            crops=tuple(_png(pyramid, index) for index in sighting.indices),
+            guess=corners.card,
+            sure=corners.indices[0].confidence > SURE and claims[corners.card] == 1,
+            x=corners.indices[0].x,
+            y=corners.indices[0].y,
+            crops=tuple(_png(pyramid, index) for index in corners.indices),
         )
-        for sighting in sightings
+        for corners in corner_sets
     ]
     return sorted(proposals, key=lambda proposal: proposal.guess)
 
 
-def _best_guess(glance: Glance) -> Index:
-    index = interpret(glance)
-    foreign = int(glance.ranks.argmax()) - len(RANKS)
+def _best_guess(opinion: Classified) -> Index:
+    index = interpret(opinion)
+    foreign = int(opinion.ranks.argmax()) - len(RANKS)
     if foreign < 0:
         return index
     meaning = USUAL_MEANING[outputs.FOREIGN_RANKS[foreign]]
-    return replace(index, ranks=tuple(float(rank == meaning) for rank in RANKS), confidence=GUESSED * glance.presence)
+    return replace(index, ranks=tuple(float(rank == meaning) for rank in RANKS), confidence=GUESSED * opinion.presence)
 
 
 def _png(pyramid: Pyramid, index: Pose) -> bytes:

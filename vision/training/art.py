@@ -13,8 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from engine.cards import RANKS
 from vision.reader.outputs import SUITS
-from vision.synthetic.glyphs import LETTERS
-from vision.synthetic.masks import Art, to_height, trim
+from vision.training.painting.glyphs import LETTERS
+from vision.training.painting.masks import Art, to_height, trim
 
 DEBIAN_DECKS = Path("/usr/share/aisleriot/cards")
 DECKS = (

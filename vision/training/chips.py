@@ -8,13 +8,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.chips import cells
-from vision.synthetic.chance import Chance
-from vision.synthetic.chips.scenes import ChipStudio
-from vision.synthetic.masks import Art
 from vision.training.art import load_art
 from vision.training.chips_examples import COUNTED, SIDE, ChipExamples
 from vision.training.loop import Lesson, Stage, export, train, training_command
 from vision.training.networks import focal_loss, layer
+from vision.training.painting.chance import Chance
+from vision.training.painting.chips.scenes import ChipStudio
+from vision.training.painting.masks import Art
 
 STAGES = (
     Stage(cells.WEIGHTS_FILE, 2400, 0.012),

@@ -7,8 +7,17 @@ import numpy as np
 
 from vision.chips import cells
 from vision.chips.cells import LARGEST, SMALLEST, STRIDE, USUAL
-from vision.synthetic.chance import Chance
-from vision.synthetic.chips.scenes import APART, BURIED, HEAPED, OVERLAPPING, TOUCHING, ChipScene, ChipStudio, Spill
+from vision.training.painting.chance import Chance
+from vision.training.painting.chips.scenes import (
+    APART,
+    BURIED,
+    HEAPED,
+    OVERLAPPING,
+    TOUCHING,
+    ChipScene,
+    ChipStudio,
+    Spill,
+)
 
 SIDE = 144
 WITH_CHIPS, WITHOUT, REPEATED = 6, 1, 1  # scenes in a batch

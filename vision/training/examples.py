@@ -12,9 +12,9 @@ from engine.cards import RANKS
 from vision.reader import outputs
 from vision.reader.inputs import CROP_HEIGHT, CROP_WIDTH, classifier_input, finder_input, peaks, upright
 from vision.reader.pose import Pose
-from vision.synthetic.chance import Chance
-from vision.synthetic.faces import PrintedIndex
-from vision.synthetic.scenes import Scene, Studio, TrueIndex
+from vision.training.painting.chance import Chance
+from vision.training.painting.faces import PrintedIndex
+from vision.training.painting.scenes import CardScene, Studio, TrueIndex
 
 FINDER_SIDE = 128
 FINDER_LENGTHS = (12.5, 33.0)
@@ -60,14 +60,14 @@ class FinderExamples:
         self._studio, self._chance = studio, chance
         self._scenes = deque((self._paint() for _ in range(400)), maxlen=4000)
 
-    def _paint(self) -> Scene:
+    def _paint(self) -> CardScene:
         chance = self._chance
         self._studio.renew(faces=chance.odds(0.6))
         length = _wrong_scale(chance) if chance.odds(0.13) else chance.scale(*FINDER_LENGTHS)
         groups = 0 if chance.odds(0.08) else 1 + round(min(4, chance.uniform(0.4, 1) * (30 / length) ** 2))
         return self._studio.scene(FINDER_SIDE, length, groups)
 
-    def _turned(self, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    def _turned(self, scene: CardScene) -> tuple[np.ndarray, np.ndarray]:
         image, poses = scene.image, [index.pose for index in scene.indices]
         for _ in range(self._chance.randrange(4)):
             image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE)
@@ -81,7 +81,7 @@ class FinderExamples:
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class ProposedPlace:
     image: np.ndarray
     pose: Pose
     printed: PrintedIndex | None  # None where there is no index
@@ -102,13 +102,13 @@ class ClassifierExamples:
 
     def __init__(self, studio: Studio, chance: Chance, finder: Callable[[np.ndarray], np.ndarray]) -> None:
         self._studio, self._chance, self._finder = studio, chance, finder
-        self._sightings: dict[int, Sighting] = {}
+        self._sightings: dict[int, ProposedPlace] = {}
         self._priority = np.zeros(self.KEPT)
         self._showings = np.zeros(self.KEPT)
         self._painted, self._wanted = 0, 20 * self.BATCH
         self._chosen = np.zeros(0, int)
 
-    def _paint(self) -> list[Sighting]:
+    def _paint(self) -> list[ProposedPlace]:
         chance = self._chance
         wrong = chance.odds(0.16)
         self._studio.renew(faces=0 if wrong else 2)
@@ -118,7 +118,9 @@ class ClassifierExamples:
         side = FINDER_SIDE if wrong else round(min(7.5 * length, 200))
         scene = self._studio.scene(side, length, chance.choice((0, 0, 1, 2, 3)) if wrong else 3)
         found = [
-            Sighting(scene.image, index.pose, index.printed) for index in scene.indices if index.legible and not wrong
+            ProposedPlace(scene.image, index.pose, index.printed)
+            for index in scene.indices
+            if index.legible and not wrong
         ]
         found = [sighting for sighting in found if not sighting.washed_out()]
         lures = [index.pose for index in scene.indices if index.hidden and index.rank_shown + index.pip_shown > 0.6]
@@ -137,7 +139,7 @@ class ClassifierExamples:
             lures += self._false_peaks(scene.image, 1 if wrong else min(1, chance.uniform(14, 30) / length), wrong)
         shown = [index.pose for index in scene.indices if not index.hidden]
         return found + [
-            Sighting(scene.image, lure, None)
+            ProposedPlace(scene.image, lure, None)
             for lure in lures
             if lure.length > 10
             and 0.4 * lure.length < min(lure.x, lure.y, side - lure.x, side - lure.y)

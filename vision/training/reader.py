@@ -7,13 +7,13 @@ import torch
 from torch import Tensor, nn
 
 from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, Network, find_cells
-from vision.synthetic.chance import Chance
-from vision.synthetic.masks import Art
-from vision.synthetic.scenes import Studio
 from vision.training.art import load_art
 from vision.training.examples import ClassifierExamples, FinderExamples
 from vision.training.loop import Lesson, Stage, export, train, training_command
 from vision.training.networks import Classifier, Finder, classifier_losses, finder_loss
+from vision.training.painting.chance import Chance
+from vision.training.painting.masks import Art
+from vision.training.painting.scenes import Studio
 
 # The classifier learns to refuse what the latest finder invents, so the two take turns.
 STAGES = (

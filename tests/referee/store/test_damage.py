@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from referee.store import DataFolder, Receipt, Store, StoreError, Summary
+from referee.store import Acknowledgement, DataFolder, Store, StoreError, Summary
 from referee.store.database import Database
 from referee.store.pictures import Pictures
 from referee.store.schema import MIGRATIONS
@@ -18,9 +18,9 @@ PAGE = 4096
 
 def play_two_games(store):
     for first in (1, 101):
-        store.begin_game("{}", Summary({}), Receipt(first), None)
+        store.begin_game("{}", Summary({}), Acknowledgement(first), None)
         for revision, entry in enumerate(ENTRIES, start=first + 1):
-            store.append(entry, Summary({}), Receipt(revision), None)
+            store.append(entry, Summary({}), Acknowledgement(revision), None)
 
 
 @pytest.fixture

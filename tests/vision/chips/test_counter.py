@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from engine.cards import DECK
+from referee.simulator.painter.painter import Painter
+from referee.simulator.painter.scene import Lens, Pose, Scene, Thing
 from tests.vision.chips.tables import BLACK, BLUE, FELT, PALE_WOOD, RED, WHITE, grid, lay, table
 from vision.chips import ChipCount, ChipCounter
 from vision.chips.scan import TILE
-from vision.synthetic.chance import Chance
-from vision.synthetic.chips.scenes import APART, HEAPED, ChipStudio, Spill
-from vision.synthetic.chips.sets import KINDS, paint_set
-from vision.synthetic.masks import Art
-from vision.synthetic.table.painter import Painter
-from vision.synthetic.table.scene import Lens, Pose, Scene, Thing
+from vision.training.painting.chance import Chance
+from vision.training.painting.chips.scenes import APART, HEAPED, ChipStudio, Spill
+from vision.training.painting.chips.sets import KINDS, paint_set
+from vision.training.painting.masks import Art
 
 cv2.setNumThreads(1)
 count = ChipCounter().count

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from vision.chips import cells
-from vision.synthetic.chance import Chance
-from vision.synthetic.chips.scenes import ChipScene, ChipStudio, TrueChip
-from vision.synthetic.masks import Art
 from vision.training.chips_examples import COUNTED, ChipExamples, target
+from vision.training.painting.chance import Chance
+from vision.training.painting.chips.scenes import ChipScene, ChipStudio, TrueChip
+from vision.training.painting.masks import Art
 
 
 def first_batch(seed):

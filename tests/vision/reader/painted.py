@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.cards import RANKS, parse_card
 from vision.reader import Reader
-from vision.synthetic.chance import Chance
-from vision.synthetic.faces import paint_face
-from vision.synthetic.masks import Art
-from vision.synthetic.scenes import Canvas, rotation
+from vision.training.painting.chance import Chance
+from vision.training.painting.faces import paint_face
+from vision.training.painting.masks import Art
+from vision.training.painting.scenes import Canvas, rotation
 
 FELT = (50, 95, 35)
 

@@ -8,10 +8,10 @@ import pytest
 from tests.vision.reader.painted import table
 from vision.reader import outputs
 from vision.reader.inputs import peaks
-from vision.synthetic.chance import Chance
-from vision.synthetic.masks import Art
-from vision.synthetic.scenes import Studio
 from vision.training.examples import FINDER_SIDE, finder_target
+from vision.training.painting.chance import Chance
+from vision.training.painting.masks import Art
+from vision.training.painting.scenes import Studio
 
 
 def scenes(seed):

@@ -8,11 +8,11 @@ from engine.cards import DECK
 from tests.vision.reader.painted import FELT, named, reader, table
 from vision.reader.runtime import WEIGHTS
 from vision.reader.search import TILE
-from vision.synthetic.chance import Chance
-from vision.synthetic.decoys import paint_decoy
-from vision.synthetic.masks import Art
-from vision.synthetic.scenes import Canvas, rotation
-from vision.synthetic.surfaces import paint_table
+from vision.training.painting.chance import Chance
+from vision.training.painting.decoys import paint_decoy
+from vision.training.painting.masks import Art
+from vision.training.painting.scenes import Canvas, rotation
+from vision.training.painting.surfaces import paint_table
 
 
 def test_every_card_is_read_at_its_own_angle():

@@ -6,7 +6,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.synthetic.table.scene import Lens, Pose
+from referee.simulator.painter.scene import Lens, Pose
 
 CAMERA_DISTANCE = 1.5  # in picture heights, as with a lens that takes in 60 degrees from side to side
 FULL_LIGHT = 200  # the level in a light map that leaves a colour as it is

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from vision.synthetic.chance import Chance, Colour
+from vision.training.painting.chance import Chance, Colour
 
 MASK_HEIGHT = 64
 INKED = 110

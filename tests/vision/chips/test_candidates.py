@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vision.chips.sightings import Sighting, agreed, decide, distinct, likely_radii
+from vision.chips.candidates import Candidate, agreed, decide, distinct, likely_radii
 
 
 def seen(x, score=0.9, radius=10, heaped=0.0):
-    return Sighting(x, 0, radius, score, heaped)
+    return Candidate(x, 0, radius, score, heaped)
 
 
-def test_two_sightings_of_one_chip_count_once_but_an_overlap_of_a_third_counts_twice():
+def test_two_candidates_of_one_chip_count_once_but_an_overlap_of_a_third_counts_twice():
     assert distinct([seen(2, 0.7), seen(0), seen(11, 0.8)]) == [seen(0), seen(11, 0.8)]
 
 
@@ -50,7 +50,7 @@ def test_one_heaped_chip_makes_the_count_unsure_but_still_counts():
 
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.lists(st.builds(seen, st.floats(0, 100), st.floats(0.1, 1)), unique_by=lambda chip: chip.score))
-def test_the_order_of_sightings_does_not_matter_and_none_survives_twice(sightings):
-    kept = distinct(sightings)
-    assert distinct(sightings[::-1]) == kept
+def test_the_order_of_candidates_does_not_matter_and_none_survives_twice(candidates):
+    kept = distinct(candidates)
+    assert distinct(candidates[::-1]) == kept
     assert distinct(kept + kept) == kept

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.synthetic.chance import Chance, Colour
-from vision.synthetic.chips import designs
-from vision.synthetic.chips.designs import ACROSS, DOWN, MIDDLE, RADIUS, SIDE, Face, disc
-from vision.synthetic.faces import Sprite
-from vision.synthetic.masks import Art
+from vision.training.painting.chance import Chance, Colour
+from vision.training.painting.chips import designs
+from vision.training.painting.chips.designs import ACROSS, DOWN, MIDDLE, RADIUS, SIDE, Face, disc
+from vision.training.painting.faces import Sprite
+from vision.training.painting.masks import Art
 
 KINDS = {"counter": designs.counter, "poker": designs.poker_chip, "coin": designs.coin, "button": designs.button}
 KIND_ODDS = (36, 32, 21, 11)

@@ -3,10 +3,10 @@
 from random import Random
 
 from engine.cards import ACE, RANKS, Card, Suit
-from vision.synthetic.table.courts import CRIMSON, GOLD, IVORY, NAVY, draw_court
-from vision.synthetic.table.pips import PATTERNS, draw_pip
-from vision.synthetic.table.scene import CARD_HEIGHT, CARD_WIDTH, Face, Prop
-from vision.synthetic.table.sketch import Colour, Sketch, shaded
+from referee.simulator.painter.courts import CRIMSON, GOLD, IVORY, NAVY, draw_court
+from referee.simulator.painter.pips import PATTERNS, draw_pip
+from referee.simulator.painter.scene import CARD_HEIGHT, CARD_WIDTH, Face, Prop
+from referee.simulator.painter.sketch import Colour, Sketch, shaded
 
 CORNER_RADIUS = 3.5
 INDEX_X, INDEX_TOP = 5.6 - CARD_WIDTH / 2, 3.8 - CARD_HEIGHT / 2

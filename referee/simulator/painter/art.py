@@ -5,12 +5,12 @@ from random import Random
 
 import numpy as np
 
-from vision.synthetic.table import furniture
-from vision.synthetic.table.deck import PaintedDeck
-from vision.synthetic.table.people import Person, paint_arm, paint_head
-from vision.synthetic.table.photographs import Photographs
-from vision.synthetic.table.scene import Face, Prop
-from vision.synthetic.table.sketch import Sprite
+from referee.simulator.painter import furniture
+from referee.simulator.painter.deck import PaintedDeck
+from referee.simulator.painter.people import Person, paint_arm, paint_head
+from referee.simulator.painter.photographs import Photographs
+from referee.simulator.painter.scene import Face, Prop
+from referee.simulator.painter.sketch import Sprite
 
 CARD_SHARPNESS = 1.3  # cards are kept a little finer than the picture, since turning them softens them
 PLAIN_DENSITY = 1.5  # pixels a millimetre: enough for anything that carries no print

@@ -6,12 +6,12 @@ import math
 import cv2
 import numpy as np
 
-from vision.synthetic.chance import Chance
-from vision.synthetic.decoys import paint_decoy
-from vision.synthetic.faces import HEIGHT, Sprite, blank_card, cut_out, ink, paint_face
-from vision.synthetic.glyphs import pip, rank_glyph
-from vision.synthetic.masks import Art, fit, stamp
-from vision.synthetic.surfaces import TABLE_SIDE, ornament, paint_table
+from vision.training.painting.chance import Chance
+from vision.training.painting.decoys import paint_decoy
+from vision.training.painting.faces import HEIGHT, Sprite, blank_card, cut_out, ink, paint_face
+from vision.training.painting.glyphs import pip, rank_glyph
+from vision.training.painting.masks import Art, fit, stamp
+from vision.training.painting.surfaces import TABLE_SIDE, ornament, paint_table
 
 
 def _medallion_back(art: Art, chance: Chance) -> Sprite:

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from vision.reader.outputs import SUITS
-from vision.synthetic.chance import Chance
-from vision.synthetic.glyphs import pip, write
-from vision.synthetic.masks import Art, fit, stamp
+from vision.training.painting.chance import Chance
+from vision.training.painting.glyphs import pip, write
+from vision.training.painting.masks import Art, fit, stamp
 
 TABLE_SIDE = 320
 

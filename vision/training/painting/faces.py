@@ -8,10 +8,10 @@ import numpy as np
 
 from engine.cards import RANKS
 from vision.reader.outputs import FOREIGN_RANKS, SUITS
-from vision.synthetic.chance import Chance, Colour
-from vision.synthetic.glyphs import pip, rank_glyph, write
-from vision.synthetic.masks import Art, fit, stamp
-from vision.synthetic.surfaces import scatter
+from vision.training.painting.chance import Chance, Colour
+from vision.training.painting.glyphs import pip, rank_glyph, write
+from vision.training.painting.masks import Art, fit, stamp
+from vision.training.painting.surfaces import scatter
 
 HEIGHT = 280
 RIM = 8  # room round a sprite for its shadow

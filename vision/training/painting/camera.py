@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from vision.synthetic.chance import Chance
+from vision.training.painting.chance import Chance
 
 LEVELS = np.linspace(0, 1, 256)
 

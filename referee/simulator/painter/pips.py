@@ -3,7 +3,7 @@
 import math
 
 from engine.cards import Suit
-from vision.synthetic.table.sketch import Colour, Point, Sketch, mirrored
+from referee.simulator.painter.sketch import Colour, Point, Sketch, mirrored
 
 CURVE_STEPS = 12
 

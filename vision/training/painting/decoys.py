@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 
 from vision.reader.outputs import SUITS
-from vision.synthetic.chance import Chance
-from vision.synthetic.faces import HEIGHT, Sprite, blank_card, cut_out, ink, picture
-from vision.synthetic.glyphs import letter, pip, rank_glyph, write
-from vision.synthetic.masks import Art, fit, stamp, to_height
-from vision.synthetic.surfaces import ornament, scatter
+from vision.training.painting.chance import Chance
+from vision.training.painting.faces import HEIGHT, Sprite, blank_card, cut_out, ink, picture
+from vision.training.painting.glyphs import letter, pip, rank_glyph, write
+from vision.training.painting.masks import Art, fit, stamp, to_height
+from vision.training.painting.surfaces import ornament, scatter
 
 WHITE, BLACK = (245, 245, 245), (20, 20, 20)
 CORNER_RADIUS = 12

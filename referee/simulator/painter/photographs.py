@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from engine.cards import DECK, Card
-from vision.synthetic.table.deck import blank_card
-from vision.synthetic.table.people import ARM_LENGTH, WRIST_WIDTH, Person, draw_sleeve
-from vision.synthetic.table.scene import Face
-from vision.synthetic.table.sketch import Sketch, Sprite
+from referee.simulator.painter.deck import blank_card
+from referee.simulator.painter.people import ARM_LENGTH, WRIST_WIDTH, Person, draw_sleeve
+from referee.simulator.painter.scene import Face
+from referee.simulator.painter.sketch import Sketch, Sprite
 
 WRIST_ROWS = 12  # how far above a photograph's lower edge the wrist is measured
 ARM_SHEET_WIDTH = 260.0

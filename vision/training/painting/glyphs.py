@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from engine.cards import RANKS
-from vision.synthetic.chance import Chance, Colour
-from vision.synthetic.masks import MASK_HEIGHT, Art, distort, embolden, fit, stamp, to_height, trim
-from vision.synthetic.strokes import curve, stroked_glyph
+from vision.training.painting.chance import Chance, Colour
+from vision.training.painting.masks import MASK_HEIGHT, Art, distort, embolden, fit, stamp, to_height, trim
+from vision.training.painting.strokes import curve, stroked_glyph
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abdeghkmnprsty+$"
 RELATIVE_WIDTH = {"A": (1, 1.25), "10": (1.05, 1.6), "J": (0.65, 1), "Q": (0.9, 1.2), "K": (1, 1.25), "1": (0.3, 0.7)}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from vision.synthetic.table.sketch import Colour, Sketch, Sprite, mirrored, shaded
+from referee.simulator.painter.sketch import Colour, Sketch, Sprite, mirrored, shaded
 
 ARM_LENGTH, ARM_WIDTH = 1200.0, 150.0
 WRIST, WRIST_WIDTH = 175.0, 56.0

@@ -1,8 +1,8 @@
 """Jacks, queens and kings: the upper half of each, which the card repeats upside down."""
 
 from engine.cards import KING, Card
-from vision.synthetic.table.pips import draw_pip
-from vision.synthetic.table.sketch import Colour, Sketch, mirrored
+from referee.simulator.painter.pips import draw_pip
+from referee.simulator.painter.sketch import Colour, Sketch, mirrored
 
 QUEEN = KING - 1
 FRAME = (41.0, 70.0)

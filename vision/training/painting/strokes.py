@@ -8,8 +8,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from vision.synthetic.chance import Chance
-from vision.synthetic.masks import MASK_HEIGHT, trim
+from vision.training.painting.chance import Chance
+from vision.training.painting.masks import MASK_HEIGHT, trim
 
 Point = tuple[float, float]
 Stroke = list[Point]

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from vision.reader.pose import Pose
-from vision.synthetic.camera import photograph
-from vision.synthetic.chance import Chance
-from vision.synthetic.decoys import paint_decoy
-from vision.synthetic.faces import PROBES, RIM, PrintedIndex, Sprite, paint_face
-from vision.synthetic.masks import Art, stamp
-from vision.synthetic.surfaces import TABLE_SIDE, paint_table
+from vision.training.painting.camera import photograph
+from vision.training.painting.chance import Chance
+from vision.training.painting.decoys import paint_decoy
+from vision.training.painting.faces import PROBES, RIM, PrintedIndex, Sprite, paint_face
+from vision.training.painting.masks import Art, stamp
+from vision.training.painting.surfaces import TABLE_SIDE, paint_table
 
 OPAQUE = 235
 FIRST_INDEX = np.array((RIM + 20, RIM + 40))  # about where a sprite's top left index lies
@@ -36,7 +36,7 @@ class TrueIndex:
 
 
 @dataclass(frozen=True)
-class Scene:
+class CardScene:
     image: np.ndarray
     indices: list[TrueIndex]
 
@@ -127,7 +127,7 @@ class Studio:
         if chance.odds(0.05):
             self._tables[chance.randrange(len(self._tables))] = paint_table(art, chance)
 
-    def scene(self, side: int, length: float, groups: int) -> Scene:
+    def scene(self, side: int, length: float, groups: int) -> CardScene:
         """A square picture of so many groups of cards, whose indices are about `length` pixels long."""
         chance = self._chance
         view = cv2.getRotationMatrix2D((TABLE_SIDE / 2,) * 2, chance.uniform(0, 360), chance.scale(0.7, 2))
@@ -140,7 +140,7 @@ class Studio:
             self._lay_group(canvas, tilt, length)
         for _ in range(chance.choice((0, 0, 0, 1, 1, 2))):
             canvas.obstruct(chance, length)
-        return Scene(photograph(canvas.image, chance, min(max(length, 12), 50)), canvas.truth())
+        return CardScene(photograph(canvas.image, chance, min(max(length, 12), 50)), canvas.truth())
 
     def _lay_group(self, canvas: Canvas, tilt: np.ndarray, length: float) -> None:
         chance, between = self._chance, self._chance.uniform

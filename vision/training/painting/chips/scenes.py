@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.synthetic.camera import photograph
-from vision.synthetic.chance import Chance
-from vision.synthetic.chips.clutter import litter, paint_card, paint_ground, paint_print
-from vision.synthetic.chips.designs import MIDDLE, RADIUS
-from vision.synthetic.chips.sets import ChipSet, paint_set
-from vision.synthetic.faces import HEIGHT
-from vision.synthetic.masks import Art
-from vision.synthetic.scenes import Canvas, rotation
-from vision.synthetic.surfaces import TABLE_SIDE
+from vision.training.painting.camera import photograph
+from vision.training.painting.chance import Chance
+from vision.training.painting.chips.clutter import litter, paint_card, paint_ground, paint_print
+from vision.training.painting.chips.designs import MIDDLE, RADIUS
+from vision.training.painting.chips.sets import ChipSet, paint_set
+from vision.training.painting.faces import HEIGHT
+from vision.training.painting.masks import Art
+from vision.training.painting.scenes import Canvas, rotation
+from vision.training.painting.surfaces import TABLE_SIDE
 
 # Distances between two chips' centres, in radii. At 1.1 one hides a third of the other.
 APART, TOUCHING, OVERLAPPING, HEAPED = 2.3, 1.97, 1.05, 0.45

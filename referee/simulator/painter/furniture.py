@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from engine.piles import PILES
-from vision.synthetic.table.scene import CARD_HEIGHT, CARD_WIDTH, SLOT_STEP, Pose, place_of
-from vision.synthetic.table.sketch import Colour, Sketch, Sprite, shaded
+from referee.simulator.painter.scene import CARD_HEIGHT, CARD_WIDTH, SLOT_STEP, Pose, place_of
+from referee.simulator.painter.sketch import Colour, Sketch, Sprite, shaded
 
 STAND_COLOURS = ((30, 92, 178), (24, 124, 190), (40, 60, 140), (176, 44, 48), (40, 128, 96), (58, 60, 68))
 STAND_WIDTH, TRAY_RIM = 390.0, 4.5

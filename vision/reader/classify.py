@@ -13,8 +13,8 @@ from vision.reader.runtime import Network
 from vision.reader.search import Pyramid
 
 BATCH = 32
-HOPELESS = -3.5  # a first glance with a lower logit earns no second
-# The least certainty, and the largest correction still wanted, that settle the first, second and last glance.
+HOPELESS = -3.5  # a first opinion with a lower logit earns no second
+# The least certainty, and the largest correction still wanted, that settle the first, second and last opinion.
 ENOUGH = ((0.98, 0.15), (0.0, 0.07), (0.0, 0.2))
 HEAT_WEIGHT, NEUTRAL_HEAT = 4.0, 0.6
 
@@ -29,7 +29,7 @@ def sigmoid(logit: float) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Glance:
+class Classified:
     """The networks' raw opinion of one place."""
 
     pose: Pose
@@ -64,25 +64,25 @@ def classify(classifier: Network, crops: Sequence[np.ndarray]) -> list[tuple[np.
     return results
 
 
-def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Glance]:
+def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Classified]:
     """Read each proposal again, better framed, until it settles. One that never holds still is no index."""
 
-    def glance_at(places: Sequence[tuple[float, Pose]]) -> list[Glance]:
+    def classify_at(places: Sequence[tuple[float, Pose]]) -> list[Classified]:
         results = classify(classifier, [pyramid.crop(pose) for _, pose in places])
         return [
-            Glance(pose.corrected(_correction(answers).tolist()), heat, answers, embedding)
+            Classified(pose.corrected(_correction(answers).tolist()), heat, answers, embedding)
             for (heat, pose), (answers, embedding) in zip(places, results, strict=True)
             if answers[outputs.IS_INDEX] > HOPELESS
         ]
 
     settled, waiting = [], list(proposals)
     for certainty, framing in ENOUGH:
-        glances, waiting = glance_at(waiting), []
-        for glance in glances:
-            if glance.certainty >= certainty and np.abs(_correction(glance.answers)).max() < framing:
-                settled.append(glance)
+        opinions, waiting = classify_at(waiting), []
+        for opinion in opinions:
+            if opinion.certainty >= certainty and np.abs(_correction(opinion.answers)).max() < framing:
+                settled.append(opinion)
             else:
-                waiting.append((glance.heat, glance.pose))
+                waiting.append((opinion.heat, opinion.pose))
     return settled
 
 

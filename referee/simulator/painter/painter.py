@@ -6,10 +6,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.synthetic.table.art import Art
-from vision.synthetic.table.furniture import TILE_WIDTH
-from vision.synthetic.table.optics import FULL_LIGHT, light_map, matrix_of, projection
-from vision.synthetic.table.scene import Lens, Pose, Scene, Thing
+from referee.simulator.painter.art import Art
+from referee.simulator.painter.furniture import TILE_WIDTH
+from referee.simulator.painter.optics import FULL_LIGHT, light_map, matrix_of, projection
+from referee.simulator.painter.scene import Lens, Pose, Scene, Thing
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 

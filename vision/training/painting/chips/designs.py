@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from vision.reader.outputs import SUITS
-from vision.synthetic.chance import Chance, Colour
-from vision.synthetic.glyphs import letter, pip
-from vision.synthetic.masks import Art, fit, stamp, to_height
+from vision.training.painting.chance import Chance, Colour
+from vision.training.painting.glyphs import letter, pip
+from vision.training.painting.masks import Art, fit, stamp, to_height
 
 SIDE, RADIUS = 112, 38
 MIDDLE = SIDE // 2

@@ -1,1 +1,0 @@
-"""Painted cards and scenes, for training, tests and the demo."""

@@ -1,0 +1,1 @@
+"""Painted cards and scenes that the networks are trained on."""

@@ -23,11 +23,11 @@ from calibration.layout import Layout
 from engine import Rules
 from hardware.film import Film
 from hardware.frames import Frame
+from referee.assembly import Referee
+from referee.camera.services import CameraParts
 from referee.cli._rules import players_option, rules_options
 from referee.cli._serve import Served, serving
-from referee.live.assembly import Referee
-from referee.live.eyes import Eyes
-from referee.live.sight import Senses
+from referee.perception import Eyes
 from referee.watching.films import observations_of
 from vision.observations import Observation
 from vision.reader import Reader
@@ -123,7 +123,7 @@ def main(film: Path, players: tuple[str, ...], rules: Rules, hours: int) -> None
     replayer = Replayer(film)
 
     def connect(referee: Referee) -> None:
-        referee.use_camera(lambda: replayer, senses=Senses(eyes=lambda reader, layout: replayer))
+        referee.use_camera(lambda: replayer, camera_parts=CameraParts(eyes=lambda reader, layout: replayer))
 
     with tempfile.TemporaryDirectory() as data, serving("127.0.0.1", 0, Path(data), connect=connect) as served:
         for _ in range(PHONES):

@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.game_scoring import Marks, mark, referee
 from benchmarks.noisy_observations import NoisyCamera
 from engine import Rules
-from referee.live.eyes import Eyes
+from referee.perception import Eyes
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import Hazard, Scenario

@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.kills import PLAYERS, actions_of_a_game
 from engine import Game, Rules, format_line
-from referee.live.assembly import Referee
+from referee.assembly import Referee
 from referee.store import DataFolder, Store
 from webui.commands import NewGame, Tell
 

@@ -16,9 +16,9 @@ import click
 from hardware import watchdog
 from hardware.frames import Camera, CameraError
 from hardware.pin_file import PinFileError
+from referee.assembly import Referee
 from referee.cli._data import data_option
-from referee.live.assembly import Referee
-from referee.live.table import LiveTable
+from referee.session.web_table import LiveTable
 from referee.store import StoreError
 from webui import DEFAULT_PORT, Site, SiteError
 from webui.addresses import EVERY_INTERFACE

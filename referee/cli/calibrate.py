@@ -13,7 +13,7 @@ from calibration.quality import assess
 from hardware.cameras import open_camera
 from hardware.frames import Camera, CameraError
 from referee.cli._data import data_option
-from referee.live.eyes import Eyes
+from referee.perception import Eyes
 from referee.store import DataFolder, StoreError
 from vision.reader import Reader
 

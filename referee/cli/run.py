@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from hardware.frames import CameraError
+from referee.assembly import Referee
 from referee.cli._serve import serving, serving_options
-from referee.live.assembly import Referee
 
 NO_CAMERA = "none"
 

@@ -16,7 +16,7 @@ from referee.cli._events import EventPrinter
 from referee.cli._progress import Progress
 from referee.cli._rules import players_option, rules_options
 from referee.judge import Judge
-from referee.live.eyes import Eyes
+from referee.perception import Eyes
 from referee.watching.book import UnattendedBook
 from referee.watching.films import AnnotatedFilm, observations_of
 from vision import observation_file

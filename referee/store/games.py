@@ -44,7 +44,7 @@ class StoredGame:
 
 
 class Store:
-    """Each write is one transaction with its acknowledgement, so a retried request is found exactly if it took effect."""
+    """A write and its acknowledgement are one transaction, so a retried request is found only if it took effect."""
 
     def __init__(self, folder: DataFolder, beside: bool = False) -> None:
         self.database = Database(folder, beside)

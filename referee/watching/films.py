@@ -12,7 +12,7 @@ from engine import Game
 from engine.events import Event
 from engine.reports.events_in_words import tell
 from hardware.film import Film
-from referee.live.eyes import Eyes
+from referee.perception import Eyes
 from vision.observations import Observation
 from vision.reader import Reader
 

@@ -12,7 +12,7 @@ import numpy as np
 from engine import Log, Rules
 from hardware.film import Film
 from referee.judge import Judge
-from referee.live.eyes import Eyes
+from referee.perception import Eyes
 from referee.watching.book import UnattendedBook
 from referee.watching.films import observations_of
 from vision.reader import Index, Reader

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration.quality import assess
-from referee.live.eyes import Eyes
+from referee.perception import Eyes
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import Scenario

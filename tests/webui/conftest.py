@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.referee.live.rig import Rig
+from tests.referee.session.rig import Rig
 from tests.webui.evening import BEARER, KEY, Evening
 from webui import create_app
 

@@ -8,7 +8,7 @@ from engine import format_line
 from engine.actions import Draw, Play, Show
 from engine.computer_players import drawn_king, next_action, shuffled_deal
 from engine.rules.game import Phase
-from tests.referee.live.rig import Rig
+from tests.referee.session.rig import Rig
 from vision.chips import ChipCount
 from webui import Site
 from webui.commands import NewGame

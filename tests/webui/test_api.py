@@ -3,7 +3,7 @@
 import pytest
 
 from engine import read_record
-from tests.referee.live.rig import Rig
+from tests.referee.session.rig import Rig
 from tests.referee.store.disks import full_disk
 from tests.webui.evening import BEARER, DEAL, KEY
 from webui import create_app

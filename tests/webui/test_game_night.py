@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from engine import Log, Rules, parse_card, read_record
 from engine.actions import Deal, Draw, End, Move, Play, Result, Show
 from engine.piles import pile_name
-from tests.referee.live.rig import until
+from tests.referee.session.rig import until
 from tests.webui.evening import DEAL, KEY, round_of_play
 from tests.webui.tour import A_MOMENT_MS, shows, tap, tap_start, visit
 from webui import Site

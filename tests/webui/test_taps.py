@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from engine import Pile, parse_card
 from engine.actions import SetTurn
+from referee.camera import deck_learning
 from referee.judge.book import Choice, Question
-from referee.live import teaching
-from tests.referee.live.rig import until
+from tests.referee.session.rig import until
 from tests.webui.evening import DEAL
 from tests.webui.tour import A_MOMENT_MS, shows, stage, tap, visit
 from vision.reader import Pose, Proposal, example_of
@@ -162,7 +162,7 @@ def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_
     expect(page.locator(".mark")).to_have_count(2)
     tap(page, "Camera: 2")
     until(lambda: filmed.game.scores["Bo"] == 2)
-    tap(page, "Ledger: 17")
+    tap(page, "OpenGame: 17")
     until(lambda: filmed.game.scores["Bo"] == 17)
 
     filmed.camera.unplugged = True
@@ -172,7 +172,7 @@ def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_
 def test_a_deck_is_checked_named_and_forgotten(filmed, open_phone, monkeypatch):
     crop = example_of(filmed.camera.image, Pose(100, 100, 35, 0), parse_card("7H")).png
     guesses = [Proposal(parse_card(card), card == "7H", 0, 0, (crop,)) for card in ("7H", "JS", "2C")]
-    monkeypatch.setattr(teaching, "propose", lambda reader, image: guesses)
+    monkeypatch.setattr(deck_learning, "propose", lambda reader, image: guesses)
     page = open_phone(filmed)
     shows(page, "Watching")
     visit(page, "deck", "Any ordinary deck")

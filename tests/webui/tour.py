@@ -106,8 +106,8 @@ def _referee_speaking(page, evening):
 
 def stage(evening, **parts):
     """Shows the pages a state that only real cards or chips under a real camera could cause."""
-    sight = evening.referee._desk.sight
-    sight.shown_in = lambda snapshot: dataclasses.replace(type(sight).shown_in(sight, snapshot), **parts)
+    camera = evening.referee._session.camera
+    camera.shown_in = lambda snapshot: dataclasses.replace(type(camera).shown_in(camera, snapshot), **parts)
     evening.settle()
 
 

@@ -93,7 +93,7 @@ class ProposedPlace:
 
 
 class ClassifierExamples:
-    """Shows every sighting once, and again, framed afresh, the more often the harder it proves."""
+    """Shows every place once, and again, framed afresh, the more often the harder it proves."""
 
     BATCH, FRESH = 128, 58
     KEPT = 24_000
@@ -102,7 +102,7 @@ class ClassifierExamples:
 
     def __init__(self, studio: Studio, chance: Chance, finder: Callable[[np.ndarray], np.ndarray]) -> None:
         self._studio, self._chance, self._finder = studio, chance, finder
-        self._sightings: dict[int, ProposedPlace] = {}
+        self._places: dict[int, ProposedPlace] = {}
         self._priority = np.zeros(self.KEPT)
         self._showings = np.zeros(self.KEPT)
         self._painted, self._wanted = 0, 20 * self.BATCH
@@ -122,16 +122,16 @@ class ClassifierExamples:
             for index in scene.indices
             if index.legible and not wrong
         ]
-        found = [sighting for sighting in found if not sighting.washed_out()]
+        found = [place for place in found if not place.washed_out()]
         lures = [index.pose for index in scene.indices if index.hidden and index.rank_shown + index.pip_shown > 0.6]
-        for sighting in found:
+        for place in found:
             if chance.odds(0.1):  # the pip of one index and the rank of the next, or an index upside down
                 slip = chance.uniform(-0.7, 0.7), chance.uniform(-0.8, 0.8), chance.uniform(-0.5, 0.5)
-                lures.append(sighting.pose.corrected((*slip, chance.choice((0, math.pi, chance.uniform(-2, 2))))))
+                lures.append(place.pose.corrected((*slip, chance.choice((0, math.pi, chance.uniform(-2, 2))))))
             if chance.odds(0.06):  # the whole corner, where a body pip could pass for the index's
-                inward = chance.uniform(-0.2, 1) * (1 if sighting.printed and sighting.printed.left_corner else -1)
+                inward = chance.uniform(-0.2, 1) * (1 if place.printed and place.printed.left_corner else -1)
                 lures.append(
-                    sighting.pose.corrected(
+                    place.pose.corrected(
                         (inward, chance.uniform(0, 1.3), chance.uniform(0.75, 1.4), chance.gauss(0, 0.4))
                     )
                 )
@@ -156,9 +156,9 @@ class ClassifierExamples:
         arrays = self._chance.arrays
         self._wanted += self.FRESH
         while self._painted < self._wanted:
-            for sighting in self._paint():
+            for place in self._paint():
                 slot = self._painted % self.KEPT
-                self._sightings[slot], self._priority[slot], self._showings[slot] = sighting, self.UNSEEN_PRIORITY, 0
+                self._places[slot], self._priority[slot], self._showings[slot] = place, self.UNSEEN_PRIORITY, 0
                 self._painted += 1
         self._chosen = arrays.choice(self.KEPT, self.BATCH, p=self._priority / self._priority.sum())
         jitters = (
@@ -167,17 +167,17 @@ class ClassifierExamples:
         crops = np.empty((self.BATCH, CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
         targets = np.full((self.BATCH, 7), -1, np.float32)
         for row, (slot, jitter) in enumerate(zip(self._chosen.tolist(), jitters.tolist(), strict=True)):
-            sighting = self._sightings[slot]
-            pose = sighting.pose.corrected(jitter)
-            crops[row] = upright(sighting.image, pose)
-            if printed := sighting.printed:
+            place = self._places[slot]
+            pose = place.pose.corrected(jitter)
+            crops[row] = upright(place.image, pose)
+            if printed := place.printed:
                 names = ALL_RANKS.index(printed.rank), outputs.SUITS.index(printed.suit), printed.left_corner
-                targets[row] = *names, *pose.correction_to(sighting.pose)
+                targets[row] = *names, *pose.correction_to(place.pose)
         return classifier_input(crops), targets
 
     def grade(self, losses: np.ndarray) -> None:
         """Note how hard the last batch proved. Priority fades with each showing, lest junk be memorised."""
         self._showings[self._chosen] += 1
-        least = [self.LEAST_PRIORITY[bool(self._sightings[slot].printed)] for slot in self._chosen.tolist()]
+        least = [self.LEAST_PRIORITY[bool(self._places[slot].printed)] for slot in self._chosen.tolist()]
         hardness = (losses - 0.05).clip(least, self.MOST_PRIORITY)
         self._priority[self._chosen] = hardness / self._showings[self._chosen] ** 0.5

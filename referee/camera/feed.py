@@ -1,0 +1,147 @@
+"""The camera's thread: it shows each frame to the eyes, and passes on what they saw."""
+
+import logging
+import math
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from calibration import saved
+from calibration.layout import Layout
+from hardware.cameras import SupervisedCamera
+from hardware.cameras.paced import PacedFilm
+from hardware.film import Film
+from hardware.frames import Camera, Frame
+from referee.camera.recordings import Recordings
+from referee.store import CannotWrite, DataFolder
+from referee.store.errors import TooNew
+from vision.observations import Observation
+from vision.reader import Reader
+
+WAIT_SECONDS = 0.2
+WORTH_SAVING = 0.1  # card lengths that the layout has moved
+SAVE_GAP_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class Perceiver(Protocol):
+    @property
+    def layout(self) -> Layout | None: ...
+
+    def look(self, frame: np.ndarray, t: float) -> Observation | None: ...
+
+    def move_place(self, name: str, x: float, y: float) -> None: ...
+
+    def use_reader(self, reader: Reader) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def saved_layout(folder: DataFolder) -> Layout | None:
+    def parse(data: bytes) -> Layout:
+        try:
+            return saved.loads(data)
+        except saved.NewerLayout:
+            raise TooNew(folder.calibration) from None
+
+    return folder.load(folder.calibration, parse)
+
+
+class Feed:
+    """`frame`, `layout` and `fault` may be read from any thread. Only the newest frame is ever looked at."""
+
+    def __init__(
+        self, folder: DataFolder, eyes: Perceiver, recordings: Recordings, report: Callable[[Observation], None]
+    ) -> None:
+        self.frame: Frame | None = None
+        self.layout = self._saved = eyes.layout
+        self._folder, self._eyes, self._recordings, self._report = folder, eyes, recordings, report
+        self._saved_at = -math.inf
+        self._failing = False
+        self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._camera: SupervisedCamera | None = None
+        self._film: Film | None = None
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="eyes", daemon=True)
+
+    @property
+    def fault(self) -> str | None:
+        return self._camera.fault if self._camera else None
+
+    @property
+    def finished(self) -> bool:
+        return self._camera is not None and self._camera.finished
+
+    @property
+    def warning(self) -> str | None:
+        """Set once a film has ended early."""
+        return self._film.warning if self._film else None
+
+    def start(self, opener: Callable[[], Camera], opened: Camera | None) -> None:
+        cv2.setNumThreads(1)  # the other cores are for the reader, the camera and the phones
+        self._film = opened.film if isinstance(opened, PacedFilm) else None
+        self._camera = SupervisedCamera(opener, opened)
+        self._thread.start()
+
+    def move_place(self, name: str, x: float, y: float) -> None:
+        def move() -> None:
+            self._eyes.move_place(name, x, y)
+            self.layout = self._eyes.layout
+            self._save_layout()
+
+        self._orders.put(move)
+
+    def use_reader(self, reader: Reader) -> None:
+        self._orders.put(lambda: self._eyes.use_reader(reader))
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._camera:
+            self._camera.close()
+            self._thread.join()
+        self._recordings.close()
+        self._eyes.close()
+
+    def _run(self) -> None:
+        assert self._camera
+        while not self._closed.is_set():
+            try:
+                self._step(self._camera.read(WAIT_SECONDS))
+                self._failing = False
+            except Exception:  # one bad frame must not blind the referee for the evening
+                if not self._failing:
+                    log.exception("A picture could not be looked at.")
+                self._failing = True
+
+    def _step(self, frame: Frame | None) -> None:
+        while not self._orders.empty():
+            self._orders.get()()
+        self._recordings.add(frame)
+        if frame is None:
+            return
+        self.frame = frame
+        observation = self._eyes.look(frame.image, frame.t)
+        self.layout = self._eyes.layout
+        if observation:
+            self._report(observation)
+        if self._layout_has_moved() and abs(frame.t - self._saved_at) > SAVE_GAP_SECONDS:
+            self._saved_at = frame.t
+            self._save_layout()
+
+    def _layout_has_moved(self) -> bool:
+        layout, old = self.layout, self._saved
+        if layout is None or layout is old:
+            return False
+        return old is None or old.size != layout.size or layout.offset_from(old) > WORTH_SAVING
+
+    def _save_layout(self) -> None:
+        if layout := self.layout:
+            with suppress(CannotWrite):  # it is tried again, and the next deal would find the places anyway
+                self._folder.save(self._folder.calibration, saved.dumps(layout).encode())
+                self._saved = layout

@@ -1,1 +1,0 @@
-"""The loop that joins camera, judge, store, lights and phones. Internal."""

@@ -1,0 +1,62 @@
+"""The one writer of the game's log. People's commands and the judge's calls both pass through it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from engine.actions import Action
+from engine.events import Event
+from engine.log.entries import Basis
+from engine.log.log import Change, Log
+from referee.session.notices import NoticeBoard
+
+Written = Callable[[Change, Sequence[Event]], None]
+
+
+class KeptGame(Protocol):
+    @property
+    def log(self) -> Log: ...
+
+    def save(self, change: Change, events: tuple[Event, ...], request_id: str | None) -> None:
+        """Return once the change is safe, or raise and keep nothing."""
+
+
+class UnsavedGame:
+    """A game that is kept only in memory, as when a film is refereed."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+
+    def save(self, change: Change, events: tuple[Event, ...], request_id: str | None) -> None:
+        """The log in memory is the only copy."""
+
+
+class LogWriter:
+    """A change is saved first and made only then. `written` hears of each one, with its events."""
+
+    def __init__(self, game: KeptGame, board: NoticeBoard, written: Written) -> None:
+        self.board = board
+        self._game, self._written = game, written
+
+    @property
+    def log(self) -> Log:
+        return self._game.log
+
+    def tell(self, actions: Sequence[Action], request_id: str | None = None) -> tuple[Event, ...]:
+        """Add what a person says happened."""
+        return self.write(self.log.prepare_append(actions, Basis.TOLD), request_id)
+
+    def write(self, change: Change, request_id: str | None = None, t: float | None = None) -> tuple[Event, ...]:
+        """Returns the change's events, stamped with the camera's time `t` if there is one."""
+        events = tuple(event if t is None else {**event, "t": t} for event in change.events)
+        self._game.save(change, events, request_id)
+        self.log.commit(change)
+        self._written(change, events)
+        steps = step_ids(change)
+        for event in events:
+            self.board.follow(event, steps.get(event["id"]))
+        return events
+
+
+def step_ids(change: Change) -> dict[str, str]:
+    """The step behind each of a change's events, by the event's id."""
+    return {event["id"]: step.id for step in change.steps for event in step.events}

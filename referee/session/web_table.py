@@ -1,0 +1,127 @@
+"""The table as the pages and the buttons see it: safe to call from any thread."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from engine import errors
+from engine.log.log import Log
+from engine.log.steps import Step
+from engine.record.record import write_record
+from engine.rules.game import Game
+from referee.session import stored_values
+from referee.session.game_thread import GameThread
+from referee.session.session import Listener, Session
+from referee.store import CannotWrite, Store, StoreError
+from webui.commands import Command, Undo
+from webui.table import Conflict, GameSummary, Missing, Outcome, Refused, Snapshot, TableError, Unavailable
+
+
+@contextmanager
+def _as_table_errors() -> Iterator[None]:
+    try:
+        yield
+    except errors.Conflict as error:
+        raise Conflict(str(error)) from None
+    except errors.Refusal as error:
+        raise Refused(str(error)) from None
+    except StoreError as error:
+        raise Unavailable(str(error)) from None
+
+
+class LiveTable:
+    """Implements `webui.table.Table`. Past games are replayed on the caller's thread, not the game's."""
+
+    def __init__(self, session: Session, game_thread: GameThread, store: Store) -> None:
+        self._session, self._game_thread, self._store = session, game_thread, store
+
+    def snapshot(self) -> Snapshot:
+        return self._session.snapshot
+
+    def subscribe(self, listener: Listener) -> None:
+        self._session.listeners.append(listener)
+
+    @_as_table_errors()
+    def submit(self, command: Command, request_id: str | None = None, revision: int | None = None) -> Outcome:
+        return self._game_thread.call(lambda: self._session.submit(command, request_id, revision))
+
+    def picture(self, name: str) -> bytes:
+        session = self._session
+        jpeg = session.pictures.read(name) or session.board.picture(name)
+        if jpeg is None and session.camera:
+            jpeg = session.camera.picture(name)
+        if jpeg is None:
+            raise Missing("There is no such picture just now.")
+        return jpeg
+
+    @_as_table_errors()
+    def history(self) -> Sequence[GameSummary]:
+        return [
+            GameSummary(game_id, started, summary.scores, summary.winners, summary.rounds)
+            for game_id, started, summary in self._store.history()
+        ]
+
+    @_as_table_errors()
+    def past_game(self, game_id: int) -> tuple[Game, Sequence[Step]]:
+        log = self._log(game_id)
+        return log.game, log.steps
+
+    @_as_table_errors()
+    def record(self, game_id: int | None = None) -> str:
+        return write_record(self._log(game_id))
+
+    def observations(self) -> bytes:
+        observation_log = self._session.observation_log.read(self._secret_from())
+        if observation_log is None:
+            raise Missing("The camera has seen nothing of this game, so there are no observations to save.")
+        return observation_log
+
+    @_as_table_errors()
+    def recall(self, name: str) -> str | None:
+        return self._store.recall(name)
+
+    @_as_table_errors()
+    def remember(self, name: str, text: str) -> None:
+        try:
+            self._store.remember(name, text)
+        except CannotWrite as error:
+            fault = error
+            self._game_thread.post(lambda: self._session.note_disk_fault(fault))
+            raise
+
+    def press_end_turn(self) -> None:
+        self._press(self._session.press_end_turn)
+
+    def press_undo(self) -> None:
+        self._press(lambda: self._session.submit(Undo(), None, None))
+
+    def mention(self, reason: str, text: str) -> None:
+        """Put up a passing notice."""
+        self._game_thread.post(lambda: self._session.board.mention(reason, text))
+
+    def _secret_from(self) -> float | None:
+        """With no camera now, there is no telling which of an earlier run's observations are of this round."""
+        if camera := self._session.camera:
+            return camera.round_began
+        game = self.snapshot().game
+        return -math.inf if game and game.turn else None
+
+    def _press(self, job: Callable[[], object]) -> None:
+        """A button cannot be answered, so the phones are told why nothing happened."""
+
+        def press() -> None:
+            try:
+                with _as_table_errors():
+                    job()
+            except TableError as error:
+                self.mention("button", str(error))
+
+        self._game_thread.post(press)
+
+    def _log(self, game_id: int | None) -> Log:
+        game_id = self.snapshot().game_id if game_id is None else game_id
+        if game_id is None:
+            raise Missing("No game has been started, so there is no record yet.")
+        if (stored := self._store.game(game_id)) is None:
+            raise Missing("There is no such game. It may have been deleted.")
+        return stored_values.log_of(stored)

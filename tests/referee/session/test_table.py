@@ -1,0 +1,159 @@
+import random
+import threading
+from contextlib import suppress
+
+import pytest
+
+from engine import read_record
+from referee.session import open_game
+from tests.referee.session.rig import DEAL
+from webui.commands import CountChips, DeleteGame, Dismiss, NewGame, Pause, Prefer, Replace, Tell, Undo
+from webui.table import Conflict, Missing, Refused
+
+
+def kinds(events):
+    return [event["event"] for event in events]
+
+
+def test_a_game_resumes_after_a_restart_with_its_alarm_and_preferences(rig, switch_on):
+    rig.begin(DEAL, "play 6S N", "draw", "play 5S N")
+    rig.table.submit(Prefer(muted=True))
+    rig.table.submit(Pause(True))
+    before = rig.state
+    rig.close()
+    after = switch_on().state
+    assert (after.game, after.revision, after.alarm) == (before.game, before.revision, before.alarm)
+    assert after.alarm["reason"] == "wrong_colour"
+    assert after.paused and after.preferences.muted
+
+
+def test_a_retry_gets_its_first_answer_even_after_a_restart_and_with_a_stale_revision(rig, switch_on):
+    rig.begin(DEAL)
+    revision = rig.state.revision
+    first = rig.table.submit(Tell(("draw",)), "tap", revision)
+    rig.close()
+    rig = switch_on()
+    assert rig.table.submit(Tell(("draw",)), "tap", revision) == first
+    assert rig.state.game.hands == {"Ann": 8, "Bo": 7}
+
+
+def test_two_phones_tapping_at_once_act_once(rig):
+    revision = rig.begin(DEAL).revision
+
+    def tap():
+        with suppress(Conflict):
+            rig.table.submit(Tell(("draw",)), revision=revision)
+
+    phones = [threading.Thread(target=tap) for _ in range(8)]
+    for phone in phones:
+        phone.start()
+    for phone in phones:
+        phone.join()
+    assert kinds(rig.events).count("draw") == 1
+
+
+def test_several_lines_are_taken_all_or_none(rig):
+    revision = rig.begin(DEAL).revision
+    with pytest.raises(Refused):
+        rig.tell("play 6S N", "allow")
+    assert (rig.state.revision, rig.state.game.hands["Ann"]) == (revision, 7)
+
+
+def test_undo_of_one_event_keeps_the_later_plays(rig):
+    played = rig.begin(DEAL, "play 6S N", "play 8D E").events[1]
+    undone = rig.table.submit(Undo(played["id"])).events
+    assert [event["of"] for event in undone] == [played["id"]]
+    piles = rig.state.game.standing()["piles"]
+    assert (piles["N"], piles["E"]) == (["7H"], ["9S", "8D"])
+
+
+def test_a_correction_that_makes_a_later_play_impossible_is_a_conflict(rig):
+    rig.begin(DEAL, "play 6S N", "play 8D E")
+    with pytest.raises(Conflict, match="play 8D E"):
+        rig.table.submit(Replace(rig.state.steps[1].id, ("play 8D N stands",)))
+
+
+def test_an_event_of_the_last_game_cannot_undo_anything_in_this_one(rig):
+    old = rig.begin(DEAL).events[0]
+    rig.begin(DEAL)
+    with pytest.raises(Refused, match="No event"):
+        rig.table.submit(Undo(old["id"]))
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (Tell(("draw",)), "No game has been started"),
+        (Undo(), "No game has been started"),
+        (NewGame(("Ann",)), "player"),
+        (NewGame(("Ann", "Bo"), "poker"), "no rules called"),
+        (CountChips(), "needs a camera"),
+        (Prefer(recording=True), "needs a camera"),
+    ],
+)
+def test_what_means_nothing_is_refused_and_changes_nothing(rig, command, cause):
+    with pytest.raises(Refused, match=cause):
+        rig.table.submit(command)
+    assert (rig.state.revision, rig.table.history()) == (0, [])
+
+
+def test_history_keeps_each_game_until_it_is_deleted(rig):
+    rig.begin("result Ann 60", "result Ann 50")
+    won = rig.state.game
+    rig.begin(DEAL)
+    newest, oldest = rig.table.history()
+    assert (oldest.scores, oldest.winners, oldest.rounds, newest.rounds) == ({"Ann": 110, "Bo": 0}, ("Ann",), 2, 0)
+    assert rig.table.past_game(oldest.id)[0] == read_record(rig.table.record(oldest.id)).game == won
+    rig.table.submit(DeleteGame(oldest.id))
+    rig.tell("draw")
+    rig.table.submit(DeleteGame(newest.id))
+    assert (rig.state.game, rig.table.history()) == (None, [])
+    for ask in (lambda: rig.table.record(oldest.id), rig.table.record, lambda: rig.table.submit(DeleteGame(1))):
+        with pytest.raises(Missing):
+            ask()
+
+
+def test_the_games_own_notice_goes_with_its_play_or_with_time_or_a_tap(rig):
+    rig.begin(DEAL, "play 6S N arm Bo")
+    [notice] = rig.state.notices
+    assert (notice.reason, notice.player, notice.step) == ("out_of_turn", "Bo", rig.state.steps[-1].id)
+    rig.table.submit(Undo())
+    assert rig.reasons() == []
+    rig.tell("end")
+    rig.table.submit(Dismiss(rig.state.notices[0].key))
+    assert rig.reasons() == []
+    rig.tell("end")
+    assert rig.reasons() == ["draw_forgotten"]
+    rig.now += 60
+    rig.settle()
+    assert rig.reasons() == []
+
+
+def test_a_game_past_its_limit_says_so(rig, monkeypatch):
+    monkeypatch.setattr(open_game, "MOST_ENTRIES", 1)
+    rig.begin(DEAL)
+    with pytest.raises(Refused, match="Start a new one"):
+        rig.tell("draw")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_done_a_restart_and_the_record_give_the_same_game_and_no_id_is_reused(switch_on, seed):
+    dice, rig, events = random.Random(seed), switch_on(), []
+    lines = ["draw", "end", "allow", "takeback", "move W N", "out Bo", "turn Ann", "hand Ann 2", DEAL]
+    lines += [f"play {rank}{suit} {pile}" for rank in "3568K" for suit in "SD" for pile in ("N", "E", "NE")][::3]
+    rig.begin(DEAL)
+    for _ in range(120):
+        steps = rig.state.steps or [None]
+        correction = Replace(step.id, (dice.choice(lines),)) if (step := dice.choice(steps)) else Tell((DEAL,))
+        commands = [Tell((dice.choice(lines),)), Undo(), correction, NewGame(("Ann", "Bo"))]
+        with suppress(Refused, Conflict):
+            rig.table.submit(dice.choices(commands, (20, 2, 3, 0.2))[0])
+        if dice.random() < 0.05:
+            before = rig.state
+            rig.close()
+            events += rig.events
+            rig = switch_on()
+            assert (rig.state.game, rig.state.alarm) == (before.game, before.alarm)
+    assert read_record(rig.table.record()).game.standing() == rig.state.game.standing()
+    ids = [event["id"] for event in (*events, *rig.events)]
+    assert len(set(ids)) == len(ids) > 10

@@ -22,6 +22,7 @@ class Play:
 
     `drawn`: the king just drawn, laid by its drawer. `by`: it was that player's own card, out of turn.
     `arm`: another seat laid it for the player whose turn it is. `stands`: it is taken as it lies, unjudged.
+    `under`: it was tucked beneath the pile's bottom card.
     """
 
     card: Card | None
@@ -30,6 +31,7 @@ class Play:
     by: str | None = None
     arm: str | None = None
     stands: bool = False
+    under: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,8 +24,8 @@ def format_line(action: Action) -> str:
 
 def _words(action: Action) -> list[object]:
     match action:
-        case actions.Play(card, pile, drawn, by, arm, stands):
-            flags = [_flag("drawn", drawn), _flag("stands", stands)]
+        case actions.Play(card, pile, drawn, by, arm, stands, under):
+            flags = [_flag("under", under), _flag("drawn", drawn), _flag("stands", stands)]
             return ["play", card_code(card), pile, *flags, _named("by", by), _named("arm", arm)]
         case actions.Move(source, target, lowest, stands):
             return ["move", source, target, lowest and f"from {lowest}", _flag("stands", stands)]

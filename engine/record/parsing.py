@@ -155,8 +155,10 @@ def _play(words: Words) -> Action:
     words, drawn = _take_flag(words, "drawn")
     words, stands = _take_flag(words, "stands")
     words, names = _take_name(words, "by", "arm")
+    words, under = _take_flag(words, "under")  # after the names, since a player may be called Under
     _need(words)
-    return actions.Play(_card(words[0]), _piles(words[1:], 1)[0], drawn, names.get("by"), names.get("arm"), stands)
+    card, pile = _card(words[0]), _piles(words[1:], 1)[0]
+    return actions.Play(card, pile, drawn, names.get("by"), names.get("arm"), stands, under)
 
 
 def _move(words: Words) -> Action:

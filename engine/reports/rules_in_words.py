@@ -26,6 +26,7 @@ OPTION_LABELS: Mapping[str, str] = {
     "blocked_bonus": "The bonus when nobody can play",
     "target": "The total that ends the game",
     "gentle": "Gentle play: nobody is fined",
+    "tuck_under": "A card that fits may go under a slot's pile",
 }
 
 
@@ -67,11 +68,12 @@ def _turn(rules: Rules) -> str:
 
 
 def _piles(rules: Rules) -> str:
+    tucking = " You may tuck a card under a slot's pile if that pile's bottom card fits on it." * rules.tuck_under
     if not rules.move_piles:
-        return "Piles stay where they are."
+        return f"Piles stay where they are.{tucking}"
     return (
         "You may move a slot's whole pile onto another pile if its bottom card fits there. "
-        "Fill the empty slot from your hand, or leave it. A corner pile never moves."
+        f"Fill the empty slot from your hand, or leave it. A corner pile never moves.{tucking}"
     )
 
 

@@ -14,6 +14,7 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
     "move_piles": ("yes", "no"),
     "dealt_king": ("stays", "stall"),
     "must_play": ("yes", "no"),
+    "tuck_under": ("yes", "no"),
     "scoring": ("pot", "values", "penalty", "wins"),
     "blocked": ("lowest", "bonus", "redeal"),
     "gentle": ("yes", "no"),
@@ -41,6 +42,7 @@ class Rules:
     blocked_bonus: int = 10
     target: int = 100
     gentle: bool = False
+    tuck_under: bool = False
 
     def __post_init__(self) -> None:
         for name, text in self.options().items():

@@ -23,6 +23,7 @@ class Verdict(StrEnum):
     DRAW_FIRST = "draw_first"
     PILES_STAY = "piles_stay"
     PARTIAL_PILE = "partial_pile"
+    NO_TUCKING = "no_tucking"
     KING_ONLY = "king_only"
     KING_BELONGS_IN_STALL = "king_belongs_in_stall"
     WRONG_RANK = "wrong_rank"

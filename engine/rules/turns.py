@@ -177,7 +177,7 @@ def _lay_card(round_: Round, action: Play, player: str, events: list[Event]) -> 
         turn = turn._replace(played=True)
     held = round_.hands[player] - 1
     round_ = round_._replace(
-        piles={**round_.piles, pile: (*round_.piles[pile], card)},
+        piles={**round_.piles, pile: (card, *round_.piles[pile]) if action.under else (*round_.piles[pile], card)},
         on_table=round_.on_table | {card},
         hands={**round_.hands, player: held},
         turn=turn,

@@ -86,6 +86,10 @@ def explain_fault(round_: Round, verdict: Verdict, card: Card | None, pile: Pile
             return "In this game the piles stay where they are."
         case Verdict.PARTIAL_PILE:
             return "A pile moves all together. Take every card in it, or none."
+        case Verdict.NO_TUCKING if round_.rules.tuck_under and not pile.is_stall:
+            return f"{name} does not fit under that pile. That takes the next card up, in the other colour."
+        case Verdict.NO_TUCKING:
+            return f"Cards go on top of a pile, so {name} cannot be tucked underneath."
         case Verdict.KING_ONLY:
             return f"Only a king can start a corner, and {name} is not a king."
         case Verdict.KING_BELONGS_IN_STALL:
@@ -111,7 +115,16 @@ def _judge_play(round_: Round, play: Play) -> Verdict:
         return Verdict.ALREADY_PLAYED
     if must_draw_first(round_) and not play.drawn and play.by in (None, round_.turn.player):
         return Verdict.DRAW_FIRST
+    if play.under and round_.piles[play.pile]:
+        return _judge_tuck(round_, play.card, play.pile)
     return _judge_card(round_, play.card, play.pile)
+
+
+def _judge_tuck(round_: Round, card: Card, pile: Pile) -> Verdict:
+    fits = judge_landing(round_.piles[pile][0], pile, (card,)) is Verdict.LEGAL
+    if pile.is_stall or not (round_.rules.tuck_under and fits):
+        return Verdict.NO_TUCKING
+    return Verdict.KING_BELONGS_IN_STALL if card.rank == KING and round_.rules.kings_compulsory else Verdict.LEGAL
 
 
 def _judge_move(round_: Round, move: Move) -> Verdict:

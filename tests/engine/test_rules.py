@@ -8,9 +8,9 @@ from engine.rules.options import CHOICES, OPTIONS, PRESETS
 @pytest.mark.parametrize(
     ("preset", "values"),
     [
-        ("boxed", "end yes stays 3 1 1 0 80 no pot 10 lowest 10 100 no"),
-        ("family", "start no stall 0 0 0 0 0 no values 10 lowest 10 100 no"),
-        ("classic", "end yes stays 0 0 0 0 0 no penalty 10 lowest 10 25 no"),
+        ("boxed", "end yes stays 3 1 1 0 80 no pot 10 lowest 10 100 no no"),
+        ("family", "start no stall 0 0 0 0 0 no values 10 lowest 10 100 no no"),
+        ("classic", "end yes stays 0 0 0 0 0 no penalty 10 lowest 10 25 no no"),
     ],
 )
 def test_the_presets(preset, values):

@@ -42,7 +42,7 @@ def step_view(step: Step) -> View:
     }
     match action:
         case actions.Play(card, pile, drawn, by):
-            view |= {"card": code(card), "pile": pile, "drawn": drawn, "by": by}
+            view |= {"card": code(card), "pile": pile, "drawn": drawn, "by": by, "under": action.under}
         case actions.Move(source, target):
             view |= {"source": source, "pile": target}
         case actions.Deal(piles):

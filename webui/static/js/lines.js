@@ -10,8 +10,8 @@ const line = (...words) =>
     .join(" ");
 const seen = (card) => card ?? "?";
 
-export const play = ({ card, pile, drawn, by }) =>
-  line("play", seen(card), pile, drawn && "drawn", by && ["by", named(by)]);
+export const play = ({ card, pile, drawn, by, under }) =>
+  line("play", seen(card), pile, under && "under", drawn && "drawn", by && ["by", named(by)]);
 export const move = (source, target) => line("move", source, target);
 export const pile = (name, cards) => line("pile", name, cards.map(seen));
 export const turn = (player) => line("turn", named(player));

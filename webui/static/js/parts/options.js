@@ -53,6 +53,7 @@ export function optionEditor(draft, presets) {
           ["stall", "It goes to a corner"],
         ]),
         flag("Piles may move", "A whole pile goes onto another", "move_piles"),
+        flag("Cards may go under", "A card that fits is tucked under a slot’s pile", "tuck_under"),
         flag("Must play", "No keeping a card that fits", "must_play"),
         flag("Gentle play", "Soft corrections, and nobody is fined", "gentle"),
       ),

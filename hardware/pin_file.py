@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from engine.errors import quoted
 from hardware.pins import (
     BUTTONS,
     BUZZER,
@@ -47,6 +48,8 @@ mains_hz = {wiring.mains_hz}  # 50 or 60: stops lamps flickering in a Pi camera'
 """
 # A value that a person left bare, or that a word processor put in curly quotes.
 LOOSE_LINE = re.compile(r"""^([\w -]+)[=:] ?["'“”‘’]?([\w -]+)["'“”‘’]? ?(?:#.*)?$""")
+# Four characters in a row, outside a comment, that no keyboard types and no editor's choice of encoding explains.
+NOISE = re.compile(r"^[^#\n]*?[\x00-\x08\x0e-\x1f\ufffd]{4}|\x00{4}", re.MULTILINE)
 
 
 class PinFileError(Exception):
@@ -54,7 +57,7 @@ class PinFileError(Exception):
 
 
 class DamagedPinFile(PinFileError):
-    """It cannot be made out at all, as against holding a mistake that can be named."""
+    """A bad disk did this, and not a person. Whatever a person could have typed is named by its line instead."""
 
 
 def load_wiring(data: Path) -> Wiring:
@@ -106,8 +109,10 @@ def _check_is_text(text: str) -> None:
         raise DamagedPinFile(f"it is over {MOST_BYTES // 1024} kB, so it is no pin file. Delete it to get a new one.")
     if not text.strip():
         raise DamagedPinFile("it is empty. Delete it to get a new one.")
+    if NOISE.search(text):
+        raise DamagedPinFile("it is damaged. Delete it to get a new one.")
     if "\0" in text:
-        raise DamagedPinFile("it is not UTF-8 text. Save it as UTF-8, or delete it to get a new one.")
+        raise PinFileError("it is not UTF-8 text. Save it as UTF-8, or delete it to get a new one.")
 
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:
@@ -116,8 +121,8 @@ def _entries(text: str) -> Iterator[tuple[str, str]]:
         try:
             table = tomllib.loads(LOOSE_LINE.sub(r'"\1" = "\2"', " ".join(line.split())))
         except (ValueError, RecursionError):
-            raise DamagedPinFile(
-                f"line {number} cannot be read. Write it as name = value, or start it with #."
+            raise PinFileError(
+                f"line {number}, {quoted(line.strip())}, cannot be read. Write it as name = value, or start it with #."
             ) from None
         for key, value in _flatten(table):
             if _plain(key) == "version" and value != str(VERSION):

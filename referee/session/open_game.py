@@ -24,7 +24,7 @@ class OpenGame:
 
     def resume(self) -> None:
         self.game_id = self._store.open_game_id()
-        self._log: Log | None = None
+        self._log: stored_values.StoredLog | None = None
         self.unreadable = False
         try:
             if self.game_id is not None and (stored := self._store.game(self.game_id)):
@@ -32,6 +32,8 @@ class OpenGame:
         except Damaged:
             self.game_id, self.unreadable = None, True
         self.revision = self._store.revision()
+        if self._log:
+            self._log.skip_to(self.revision + 1)
 
     def is_stale(self) -> bool:
         """Whether the disk says otherwise: the backup took over, or a write that seemed to fail did not."""
@@ -65,6 +67,14 @@ class OpenGame:
             acknowledgement,
             request_id,
         )
+        self.resume()
+
+    def reopen(self, game_id: int, request_id: str | None) -> None:
+        """Go on with a game from the history, which takes in the open one. A damaged game changes nothing."""
+        if (stored := self._store.game(game_id)) is None:
+            raise Refusal("There is no such game. It may have been deleted.")
+        stored_values.log_of(stored)
+        self._store.reopen_game(stored, Acknowledgement(self.revision + 1), request_id)
         self.resume()
 
     def save(self, change: Change, events: tuple[Event, ...], request_id: str | None) -> None:

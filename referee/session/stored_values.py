@@ -5,8 +5,9 @@ from typing import TypeVar
 import msgspec
 
 from engine.errors import Refusal
+from engine.events import Event
 from engine.log.entries import ENTRY_VERSION, Entry
-from engine.log.log import Log
+from engine.log.log import Change, Log
 from engine.rules.game import Game
 from engine.rules.options import Rules
 from referee.store import Store, StoredGame, Summary
@@ -36,6 +37,17 @@ class Settings(_Versioned, frozen=True):
     deck: str | None = None
 
 
+class StoredLog(Log):
+    """Entries take their numbers from the store's revisions, so a game that was reopened has a gap in them."""
+
+    def skip_to(self, number: int) -> None:
+        self._next = max(self._next, number)
+
+    def commit(self, change: Change) -> list[Event]:
+        self.skip_to(change.entry.number)
+        return super().commit(change)
+
+
 T = TypeVar("T", bound=_Versioned)
 
 
@@ -51,11 +63,11 @@ def summary_of(game: Game) -> Summary:
     return Summary(game.scores, game.winners, sum(receipt.settled for receipt in game.receipts))
 
 
-def log_of(stored: StoredGame) -> Log:
+def log_of(stored: StoredGame) -> StoredLog:
     opening = _decode(stored.opening, Opening, "This game")
     try:
         rules = Rules.of(opening.rules, opening.options)
-        return Log(opening.players, rules, map(_entry_of, stored.entries), opening.first)
+        return StoredLog(opening.players, rules, map(_entry_of, stored.entries), opening.first)
     except (Refusal, msgspec.DecodeError):
         raise Damaged from None
 

@@ -13,6 +13,7 @@ class CannotWrite(StoreError):
             f"Nothing can be saved just now ({cause}). The disk is full or read-only: free some space, "
             "or check the memory card. The game so far is safe."
         )
+        self.cause = cause
 
 
 class TooNew(StoreError):

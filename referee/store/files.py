@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +14,7 @@ DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ER
 PRIMARY_CODE = 0xFF
 BUSY_SECONDS = 2.0
 JOURNAL_PAGES = 256  # a megabyte, where SQLite would let it reach four
+WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 
 
 def companions(path: Path) -> tuple[Path, Path]:
@@ -53,9 +55,23 @@ def open_to_look(path: Path) -> sqlite3.Connection:
     except sqlite3.Error:
         # With no room for the journal's shared index, nobody else can be writing: keep the index in memory.
         connection.close()
-        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro&vfs=unix-none", uri=True)
+        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro&vfs={WITHOUT_LOCKS}", uri=True)
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     return connection
+
+
+def copy_in_memory(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
+    """The file's contents in today's tables, with nothing written to the disk."""
+    copied = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    try:
+        with closing(open_to_look(path)) as connection:
+            connection.backup(copied)
+        copied.execute("PRAGMA temp_store = MEMORY")
+        migrate(copied, migrations)
+    except sqlite3.Error:
+        copied.close()
+        raise
+    return copied
 
 
 def commits_in(path: Path, newest_version: int) -> int | None:
@@ -91,7 +107,7 @@ def copy(source: sqlite3.Connection, target: Path) -> None:
     draft.unlink(missing_ok=True)
     try:
         source.execute("VACUUM INTO ?", (str(draft),))
-        with draft.open("rb") as file:
+        with draft.open("r+b") as file:  # Windows syncs only a file that is open for writing
             os.fsync(file.fileno())
         for stale in companions(target):
             stale.unlink(missing_ok=True)

@@ -1,14 +1,15 @@
 """The data folder: where each thing lies, who holds it, and what happens to a damaged file."""
 
-import fcntl
 import itertools
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import platformdirs
+import portalocker
 
 from referee.store.errors import CannotWrite, StoreError
 
@@ -37,6 +38,13 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise CannotWrite(error.strerror) from None
 
 
+def _open_for_locking(folder: Path) -> int:
+    """The folder itself where the system allows, since that works on a full or read-only disk."""
+    if sys.platform == "win32":
+        return os.open(folder / "referee.lock", os.O_RDWR | os.O_CREAT)
+    return os.open(folder, os.O_RDONLY)
+
+
 class DataFolder:
     """`repairs` gathers a sentence for each damaged file, for the players to be told."""
 
@@ -50,17 +58,17 @@ class DataFolder:
         self.repairs: list[str] = []
         try:
             self.path.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
-            self._descriptor = os.open(self.path, os.O_RDONLY)
+            self._descriptor = _open_for_locking(self.path)
         except OSError as error:
             raise StoreError(
                 f"Cannot use {path} as the data folder: {error.strerror}. Name a folder of your own with --data."
             ) from None
 
     def claim(self) -> None:
-        """Lock the folder itself: that works on a read-only disk, and ends with the process however it dies."""
+        """The lock ends with the process, however that dies."""
         try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            portalocker.lock(self._descriptor, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        except portalocker.LockException:
             raise StoreError(
                 f"Another Kings Referee is already running on {self.path}. "
                 "Stop that one first, or name another folder with --data."
@@ -81,28 +89,30 @@ class DataFolder:
                 if file.exists():
                     file.rename(shelf / file.name)
         except OSError as error:
-            raise StoreError(
-                f"{path} is damaged and cannot be moved aside: {error.strerror}. "
-                "Free some space, or check the memory card."
-            ) from None
+            with suppress(OSError):
+                shelf.rmdir()
+            raise CannotWrite(error.strerror) from None
         return shelf.relative_to(self.path)
 
     def load(self, path: Path, parse: Callable[[bytes], T]) -> T | None:
         """Read a small file, or its last good copy where `parse` raises ValueError. None if there is neither."""
         if not path.exists():
             return None
-        try:
+        with suppress(ValueError):
             return self._load_and_back_up(path, parse)
-        except ValueError:
+        try:
             damage = f"{path.name} was damaged, and is kept in {self.set_aside(path)}."
+        except CannotWrite:
+            damage = f"{path.name} is damaged, and cannot be repaired while the disk is full or read-only."
         try:
             data = self.backup_of(path).read_bytes()
             value = parse(data)
         except (OSError, ValueError):
             self.repairs.append(f"{damage} It had no good backup, so the referee starts afresh without it.")
             return None
-        with suppress(CannotWrite):
-            write_atomically(path, data)
+        if not path.exists():
+            with suppress(CannotWrite):
+                write_atomically(path, data)
         self.repairs.append(f"{damage} Its last good backup is in use.")
         return value
 

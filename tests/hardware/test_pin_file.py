@@ -1,5 +1,6 @@
 import contextlib
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -50,6 +51,10 @@ def test_version_1_reads_the_same_however_it_was_typed(retype):
         ("red = 4\nred = 8", "red is set twice, to 4 and 8"),
         ("lights = some", "lights cannot be 'some'"),
         ("mains_hz = 55", "50 or 60"),
+        ('muted = true\nlights "three"', 'line 2, .lights "three"., cannot be read'),
+        ("[pins\nred", "line 1.*cannot be read"),
+        pytest.param("a = " + "[" * 7000, "line 1.*cannot be read", id="brackets"),
+        pytest.param(" a" * 7000, "line 1.*cannot be read", id="words"),
         ("version = 2\nlasers = 4", "version 2.*Upgrade"),
         ("version = 2\nred = [\n4,\n8]", "version 2.*Upgrade"),
     ],
@@ -62,8 +67,19 @@ def test_a_mistake_is_refused_by_name_and_the_file_is_left_alone(tmp_path, text,
     assert (tmp_path / "pins.toml").read_text() == text
 
 
-@pytest.mark.parametrize("text", ["", "\0" * 900, "[pins\nred", "#" * 70_000, "a = " + "[" * 7000, " a" * 7000])
-def test_what_cannot_be_made_out_is_damage(text):
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "cp1252"])
+def test_a_file_saved_in_another_encoding_is_a_mistake_and_not_damage(tmp_path, encoding):
+    (tmp_path / "pins.toml").write_text("# éééé\nlights = “three”", encoding=encoding)
+    with pytest.raises(PinFileError, match=r"Save it as UTF-8|line 2") as refusal:
+        load_wiring(tmp_path)
+    assert not isinstance(refusal.value, DamagedPinFile)
+
+
+NOISE = Random(1).randbytes(900).decode(errors="replace")
+
+
+@pytest.mark.parametrize("text", ["", "\0" * 900, SAMPLE[:30] + "\0" * 90, "#" * 70_000, NOISE], ids=len)
+def test_what_nobody_could_have_typed_is_damage(text):
     with pytest.raises(DamagedPinFile):
         parse_wiring(text)
 

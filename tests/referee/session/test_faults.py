@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import pytest
 from engine import parse_line
 from hardware.pin_file import PinFileError
 from referee.store import StoreError
+from referee.store.checksums import checksum
 from tests.referee.session.rig import DEAL, LAYOUT, until
 from tests.referee.store.disks import contents, full_disk
 from webui.commands import Dismiss, NewGame
@@ -68,18 +70,6 @@ def test_a_damaged_database_is_said_on_the_page_until_dismissed(rig, switch_on, 
     assert rig.reasons() == []
 
 
-def test_an_open_game_damaged_in_both_copies_leaves_the_rest_usable(rig, switch_on, data):
-    rig.begin("result Ann 5")
-    rig.begin(DEAL)
-    rig.close()
-    for path in data.rglob("referee.db"):
-        path.write_bytes(path.read_bytes().replace(b"deal 7H", b"deal 8H"))
-    rig = switch_on()
-    assert rig.state.game is None and "Start a new game" in rig.state.notices[0].text
-    rig.begin(DEAL)
-    assert rig.table.past_game(1)[0].scores["Ann"] == 5
-
-
 def test_a_damaged_calibration_gives_way_to_its_backup(filmed, switch_on, data):
     until((data / "backup/calibration.json").exists)
     filmed.close()
@@ -89,7 +79,7 @@ def test_a_damaged_calibration_gives_way_to_its_backup(filmed, switch_on, data):
     assert (data / "damaged/1/calibration.json").read_bytes() == b"\0" * 300
 
 
-@pytest.mark.parametrize("damage", [b"\0" * 300, b"", b"[pins\nred = = 4", bytes(range(128, 256))])
+@pytest.mark.parametrize("damage", [b"\0" * 300, b"", bytes(range(128, 256))])
 def test_damaged_pin_settings_give_way_to_their_backup(switch_on, data, damage):
     data.mkdir()
     (data / "pins.toml").write_text("lights = three")
@@ -100,13 +90,14 @@ def test_damaged_pin_settings_give_way_to_their_backup(switch_on, data, damage):
     assert (data / "damaged/1/pins.toml").read_bytes() == damage
 
 
-def test_a_clash_of_pins_stops_a_person_but_not_an_unattended_box(switch_on, data):
-    data.mkdir()
-    (data / "pins.toml").write_text("green = 13")
-    with pytest.raises(PinFileError, match="green and amber"):
+@pytest.mark.parametrize(("typed", "said"), [("green = 13", "green and amber"), ('lights "three"', "line 1, .lights")])
+def test_a_mistake_in_the_pins_stops_a_person_but_not_an_unattended_box(switch_on, data, typed, said):
+    switch_on().close()
+    (data / "pins.toml").write_text(typed)
+    with pytest.raises(PinFileError, match=said):
         switch_on()
-    assert "green and amber" in switch_on(unattended=True).state.notices[0].text
-    assert (data / "pins.toml").read_text() == "green = 13"
+    assert re.search(said, switch_on(unattended=True).state.notices[0].text)
+    assert (data / "pins.toml").read_text() == typed
 
 
 def test_a_newer_calibration_is_refused_untouched(switch_on, data):
@@ -117,13 +108,20 @@ def test_a_newer_calibration_is_refused_untouched(switch_on, data):
     assert (data / "calibration.json").read_text() == '{"version": 99}'
 
 
-@pytest.mark.parametrize(("table", "column"), [("games", "opening"), ("memory", "text")])
-def test_a_newer_game_or_set_up_is_refused_untouched(rig, switch_on, data, table, column):
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE games SET opening = ?1, opening_checksum = checksum(id, started, ?1)",
+        "UPDATE memory SET text = ?1, checksum = checksum(name, ?1)",
+    ],
+)
+def test_a_newer_game_or_set_up_is_refused_untouched(rig, switch_on, data, change):
     rig.begin(DEAL)
     rig.table.remember("table", "")
     rig.close()
     with closing(sqlite3.connect(data / "referee.db")) as connection, connection:
-        connection.execute(f"UPDATE {table} SET {column} = ?", (json.dumps({"version": 99}),))
+        connection.create_function("checksum", -1, checksum)
+        connection.execute(change, (json.dumps({"version": 99}),))
     before = contents(data)
     with pytest.raises(StoreError, match="newer Kings Referee"):
         switch_on()

@@ -1,0 +1,23 @@
+"""Every stored value has a checksum beside it, since SQLite does not notice a changed letter inside a row.
+
+Both functions are part of the stored format, so what they return must never change.
+"""
+
+import zlib
+from collections.abc import Iterable
+
+NEVER_MATCHES = -1  # marks what was already damaged when it was given a checksum
+
+
+def checksum(*values: object) -> int:
+    """Of a value, with whatever says whose it is, such as its game's id. Also callable from SQL."""
+    return zlib.crc32(b"\n".join(value if isinstance(value, bytes) else str(value).encode() for value in values))
+
+
+def log_checksum(entries: Iterable[bytes], so_far: int = 0) -> int:
+    """Of a whole log, so that an entry that is lost or out of order is noticed as a changed one is."""
+    if so_far == NEVER_MATCHES:
+        return NEVER_MATCHES
+    for entry in entries:
+        so_far = zlib.crc32(entry + b"\n", so_far)
+    return so_far

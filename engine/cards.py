@@ -37,14 +37,14 @@ class Card:
 
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in Suit)
 
-_SYMBOLS = {Suit.CLUBS: "♣♧", Suit.DIAMONDS: "♦♢", Suit.HEARTS: "♥♡", Suit.SPADES: "♠♤"}
+SUIT_SYMBOLS = {Suit.CLUBS: "♣♧", Suit.DIAMONDS: "♦♢", Suit.HEARTS: "♥♡❤", Suit.SPADES: "♠♤"}
 _EMOJI_MARKS = dict.fromkeys((0xFE0E, 0xFE0F))  # phone keyboards put one after a suit symbol
 
 
 def _spellings(card: Card) -> list[str]:
     rank = RANKS[card.rank - 1]
     ranks = (rank, "T") if rank == "10" else (rank,)
-    symbols = _SYMBOLS[card.suit]
+    symbols = SUIT_SYMBOLS[card.suit]
     return [r + s for r in ranks for s in card.suit + symbols] + [s + r for r in ranks for s in symbols]
 
 
@@ -71,4 +71,4 @@ def card_code(card: Card | None) -> str:
 
 def card_symbol(card: Card | None) -> str:
     """A card as it is printed on its own corner: `10♥`."""
-    return "a card not seen" if card is None else RANKS[card.rank - 1] + _SYMBOLS[card.suit][0]
+    return "a card not seen" if card is None else RANKS[card.rank - 1] + SUIT_SYMBOLS[card.suit][0]

@@ -3,24 +3,33 @@
 import re
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from engine import actions
 from engine.actions import Action
 from engine.cards import UNSEEN, Card, find_card, parse_card
 from engine.errors import Refusal, quoted
 from engine.piles import SLOTS, Pile, find_pile, parse_pile
-from engine.record.words import Word, joined, split_at_commas, split_words, without_comment
+from engine.record.everyday import in_record_wording
+from engine.record.words import Word, joined, split_at_commas, split_words, without_comment, without_last_stop
 from engine.rules.options import OPTIONS, check_option, option_name, parse_number
 
 _ONLY_AT_THE_TOP = ("format", "players")
 HEADINGS = (*_ONLY_AT_THE_TOP, "rules")
-_REMARKS = "A title or a remark needs a # before it."
+_REMARKS = "A remark needs a # before it."
 PENALTIES = ("illegal_play", "must_play", "withheld_king", "pass", "cards_left")
 _OPTION = re.compile(r"([A-Za-z][A-Za-z_\s-]*)([:：=])(.*)", re.DOTALL)
 _SPACED_EQUALS = re.compile(" ?= ?")
 _FILLERS = ("on", "onto", "to", "->", "→")
 _TWO_WORDS = {("take", "back"): "takeback", ("end", "turn"): "end"}
 Words = list[Word]
+
+
+class Setting(NamedTuple):
+    """A line of the form `name: value`."""
+
+    name: str
+    value: str
 
 
 class _Misshapen(Exception):
@@ -31,28 +40,37 @@ def parse_line(line: str) -> Action:
     """Read one line of a record, such as `play 6S N` or `target: 50`."""
     if len(line.strip().splitlines()) > 1:
         raise Refusal("That is more than one line. Give one action at a time.")
-    text = without_comment(line)
-    if option := split_option(text):
-        refuse_heading(option[0])
-        return actions.SetRules({option[0]: option[1].lower()})
-    return parse_action(text)
+    meaning = read_line(without_comment(line))
+    if isinstance(meaning, Setting):
+        refuse_heading(meaning.name)
+        return actions.SetRules({meaning.name: meaning.value.lower()})
+    return meaning
 
 
-def split_option(text: str) -> tuple[str, str] | None:
-    """The name and the value, if the line is of the form `name: value`."""
+def read_line(text: str) -> Action | Setting:
+    """A line with no comment, as it stands or else as everyday wording."""
+    try:
+        return _split_option(text) or parse_action(text)
+    except Refusal:
+        if (reworded := in_record_wording(text)) in (text, ""):
+            raise
+    return _split_option(reworded) or parse_action(reworded)
+
+
+def _split_option(text: str) -> Setting | None:
     found = _OPTION.match(text)
     if found is None:
         return None
     name = option_name(found[1])
     if name not in OPTIONS and name not in HEADINGS:
-        if found[2] == "=" or name.split("_")[0] in _VERBS:
+        if found[2] == "=" or name.split("_")[0] in VERBS:
             return None
         close = get_close_matches(name, (*OPTIONS, *HEADINGS), n=1)
         cure = f"Did you mean {close[0]}?" if close else "The rules command lists them."
         raise Refusal(f"There is no option {quoted(found[1].strip())}. {cure} {_REMARKS}")
     if name not in _ONLY_AT_THE_TOP:
         check_option(name, found[3])
-    return name, found[3].strip()
+    return Setting(name, found[3].strip())
 
 
 def refuse_heading(name: str) -> None:
@@ -70,9 +88,9 @@ def parse_action(text: str) -> Action:
     verb, rest = words[0].key.rstrip(":").replace("-", "").replace("_", ""), words[1:]
     if rest and (verb, rest[0].key) in _TWO_WORDS:
         verb, rest = _TWO_WORDS[verb, rest[0].key], rest[1:]
-    if verb not in _VERBS:
+    if verb not in VERBS:
         raise _unknown(words[0].text, verb)
-    reader, example = _VERBS[verb]
+    reader, example = VERBS[verb]
     try:
         return reader(rest if verb in ("result", "rescore") else [word for word in rest if not word.is_comma])
     except _Misshapen:
@@ -84,7 +102,7 @@ def _unknown(typed: str, verb: str) -> Refusal:
         return Refusal(f"{quoted(typed)} needs a colon between it and its value. Write '{typed}: ...'.")
     if verb == "pass":
         return Refusal("A pass needs no line of its own. Write the turn's 'draw', or 'end' if there was none.")
-    close = get_close_matches(verb, _VERBS, n=1)
+    close = get_close_matches(verb, VERBS, n=1)
     cure = f"Did you mean {close[0]}?" if close else "Start with deal, play, move, draw, end or show."
     return Refusal(f"{quoted(typed)} is no action. {cure} {_REMARKS}")
 
@@ -101,6 +119,12 @@ def _card(word: Word) -> Card | None:
 def _name(words: Words) -> str:
     _need(words)
     return joined(words)
+
+
+def _labelled_name(words: Words) -> str:
+    """A name that may have a colon after it."""
+    name = _name(words)
+    return name if words[-1].is_quoted else name.removesuffix(":").strip()
 
 
 def _take_flag(words: Words, flag: str) -> tuple[Words, bool]:
@@ -173,10 +197,7 @@ def _show(words: Words) -> Action:
     first = len(words)
     while first > 1 and not words[first - 1].is_quoted and _looks_like_card(words[first - 1].text):
         first -= 1
-    name = _name(words[:first])
-    if not words[first - 1].is_quoted:
-        name = name.removesuffix(":").strip()
-    return actions.Show(name, tuple(parse_card(word.text) for word in words[first:]))
+    return actions.Show(_labelled_name(words[:first]), tuple(parse_card(word.text) for word in words[first:]))
 
 
 def _looks_like_card(text: str) -> bool:
@@ -226,7 +247,7 @@ def _score(words: Words) -> tuple[dict[str, int], tuple[str, ...]]:
         group, won = _take_flag(group, "won")
         numbered = len(group) > 1 and group[-1].key.lstrip("-").isdecimal()
         _need(numbered or won)
-        name = _name(group[:-1] if numbered else group)
+        name = _labelled_name(group[:-1] if numbered else group)
         _need(name not in points)
         if numbered:
             points[name] = _number(group[-1:], "A score")
@@ -238,7 +259,7 @@ def _score(words: Words) -> tuple[dict[str, int], tuple[str, ...]]:
 
 def _join(words: Words) -> Action:
     words, names = _take_name(words, "after")
-    return actions.Join(_name(words), names.get("after"))
+    return actions.Join(_name(words if names else without_last_stop(words)), names.get("after"))
 
 
 def _set(words: Words) -> Action:
@@ -258,7 +279,7 @@ def _alone(action: Action) -> Callable[[Words], Action]:
     return read
 
 
-_VERBS: Mapping[str, tuple[Callable[[Words], Action], str]] = {
+VERBS: Mapping[str, tuple[Callable[[Words], Action], str]] = {
     "deal": (_deal, "deal 7H 9S 2C 4D"),
     "play": (_play, "play 6S N"),
     "move": (_move, "move W NW"),

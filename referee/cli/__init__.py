@@ -1,6 +1,8 @@
 """The `kings-referee` command. Each subcommand is a module here that defines `command`."""
 
 import importlib
+import io
+import os
 import pkgutil
 import sys
 from difflib import get_close_matches
@@ -9,6 +11,7 @@ import click
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_ESCAPED = "backslashreplace"
 
 
 class Commands(click.Group):
@@ -38,8 +41,19 @@ def cli() -> None:
     """A camera referee and scorekeeper for Kings in the Corner."""
 
 
+def _make_streams_usable() -> None:
+    """A closed stream acts as an empty one, and a letter that the terminal's encoding lacks is written as an escape."""
+    for name, mode, errors in (("stdin", "r", "replace"), ("stdout", "w", _ESCAPED), ("stderr", "w", _ESCAPED)):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8", errors=errors))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper) and stream.errors != errors:
+            stream.reconfigure(errors=errors)
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. Every refusal is one line on standard error."""
+    _make_streams_usable()
     try:
         return cli.main(arguments, prog_name="kings-referee", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:

@@ -4,6 +4,7 @@ import errno
 import logging
 import socket
 import threading
+from collections import Counter
 from typing import Any
 
 import msgspec
@@ -22,6 +23,7 @@ from .table import Memory, Table, TableError
 
 _THREADS_FOR_PAGES = 12
 _MOST_CONNECTIONS = 400
+_IDLE_GIVE_WAY_FROM = 200  # connections, which is far more than a table of phones opens
 # Up to this size a body is read to its end, so that its sender gets the refusal and not a reset connection.
 _LARGEST_BODY_READ = 32 * 1024 * 1024
 _SILENT_PEER_MS = 30_000
@@ -49,7 +51,20 @@ class _JsonErrorTask(ErrorTask):
 
 
 class _Channel(HTTPChannel):
+    """One connection. At its limit waitress stops accepting, so a new one makes room for itself.
+
+    It closes the longest idle connection of the device that holds the most. A stream is a running request, never idle.
+    """
+
     error_task_class = _JsonErrorTask
+
+    def __init__(self, server: Any, *arguments: Any, **options: Any) -> None:
+        super().__init__(server, *arguments, **options)
+        channels = list(server.active_channels.values())
+        idle = [channel for channel in channels if not channel.requests and channel is not self]
+        if len(channels) > _IDLE_GIVE_WAY_FROM and idle:
+            held = Counter(channel.addr[0] for channel in idle)
+            min(idle, key=lambda channel: (-held[channel.addr[0]], channel.last_activity)).handle_close()
 
 
 def _listen(host: str, port: int) -> socket.socket:

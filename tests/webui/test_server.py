@@ -46,6 +46,16 @@ def test_a_key_keeps_sixteen_streams_while_sixty_strangers_hold_theirs(evening, 
     assert served == [False] * (60 - PLACES[Role.WATCHER]) + [True] * PLACES[Role.WATCHER]
 
 
+@pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHo"], ids=["nothing", "half a request"])
+def test_hundreds_of_idle_connections_do_not_shut_out_a_phone(evening, listen, closed_afterwards, sent):
+    phone = evening.pair()
+    stream = listen(phone)
+    for _ in range(420):
+        closed_afterwards(socket.create_connection(("127.0.0.1", evening.site.port), timeout=20)).sendall(sent)
+    assert evening.ask("POST", "/api/actions", {"line": "draw"}, phone).status == 200
+    assert stream.next()["turn"] == "Bo"
+
+
 def test_abandoned_streams_do_not_push_out_one_that_listens(evening, listen):
     listener = listen()
     for _ in range(50):

@@ -74,18 +74,18 @@ class DeckLearning:
         if not examples:
             raise Refused("No card has been checked yet. Spread the deck under the camera, look, and check each one.")
         self._expect_idle()
-        self._take_up(self._shelf.teach(name, examples))
+        self._take_up(name, self._shelf.teach(name, examples))
         self.drop()
 
     def use(self, name: str | None) -> None:
         self._expect_idle()
-        self._take_up(None if name is None else self._shelf.load(name))
+        self._take_up(name, None if name is None else self._shelf.load(name))
 
     def forget(self, name: str) -> None:
         self._expect_idle()
         self._shelf.reset(name)
-        if self._settings.now.deck is not None and self._settings.now.deck not in self._shelf.names():
-            self._take_up(None)
+        if self._settings.now.deck is not None and not self._shelf.listed_as(self._settings.now.deck):
+            self._take_up(None, None)
         self._show()
 
     def _first_reader(self) -> Reader:
@@ -96,13 +96,13 @@ class DeckLearning:
             self._complain(f"{error} Meanwhile the cards are read without it.")
             return Reader()
 
-    def _take_up(self, deck: LearnedDeck | None) -> None:
+    def _take_up(self, name: str | None, deck: LearnedDeck | None) -> None:
         def done(reader: Reader) -> None:
             self.reader, self._doing = reader, None
             self._use_reader(reader)
             self._show()
 
-        self._settings.change(deck=deck.name.lower() if deck else None)
+        self._settings.change(deck=name and self._shelf.listed_as(name))
         self._begin("learning")
         self._jobs.do(lambda: Reader(deck), done, self._failed)
 
@@ -134,4 +134,5 @@ class DeckLearning:
             for number, item in self._gathered.items()
         )
         stage = self._doing or ("checking" if crops else "idle")
-        self.shown = Decks(tuple(self._shelf.names()), self._settings.now.deck, stage, crops)
+        in_use = self._settings.now.deck
+        self.shown = Decks(tuple(self._shelf.names()), in_use and self._shelf.listed_as(in_use), stage, crops)

@@ -72,7 +72,7 @@ def _list(shelf: DeckShelf) -> None:
     for name in shelf.names():
         try:
             deck = shelf.load(name)
-            click.echo(f"{deck.name}: {len(deck.cards)} of {len(DECK)} cards, revision {deck.revision}")
+            click.echo(f"{name}: {len(deck.cards)} of {len(DECK)} cards, revision {deck.revision}")
         except DeckError as error:
             click.echo(error)
     if not shelf.names():

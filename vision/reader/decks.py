@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,11 +15,13 @@ import numpy as np
 
 from engine.cards import DECK, Card
 
-FORMAT = 1
+FORMAT = 2  # format 1 had no checksum
 EXAMPLE_SIZE = (56, 64)  # upright, with room to reframe
 EXAMPLE_LENGTH = 35
 MOST_PER_CARD = 8
-NAME = re.compile(r"\w[\w '-]{0,39}")
+NAME = re.compile(
+    r'(?!\.)[^\\/:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,40}'
+)  # what any system allows in a file's name
 CARDS = {str(card): card for card in DECK}
 
 
@@ -64,30 +67,42 @@ class _Header(msgspec.Struct):
     format: int
 
 
+class _Named(msgspec.Struct):
+    name: str
+
+
 class _Profile(_Header):
     name: str
     revision: int
     examples: list[tuple[str, bytes]]
+    checksum: int | None = None
+
+    def worked_out_checksum(self) -> int:
+        return zlib.crc32(msgspec.json.encode((self.name, self.revision, self.examples)))
 
 
 class DeckShelf:
-    """The learned decks in a data folder. Names match whatever their letter case and spacing."""
+    """The learned decks in a data folder. A name is kept as typed, and matches whatever its letter case and spacing."""
 
     def __init__(self, data: Path) -> None:
         self._folder = data / "decks"
 
     def names(self) -> list[str]:
-        return sorted(path.stem for path in self._folder.glob("*.json") if NAME.fullmatch(path.stem))
+        return sorted(map(_name_in, self._files()), key=_key)
+
+    def listed_as(self, name: str) -> str | None:
+        """That deck's name in `names`, if there is such a deck."""
+        return _name_in(path) if (path := self._find(name)) else None
 
     def load(self, name: str) -> LearnedDeck:
         path = self._existing(name)
         try:
-            return _parse(path.read_bytes(), name)
+            return parse_deck(path.read_bytes(), name)
         except OSError as error:
             raise DeckError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
 
     def load_or_new(self, name: str) -> LearnedDeck:
-        return self.load(name) if os.path.exists(self._path(name)) else LearnedDeck(_tidy(name))
+        return self.load(name) if self._find(name) else LearnedDeck(_tidy(name))
 
     def teach(self, name: str, examples: Iterable[Example]) -> LearnedDeck:
         """Add confirmed examples to a deck, new or old, and save it."""
@@ -95,7 +110,8 @@ class DeckShelf:
         profile = _Profile(
             FORMAT, deck.name, deck.revision, [(str(example.card), example.png) for example in deck.examples]
         )
-        path = self._path(name)
+        profile.checksum = profile.worked_out_checksum()
+        path = self._find(name) or self._folder / f"{_tidy(name).lower()}.json"
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             with path.with_suffix(".draft").open("wb") as draft:
@@ -118,28 +134,52 @@ class DeckShelf:
             raise DeckError(f"{path} cannot be moved: {error.strerror}. Check its permissions.") from None
 
     def _existing(self, name: str) -> Path:
-        if not os.path.exists(path := self._path(name)):
+        if (path := self._find(_tidy(name))) is None:
             known = f"Choose from {', '.join(self.names())}, or teach" if self.names() else "Teach"
             raise DeckError(f"No deck called {name!r} has been learnt. {known} it with 'kings-referee learn'.")
         return path
 
-    def _path(self, name: str) -> Path:
-        return self._folder / f"{_tidy(name).lower()}.json"
+    def _files(self) -> list[Path]:
+        return sorted(path for path in self._folder.glob("*.json") if NAME.match(path.stem))
+
+    def _find(self, name: str) -> Path | None:
+        alike = [path for path in self._files() if _key(path.stem) == _key(name)]
+        return min(alike, key=lambda path: path.stem != name.lower(), default=None)
 
 
 def _tidy(name: str) -> str:
-    tidy = unicodedata.normalize("NFC", " ".join(name.replace("’", "'").split()))
+    tidy = unicodedata.normalize("NFC", " ".join(name.split()))
     if not NAME.fullmatch(tidy):
-        raise DeckError(f"{name[:60]!r} cannot name a deck. Use up to 40 letters, digits and spaces, as in 'Blue box'.")
+        raise DeckError(
+            f"{name[:60]!r} cannot name a deck. Use up to 40 characters, as in 'Blue box', "
+            'with no dot first and none of / \\ : * ? " < > |.'
+        )
     return tidy
 
 
-def _parse(stored: bytes, name: str) -> LearnedDeck:
+def _key(name: str) -> str:
+    """Equal for two spellings of one name. The lower case of İ is an i with a second dot, which nobody types."""
+    lower = unicodedata.normalize("NFC", " ".join(name.split())).lower()
+    return unicodedata.normalize("NFC", lower.replace("i\u0307", "i").replace("’", "'"))
+
+
+def _name_in(path: Path) -> str:
+    """A file that is damaged, or that someone has renamed, goes by its own name."""
+    try:
+        name = msgspec.json.decode(path.read_bytes(), type=_Named).name
+    except (OSError, ValueError, msgspec.DecodeError):
+        return path.stem
+    return name if _key(name) == _key(path.stem) else path.stem
+
+
+def parse_deck(stored: bytes, name: str) -> LearnedDeck:
     damaged = DeckError(f"The learned deck {name!r} is damaged. Forget it with 'learn --reset', and teach it again.")
     try:
         if msgspec.json.decode(stored, type=_Header).format > FORMAT:
             raise DeckError(f"The learned deck {name!r} is from a newer Kings Referee. Upgrade to use it.")
         profile = msgspec.json.decode(stored, type=_Profile)
+        if profile.checksum != (profile.worked_out_checksum() if profile.format > 1 else None):
+            raise damaged
         examples = tuple(Example(CARDS[card], png) for card, png in profile.examples)
         if any(np.shape(example.pixels)[1::-1] != EXAMPLE_SIZE for example in examples):
             raise damaged

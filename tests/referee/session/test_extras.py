@@ -77,7 +77,7 @@ def test_a_deck_is_learned_from_the_checked_cards_and_is_in_use_after_a_restart(
     assert DeckShelf(data).load("Blue box").cards == {parse_card("7H"), parse_card("QS")}
     filmed.close()
     rig = switch_on(camera=True)
-    assert (rig.state.decks.in_use,) == rig.state.decks.profiles == ("blue box",)
+    assert (rig.state.decks.in_use,) == rig.state.decks.profiles == ("Blue box",)
     rig.table.submit(commands.ForgetDeck("BLUE box"))
     assert (rig.state.decks.in_use, rig.state.decks.profiles) == (None, ())
 

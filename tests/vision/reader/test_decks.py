@@ -11,6 +11,7 @@ from vision.reader import DeckError, DeckShelf, Example, LearnedDeck, Reader, ex
 from vision.reader.decks import EXAMPLE_SIZE, MOST_PER_CARD
 
 SAMPLE = Path(__file__).with_name("deck-format-1.json")
+SAMPLE_2 = SAMPLE.with_name("deck-format-2.json")
 GERMAN = {"BS": "JS", "DH": "QH", "DC": "QC"}
 
 
@@ -48,11 +49,15 @@ def test_foreign_court_cards_are_offered_as_doubtful_and_read_once_confirmed():
 def test_teaching_a_few_cards_renames_no_other_and_leaves_the_sure_ones_sure():
     examples = [example for proposal in propose(reader(), spread(GERMAN)) for example in proposal.confirmed()]
     taught = Reader(LearnedDeck("German").taught(examples))
+    shaken = {}
     for card in DECK:
         picture = table((str(card), 90, 100, 0.3), size=(200, 180)).image
         before, after = (one.indices(picture, 30)[0] for one in (reader(), taught))
         assert after.card == card
-        assert after.confidence > 0.9 or before.confidence < 0.95
+        if after.confidence < before.confidence - 0.02:
+            shaken[str(card)] = before.confidence, after.confidence
+    # A doubtful corner that resembles a taught one may lose more, but stays likelier than all other cards together.
+    assert len(shaken) <= 1 and all(before < 0.9 and after > 0.5 for before, after in shaken.values()), shaken
 
 
 def test_a_correction_in_play_becomes_an_example():
@@ -61,8 +66,9 @@ def test_a_correction_in_play_becomes_an_example():
     assert named(Reader(LearnedDeck("French").taught(examples)).read(spread(["VD"], angle=4))) == ["JD"]
 
 
-def test_the_first_format_still_teaches(tmp_path):
-    deck = shelf_holding(tmp_path, SAMPLE.read_bytes()).load("ours")
+@pytest.mark.parametrize("sample", [SAMPLE, SAMPLE_2], ids=["1", "2"])
+def test_every_format_still_teaches(tmp_path, sample):
+    deck = shelf_holding(tmp_path, sample.read_bytes()).load("ours")
     assert (deck.name, deck.revision, deck.cards) == ("Ours", 1, {parse_card("JS")})
     assert named(Reader(deck).read(spread(["BS"]))) == ["JS"]
 
@@ -73,6 +79,22 @@ def test_teaching_adds_to_a_deck_however_its_name_is_typed(tmp_path):
     deck = shelf.teach("  ZOE\u0308’S   Box ", [blank("2S", 2)])
     assert deck == shelf.load("zoë's box")
     assert (deck.name, deck.revision, len(deck.examples)) == ("Zoë's box", 2, 2)
+
+
+@pytest.mark.parametrize("name", ["İzmir", "दादी", "Blue Box", "Nan’s No. 2", "Mum & Dad", "ΚΑΡΤΕΣ", "كوتشينة", "🃏"])
+def test_a_name_is_kept_and_listed_as_typed(tmp_path, name):
+    shelf = DeckShelf(tmp_path)
+    shelf.teach(name, [blank("AS", 1)])
+    assert shelf.teach(name.lower(), [blank("2S", 2)]).revision == 2
+    assert shelf.names() == [name] == [shelf.load(name.upper()).name] == [shelf.listed_as(name.lower())]
+    shelf.reset(name)
+    assert shelf.names() == []
+
+
+def test_a_deck_that_the_first_release_saved_but_could_not_list_is_found(tmp_path):
+    (tmp_path / "decks").mkdir()
+    (tmp_path / "decks" / "i\u0307zmir.json").write_bytes(altered(name="İzmir"))
+    assert DeckShelf(tmp_path).names() == ["İzmir"] == [DeckShelf(tmp_path).load("izmir").name]
 
 
 def test_a_crop_keeps_its_newest_label_and_a_card_its_newest_crops():
@@ -96,14 +118,15 @@ def altered(**changes):
 @pytest.mark.parametrize(
     ("stored", "cause"),
     [
-        (b'{"format": 2, "crops": 7}', "newer"),
+        (b'{"format": 3, "crops": 7}', "newer"),
         (b"", "damaged"),
         (SAMPLE.read_bytes()[:-40], "damaged"),
         (altered(examples=[["1X", ""]]), "damaged"),
         (altered(examples=[["AS", ""]]), "damaged"),
         (altered(examples=[["AS", "AAAA"]]), "damaged"),
+        (SAMPLE_2.read_bytes().replace(b'"JS"', b'"JC"'), "damaged"),
     ],
-    ids=["newer", "empty", "cut", "no card", "no crop", "bad crop"],
+    ids=["newer", "empty", "cut", "no card", "no crop", "bad crop", "another card"],
 )
 def test_a_newer_or_damaged_deck_is_refused_untouched(tmp_path, stored, cause):
     with pytest.raises(DeckError, match=cause):

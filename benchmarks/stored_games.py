@@ -17,15 +17,19 @@ import numpy as np
 from benchmarks.kills import PLAYERS, actions_of_a_game
 from engine import Game, Rules, format_line
 from referee.assembly import Referee
+from referee.session.backups import Backups
 from referee.store import DataFolder, Store
 from webui.commands import NewGame, Tell
 
 REPEATS = 15
 USUAL_TARGET, ENDLESS_TARGET = 100, 700
 COPY_FIRST_GAME = """
-    INSERT INTO games (started, opening, summary, packed)
-    SELECT started, opening, summary, packed FROM games WHERE id = 1
+    INSERT INTO games (started, opening, summary, packed, log_checksum)
+    SELECT started, opening, summary, packed, log_checksum FROM games WHERE id = 1
 """
+CHECKSUM_COPIES = (
+    "UPDATE games SET opening_checksum = checksum(id, started, opening), summary_checksum = checksum(id, summary)"
+)
 
 
 def cpu_ms(work: Callable[[], object]) -> float:
@@ -52,6 +56,16 @@ def time_to_open(data: Path) -> float:
     return cpu_ms(lambda: Referee(data).close())
 
 
+def time_a_backup(data: Path) -> None:
+    with Referee(data) as referee:
+        backups = Backups(referee.folder, referee.store)
+        made = backups.make()
+        contents = backups.read(made)
+        steps = (backups.make, partial(backups.read, made), partial(backups.restore, contents))
+        times = ", ".join(f"{cpu_ms(step):.0f}" for step in steps)
+    print(f"Their backup file is {len(made) / 1e6:.1f} MB. To make, check and restore it takes {times} ms")
+
+
 def compare(what: str, before: float, after: float) -> None:
     print(f"{what}: {before:.2f} ms, then {after:.2f} ms ({after / before:.2f}x)")
 
@@ -64,10 +78,11 @@ def main(games: int) -> None:
         for data in (few, few, many, many):
             actions = len(type_a_game(data))
         with closing(DataFolder(many)) as folder, closing(Store(folder)) as store:
-            store.database.write(*[(COPY_FIRST_GAME, ())] * (games - 2))
+            store.database.write(*[(COPY_FIRST_GAME, ())] * (games - 2), (CHECKSUM_COPIES, ()))
         print(f"2 games of {actions} actions, then {games} ({megabytes(many):.1f} MB with the backup)")
         compare("opening and resuming", *np.median([[*map(time_to_open, (few, many))] for _ in range(REPEATS)], axis=0))
         compare("an action", *np.median([[*map(type_a_game, (few, many))] for _ in range(3)], axis=(0, 2)))
+        time_a_backup(many)
         times = type_a_game(endless, ENDLESS_TARGET)
         tenth = len(times) // 10
         print(f"One game of {len(times)} actions, which takes {time_to_open(endless):.0f} ms to resume")

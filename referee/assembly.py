@@ -39,7 +39,7 @@ class Referee:
         with ExitStack() as parts:
             self.folder = parts.enter_context(closing(DataFolder(data)))
             self.folder.claim()
-            store = parts.enter_context(closing(Store(self.folder)))
+            store = self.store = parts.enter_context(closing(Store(self.folder)))
             self.wiring = kept_wiring(self.folder, unattended)
             presses = Presses(
                 end_turn=lambda: self._game_thread.post(lambda: self.table.press_end_turn()),

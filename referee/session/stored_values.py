@@ -72,14 +72,20 @@ def log_of(stored: StoredGame) -> StoredLog:
         raise Damaged from None
 
 
+def settings_of(text: str | None) -> Settings:
+    return _decode(text, Settings, "The table's set-up") if text else Settings()
+
+
 class KeptSettings:
     """`now` changes only once the change is on disk."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        text = store.recall(SETTINGS)
+        self.reload()
+
+    def reload(self) -> None:
         try:
-            self.now = _decode(text, Settings, "The table's set-up") if text else Settings()
+            self.now = settings_of(self._store.recall(SETTINGS))
         except Damaged:
             self.now = Settings()
 

@@ -27,3 +27,10 @@ class TooNew(StoreError):
 class Damaged(StoreError):
     def __init__(self) -> None:
         super().__init__("That saved game is damaged, and so is its backup. Delete it, and check the memory card.")
+
+
+class BadBackupFile(StoreError):
+    """The fault is the file's and not the disk's."""
+
+    def __init__(self, cause: str, cure: str = "Choose a file that Backup downloaded.") -> None:
+        super().__init__(f"{cause} Nothing was changed. {cure}")

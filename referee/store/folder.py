@@ -22,8 +22,8 @@ def default_folder() -> Path:
     return Path(os.environ.get("KINGS_REFEREE_DATA") or platformdirs.user_data_path("kings-referee"))
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """A power cut leaves the old file or the new one, never a mixture."""
+def write_draft(path: Path, data: bytes) -> Path:
+    """A hidden file beside `path`, safely on the disk and ready to take its place."""
     draft = path.with_name(f".{path.name}.new")
     try:
         path.parent.mkdir(exist_ok=True)
@@ -31,10 +31,18 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
+        raise CannotWrite(error.strerror) from None
+    return draft
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A power cut leaves the old file or the new one, never a mixture."""
+    try:
+        write_draft(path, data).replace(path)
+    except OSError as error:
         raise CannotWrite(error.strerror) from None
 
 

@@ -91,11 +91,16 @@ class Store:
     def reopen_game(self, game: StoredGame, acknowledgement: Acknowledgement, request_id: str | None) -> None:
         """Make a game the open one again. Any other that is open is packed into the history."""
         with self.database.lock:
-            self.database.write(*self._pack_open_game(), *unpack_game(game), *acknowledge(acknowledgement, request_id))
+            self.database.write(
+                *self._pack_open_game(),
+                ("UPDATE games SET packed = NULL WHERE id = ?", (game.id,)),
+                *insert_entries(game.entries),
+                *acknowledge(acknowledgement, request_id),
+            )
 
     def append(self, entry: str, summary: Summary, acknowledgement: Acknowledgement, request_id: str | None) -> None:
         self.database.write(
-            ("INSERT INTO entries (entry) VALUES (?)", (entry,)),
+            *insert_entries([entry]),
             (
                 "UPDATE games SET summary = ?1, summary_checksum = checksum(id, ?1),"
                 " log_checksum = log_checksum_after(log_checksum, ?2) WHERE packed IS NULL",
@@ -129,6 +134,16 @@ class Store:
             if not self.has_game(game_id):
                 return None
             return self.database.read_with(lambda connection: _read_game(connection, game_id))
+
+    def packed_game(self, game_id: int) -> tuple[float, str, Summary, bytes, int] | None:
+        """All of a sound game: its date, opening, summary, compressed log, and the log's checksum."""
+        with self.database.lock:
+            if (game := self.game(game_id)) is None:
+                return None
+            [(_, started, summary)] = self.database.read(f"{HEADINGS} WHERE id = ?", game_id, decode=_heading)
+            query = "SELECT packed, log_checksum FROM games WHERE id = ?"
+            [(packed, stored)] = self.database.read(query, game_id, decode=tuple)
+        return started, game.opening, summary, packed or _pack(entry.encode() for entry in game.entries), stored
 
     def history(self) -> list[tuple[int, float, Summary]]:
         """Each game's id, Unix time and summary. Newest first by id, whatever the clock did."""
@@ -167,11 +182,11 @@ class Store:
         if (game_id := self.open_game_id()) is not None:
             with suppress(Damaged):
                 self.game(game_id)  # brings the backup in, if only this copy is damaged
-        packed = pack(self.database.read_with(_open_entries))
+        packed = _pack(self.database.read_with(_open_entries))
         return [("UPDATE games SET packed = ? WHERE packed IS NULL", (packed,)), ("DELETE FROM entries", ())]
 
 
-def pack(entries: Iterable[bytes]) -> bytes:
+def _pack(entries: Iterable[bytes]) -> bytes:
     return zlib.compress(b"\n".join(entries))
 
 
@@ -185,10 +200,8 @@ def insert_game(started: float, opening: str, summary: Summary) -> Iterable[Stat
     )
 
 
-def unpack_game(game: StoredGame) -> Iterable[Statement]:
-    yield "UPDATE games SET packed = NULL WHERE id = ?", (game.id,)
-    for entry in game.entries:
-        yield "INSERT INTO entries (entry) VALUES (?)", (entry,)
+def insert_entries(entries: Iterable[str]) -> Iterable[Statement]:
+    return (("INSERT INTO entries (entry) VALUES (?)", (entry,)) for entry in entries)
 
 
 def remember(name: str, text: str) -> Statement:

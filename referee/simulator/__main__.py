@@ -9,10 +9,10 @@ from engine.names import MAX_PLAYERS, MIN_PLAYERS
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.painter.photographs import ArtError
-from referee.simulator.scenario import Hazard, Scenario
+from referee.simulator.scenario import LIVELY, Hazard, Scenario
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
-EVERY_HAZARD = "all"
+GROUPS = {"all": frozenset(Hazard), "lively": LIVELY}
 MOST_HAZARDS_IN_A_NAME = 3
 
 
@@ -26,7 +26,7 @@ class BadInput(click.ClickException):
 @click.option(
     "--hazard",
     "hazards",
-    type=click.Choice([*(hazard.value for hazard in Hazard), EVERY_HAZARD], case_sensitive=False),
+    type=click.Choice([*(hazard.value for hazard in Hazard), *GROUPS], case_sensitive=False),
     multiple=True,
     help="May repeat.",
 )
@@ -54,8 +54,8 @@ def command(
     art: Path | None,
 ) -> None:
     """Film simulated games into FOLDER: NAME.mp4, its truth NAME.json and its record NAME.txt."""
-    chosen = frozenset(Hazard if EVERY_HAZARD in hazards else map(Hazard, hazards))
-    label = "+".join(sorted(chosen)) if len(chosen) <= MOST_HAZARDS_IN_A_NAME else f"{len(chosen)}_hazards"
+    chosen = frozenset(hazard for word in hazards for hazard in GROUPS.get(word) or [Hazard(word)])
+    label = "+".join(sorted({*hazards})) if len({*hazards}) <= MOST_HAZARDS_IN_A_NAME else f"{len(chosen)}_hazards"
     try:
         rules = Rules.of(preset, dict(setting.partition("=")[::2] for setting in settings))
         for seed in seeds:

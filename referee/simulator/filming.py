@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +10,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from referee.simulator.animation import Animation
+from referee.simulator.animation.animation import Animation
 from referee.simulator.painter.painter import Painter
 from referee.simulator.script import Script
 
@@ -25,10 +26,12 @@ class Filming:
         self._animation = Animation(script, height)
         self.lens = self._animation.lens
         self._painter = Painter(self.lens, script.scenario.seed, art)
+        self._frozen_picture = lru_cache(1)(self._paint)
 
     def picture(self, t: float) -> np.ndarray:
         """Any moment, in any order; neighbouring moments are the cheapest."""
-        return self._painter.paint(self._animation.scene(t))
+        since = self._animation.frozen_since(t)
+        return self._paint(t) if since is None else self._frozen_picture(since).copy()
 
     def __iter__(self) -> Iterator[tuple[np.ndarray, float]]:
         """Each BGR frame and its time. Dropped frames leave gaps in the times."""
@@ -44,8 +47,11 @@ class Filming:
             (folder / f"{name}.txt").write_text(self.script.record, encoding="utf-8")
             return draft.replace(film)
 
+    def _paint(self, t: float) -> np.ndarray:
+        return self._animation.faults.spoil(self._painter.paint(self._animation.scene(t)), t)
+
     def _encode(self, path: Path) -> None:
-        writer = cv2.VideoWriter(str(path), CODEC, self.fps, (self.lens.width, self.lens.height))
+        writer = cv2.VideoWriter(str(path), CODEC, self.fps, self._animation.faults.size)
         if not writer.isOpened():
             raise OSError(0, "the video encoder could not start", str(path))
         try:

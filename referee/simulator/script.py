@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any, Literal
 
-from engine import Pile
+from engine import Card, Pile
 from engine.piles import PILES
-from referee.simulator.painter.scene import CARD_HEIGHT, CARD_WIDTH, Face, Pose, Thing
+from referee.simulator.painter.scene import CARD_HEIGHT, CARD_WIDTH, Face, Pose, Thing, place_of
 from referee.simulator.scenario import Hazard, Scenario
 
 Cards = tuple[Thing, ...]  # from the lowest up
-Place = Pile | Literal["stock", "seat"]
+Place = Pile | Literal["stock", "pot", "seat"]  # "seat" is anywhere else
+RIGHT, LEFT = 1, -1
 
 # The outer and inner ends of the index in a card's top left corner. Its twin is the same, turned half round.
 INDEX_ENDS = ((-26.0, -39.0), (-26.0, -25.0))
@@ -29,6 +30,21 @@ class Tabletop:
     stock_turn: float = 0.0
     shown: Mapping[str, Cards] = field(default_factory=dict)  # leftover hands, face up
     clutter: tuple[Thing, ...] = ()
+    places: Mapping[Pile, Pose] = field(default_factory=lambda: {pile: place_of(pile) for pile in PILES})  # from origin
+    stock_place: Pose = field(default_factory=Pose)  # from the origin
+    heaps: Mapping[str, Cards] = field(default_factory=dict)  # dealt face down, and not yet picked up
+    received: Mapping[str, tuple[Card, ...]] = field(default_factory=dict)  # picked up or drawn, even if since played
+    purses: Mapping[str, tuple[Thing, ...]] = field(default_factory=dict)
+    pot: tuple[Thing, ...] = ()
+    mug: Thing | None = None  # standing on the layout
+
+    @property
+    def stock_pose(self) -> Pose:
+        return self.origin.then(self.stock_place)
+
+    def place(self, pile: Pile) -> Pose:
+        """Where a pile's bottom card belongs."""
+        return self.origin.then(self.places[pile])
 
     def visible(self, pile: Pile) -> Cards:
         """The cards of a pile that have an index clear of those above them, from the lowest up."""
@@ -55,6 +71,13 @@ class Errand(StrEnum):
     TIDY = auto()
     POINT = auto()
     JOKER = auto()
+    PICK_UP = auto()
+    LIFT_STOCK = auto()
+    POUR = auto()
+    REST = auto()
+    INSPECT = auto()
+    HOLD_OUT = auto()
+    MUG = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +90,8 @@ class Stop:
     arrive: float
     down: float
     leave: float
+    under: bool = False  # what it brings goes beneath the pile
+    pushed: bool = False  # what it brings slides here along the table
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +105,19 @@ class Reach:
     end: float
     stops: tuple[Stop, ...]
     takes: tuple[Face, ...] = ()  # what the hand leaves the picture with
+    side: int = RIGHT
+
+
+@dataclass(frozen=True, slots=True)
+class Posture:
+    """How a player sits between reaches. Each pose faces the middle of the table."""
+
+    side: int  # the hand that plays; the other holds the cards
+    cards: Pose
+    free_hand: Pose
+    purse: Pose
+    face_up: bool  # whether the camera sees the faces of the cards held
+    foreshortening: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +142,7 @@ class Script:
     disturbances: tuple[Disturbance, ...]
     truth: Mapping[str, Any]
     record: str
+    postures: Mapping[str, Posture]
 
     def table_at(self, t: float) -> Tabletop:
         return self.tables[max(0, bisect_right(self.tables, t, key=lambda change: change[0]) - 1)][1]

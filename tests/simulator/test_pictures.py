@@ -9,7 +9,7 @@ import pytest
 from engine import Rules
 from engine.cards import DECK
 from engine.piles import SLOTS
-from referee.simulator.animation import Animation
+from referee.simulator.animation.animation import Animation
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.painter.optics import projection

@@ -13,14 +13,17 @@ from hypothesis import strategies as st
 from engine import Pile, Rules, parse_card, read_record
 from referee.simulator.director import write_script
 from referee.simulator.painter.scene import Pose, Prop, Thing
-from referee.simulator.scenario import Hazard, Scenario
+from referee.simulator.scenario import LIVELY, Hazard, Scenario
 from referee.simulator.script import Errand, Tabletop
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 RULES = st.builds(
     Rules.of,
     st.sampled_from(["boxed", "family", "classic"]),
-    st.fixed_dictionaries({}, optional={"draw": st.sampled_from(["start", "end"]), "move_piles": st.booleans()}),
+    st.fixed_dictionaries(
+        {},
+        optional={"draw": st.sampled_from(["start", "end"]), "move_piles": st.booleans(), "tuck_under": st.booleans()},
+    ),
 )
 SCENARIOS = st.builds(
     Scenario,
@@ -29,7 +32,9 @@ SCENARIOS = st.builds(
     rules=RULES,
     stand=st.booleans(),
     rounds=st.integers(1, 2),
-    hazards=st.just(frozenset(Hazard)) | st.frozensets(st.sampled_from(Hazard)),
+    hazards=st.just(frozenset(Hazard))
+    | st.frozensets(st.sampled_from(Hazard)).map(LIVELY.union)
+    | st.frozensets(st.sampled_from(Hazard)),
     wrong_rate=st.sampled_from([0, 0.1, 1]),
 )
 
@@ -57,7 +62,7 @@ def test_the_cards_on_the_table_tell_the_same_story_as_the_truth(scenario):
     for event in truth["events"]:
         if event["event"] in ("play", "illegal"):
             before, after = (script.table_at(event["down"] + lag).piles[event["pile"]] for lag in (-0.02, 0.02))
-            assert codes(after)[len(before)] == event["card"]
+            assert codes(after)[0 if event.get("under") else len(before)] == event["card"]
             assert event["down"] < event["t"] <= event.get("until", truth["seconds"])
     table = script.table_at(script.seconds)
     assert {pile: codes(cards) for pile, cards in table.piles.items()} == truth["standing"]["piles"]
@@ -66,11 +71,11 @@ def test_the_cards_on_the_table_tell_the_same_story_as_the_truth(scenario):
     assert all(max(Counter(codes(table.cards())).values(), default=1) == 1 for _, table in script.tables)
     assert read_record(script.record).game.standing() == {"event": "standing", **truth["standing"]}
     assert Rules.of(truth["rules"], truth["options"]) == scenario.rules
-    assert len(events(script, "round")) == len(events(script, "deal"))
+    assert len(events(script, "round")) == len(events(script, "deal")) + (Hazard.LATE_START in scenario.hazards)
 
 
 def test_a_seed_always_gives_the_same_script_and_another_game_other_cards_at_the_same_table():
-    scenario = Scenario(seed=4, hazards=frozenset(Hazard))
+    scenario = Scenario(seed=4, hazards=frozenset(Hazard) - {Hazard.LATE_START})
     script, rematch = write_script(scenario), write_script(replace(scenario, game=1))
     assert script == write_script(scenario)
     assert events(script, "deal") != events(rematch, "deal")

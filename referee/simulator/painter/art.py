@@ -1,5 +1,6 @@
 """One table's looks, chosen by a seed. Each sprite is painted when it is first needed."""
 
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -7,13 +8,17 @@ import numpy as np
 
 from referee.simulator.painter import furniture
 from referee.simulator.painter.deck import PaintedDeck
-from referee.simulator.painter.people import Person, paint_arm, paint_head
+from referee.simulator.painter.fans import paint_fan
+from referee.simulator.painter.people import Person, paint_arm, paint_head, paint_upper_arm, person_at
 from referee.simulator.painter.photographs import Photographs
-from referee.simulator.painter.scene import Face, Prop
+from referee.simulator.painter.scene import FOREARM_LENGTH, Face, Fan, Prop
 from referee.simulator.painter.sketch import Sprite
 
 CARD_SHARPNESS = 1.3  # cards are kept a little finer than the picture, since turning them softens them
 PLAIN_DENSITY = 1.5  # pixels a millimetre: enough for anything that carries no print
+STREAKS = (0.0, 2.0, 5.0, 10.0, 20.0)  # millimetres; the nearest is used, so that few sprites are needed
+SHADOW_SOFTNESS, SHADOW_STRENGTH = 8.0, 0.38
+SPRITES_KEPT = 256
 
 
 class Art:
@@ -24,15 +29,22 @@ class Art:
         self._deck = PaintedDeck(chance)
         self._stand_colour = chance.choice(furniture.STAND_COLOURS)
         self._photographs = Photographs.choose(photographs, chance) if photographs else None
-        self._sprites: dict[tuple[Face, int], Sprite] = {}
+        self.sprite = lru_cache(SPRITES_KEPT)(self._paint)
+        self.shadow = lru_cache(SPRITES_KEPT)(self._paint_shadow)
+        self._streaked = lru_cache(SPRITES_KEPT)(self._paint_streaked)
         self.tabletop: np.ndarray = (
             self._photographs.tabletop() if self._photographs else furniture.paint_tabletop(chance)
         )
 
-    def sprite(self, face: Face, variant: int = 0) -> Sprite:
-        if (face, variant) not in self._sprites:
-            self._sprites[face, variant] = self._paint(face, variant)
-        return self._sprites[face, variant]
+    def streaked(self, face: Face, variant: int, across: float, along: float) -> Sprite:
+        across, along = (min(STREAKS, key=lambda step: abs(step - length)) for length in (across, along))
+        return self._streaked(face, variant, across, along) if across or along else self.sprite(face, variant)
+
+    def _paint_streaked(self, face: Face, variant: int, across: float, along: float) -> Sprite:
+        return self.sprite(face, variant).streaked(across, along)
+
+    def _paint_shadow(self, face: Face, variant: int) -> Sprite:
+        return self.sprite(face, variant).silhouette(SHADOW_SOFTNESS, SHADOW_STRENGTH)
 
     def _paint(self, face: Face, variant: int) -> Sprite:
         density = min(self._density, PLAIN_DENSITY)
@@ -47,6 +59,13 @@ class Art:
                 return furniture.paint_mug(variant, density).with_shadow(7, 0.8)
             case Prop.ARM | Prop.BARE_ARM:
                 return self._arm(variant, face is Prop.BARE_ARM, density).with_shadow(6, 0.6)
+            case Prop.FOREARM | Prop.BARE_FOREARM:
+                arm = self._arm(variant, face is Prop.BARE_FOREARM, density)
+                return arm.cropped(FOREARM_LENGTH).with_shadow(2.5, 0.45)
+            case Prop.UPPER_ARM:
+                return paint_upper_arm(self._person(variant), density / 2).with_shadow(2.5, 0.45)
+            case Fan():
+                return paint_fan([self.sprite(card, 0) for card in face.cards], face.foreshortening)
             case Prop.HEAD:
                 return paint_head(self._person(variant), density / 3).with_shadow(20, 0.7)
             case Prop.SHEET:
@@ -69,4 +88,4 @@ class Art:
         return paint_arm(self._person(number), bare, density)
 
     def _person(self, number: int) -> Person:
-        return Person.by_chance(Random(f"person {self._seed} {number}"))
+        return person_at(self._seed, number)

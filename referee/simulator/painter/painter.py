@@ -1,5 +1,7 @@
 """Scenes to pictures. The still table is kept between frames, so a frame costs one pass plus what moves."""
 
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 
@@ -10,12 +12,14 @@ from referee.simulator.painter.art import Art
 from referee.simulator.painter.furniture import TILE_WIDTH
 from referee.simulator.painter.optics import FULL_LIGHT, light_map, matrix_of, projection
 from referee.simulator.painter.scene import Lens, Pose, Scene, Thing
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom
+from referee.simulator.painter.sketch import Sprite
+from referee.simulator.painter.stamping import Box, Patch, box_of, patches_of, shift, stamp
 
 NOISE_LEVELS = 6
 NOISE_SLACK = 64  # each frame takes its noise from another corner of one slightly larger sheet
-STRIP_ROWS = 96  # a sprite is stamped in strips, or a slanting arm's box would cover half the picture
+MOST_SWAY = 18.0  # millimetres
+SWAYING_THINGS_KEPT = 128
+TINT_ROWS = 48  # a band that stays in the processor's cache
 
 
 class Painter:
@@ -27,6 +31,8 @@ class Painter:
         shape = (lens.height + NOISE_SLACK, lens.width + NOISE_SLACK, 3)
         self._noise = np.random.default_rng(self._chance.getrandbits(32)).integers(0, NOISE_LEVELS, shape, np.uint8)
         self._whole: Box = (0, 0, lens.width, lens.height)
+        self._margin = round(MOST_SWAY * lens.height / lens.span)
+        self._tint = (0, np.empty(0))
         self._shown = Scene()
         self._set_up(self._shown)
 
@@ -42,18 +48,20 @@ class Painter:
             self._stamp(picture, thing, self._whole)
         if blur := round(scene.blur * self._lens.height / self._lens.span):
             cv2.blur(picture, (2 * blur + 1,) * 2, picture)
-        if scene.exposure != 1:
-            cv2.convertScaleAbs(picture, picture, scene.exposure)
+        self._develop(picture, scene.exposure, scene.warmth)
         x, y = self._chance.randrange(NOISE_SLACK), self._chance.randrange(NOISE_SLACK)
         return cv2.add(picture, self._noise[y : y + self._lens.height, x : x + self._lens.width], picture)
 
     def _set_up(self, scene: Scene) -> None:
         self._projection = projection(self._lens, scene.jolt)
-        self._light = light_map(self._lens, self._seed, scene.lamp)
+        light, margin = light_map(self._lens, self._seed, scene.lamp), self._margin
+        self._light = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+        wider = (-margin, -margin, self._lens.width + margin, self._lens.height + margin)
+        self._swaying_patches = lru_cache(SWAYING_THINGS_KEPT)(partial(self._patches, within=wider))
         tile = self._art.tabletop
         to_table = matrix_of(Pose(-TILE_WIDTH / 2, -TILE_WIDTH / 2), TILE_WIDTH / tile.shape[1])
         bare = cv2.warpPerspective(tile, self._projection @ to_table, self._whole[2:], borderMode=cv2.BORDER_REFLECT)
-        self._bare = cv2.multiply(bare, self._light, scale=1 / FULL_LIGHT)
+        self._bare = cv2.multiply(bare, light, scale=1 / FULL_LIGHT)
         self._still = np.empty_like(self._bare)
         self._repaint(scene.still, self._whole)
 
@@ -61,7 +69,7 @@ class Painter:
         changed = set(still) ^ set(self._shown.still)
         if not changed:  # the same things in another order
             return self._whole
-        boxes = np.array([_box(self._placing(thing), self._pixels(thing), self._whole) for thing in changed])
+        boxes = np.array([self._box(thing) for thing in changed])
         return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
     def _repaint(self, still: tuple[Thing, ...], box: Box) -> None:
@@ -70,60 +78,44 @@ class Painter:
         for thing in still:
             self._stamp(self._still, thing, box)
 
-    def _pixels(self, thing: Thing) -> np.ndarray:
-        return self._art.sprite(thing.face, thing.variant).pixels
-
-    def _placing(self, thing: Thing) -> np.ndarray:
-        """The homography from a thing's sprite to the picture."""
-        sprite = self._art.sprite(thing.face, thing.variant)
-        to_table = matrix_of(thing.pose, thing.zoom / sprite.density) @ _shift(-sprite.anchor[0], -sprite.anchor[1])
+    def _placed(self, thing: Thing, sprite: Sprite) -> np.ndarray:
+        """The homography from a sprite to the picture."""
+        flip = np.diag((-1.0 if thing.mirrored else 1.0, 1.0, 1.0))
+        to_table = matrix_of(thing.pose, thing.zoom / sprite.density) @ flip @ shift(*(-at for at in sprite.anchor))
         return self._projection @ to_table
 
+    def _box(self, thing: Thing) -> Box:
+        sprite = self._art.sprite(thing.face, thing.variant)
+        return box_of(self._placed(thing, sprite), sprite.pixels, self._whole)
+
     def _stamp(self, picture: np.ndarray, thing: Thing, within: Box) -> None:
-        pixels, placing = self._pixels(thing), self._placing(thing)
-        for left, top, right, bottom in _strips(placing, pixels, within):
-            to_strip, size = _shift(-left, -top) @ placing, (right - left, bottom - top)
-            if self._lens.tilt:
-                patch = cv2.warpPerspective(pixels, to_strip, size)
-            else:
-                patch = cv2.warpAffine(pixels, to_strip[:2], size)
-            area = np.s_[top:bottom, left:right]
-            colour = cv2.multiply(cv2.cvtColor(patch, cv2.COLOR_BGRA2BGR), self._light[area], scale=1 / FULL_LIGHT)
-            clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(patch, 3)), cv2.COLOR_GRAY2BGR)
-            cv2.add(cv2.multiply(picture[area], clear, scale=1 / 255), colour, picture[area])
+        if thing.sway is None:
+            stamp(picture, self._patches(thing, within))
+        else:
+            across, down = (round(part * self._lens.height / self._lens.span) for part in thing.sway)
+            stamp(picture, self._swaying_patches(replace(thing, sway=None)), across, down)
 
+    def _patches(self, thing: Thing, within: Box) -> list[Patch]:
+        """Its shadow, if it throws one, and then itself."""
+        own_axes = Pose(angle=thing.pose.angle)
+        streak = Pose(*thing.streak).seen_from(own_axes)
+        layers = [(thing, self._art.streaked(thing.face, thing.variant, abs(streak.x), abs(streak.y)))]
+        if thing.shadow:
+            fallen = Pose(thing.pose.x + thing.shadow[0], thing.pose.y + thing.shadow[1], thing.pose.angle)
+            layers.insert(0, (replace(thing, pose=fallen), self._art.shadow(thing.face, thing.variant)))
+        return [
+            patch
+            for layer, sprite in layers
+            for patch in patches_of(sprite.pixels, self._placed(layer, sprite), within, self._light, self._margin)
+        ]
 
-def _shift(x: float, y: float) -> np.ndarray:
-    return matrix_of(Pose(x, y))
-
-
-def _outline(placing: np.ndarray, pixels: np.ndarray) -> np.ndarray:
-    height, width = pixels.shape[:2]
-    corners = np.array([[(-1, -1), (width, -1), (width, height), (-1, height)]], np.float32)
-    return cv2.perspectiveTransform(corners, placing)[0]
-
-
-def _clipped(points: np.ndarray, within: Box) -> Box:
-    left, top, width, height = cv2.boundingRect(points)
-    return max(left, within[0]), max(top, within[1]), min(left + width, within[2]), min(top + height, within[3])
-
-
-def _box(placing: np.ndarray, pixels: np.ndarray, within: Box) -> Box:
-    return _clipped(_outline(placing, pixels), within)
-
-
-def _strips(placing: np.ndarray, pixels: np.ndarray, within: Box) -> list[Box]:
-    """Boxes, one under another, that cover the part of a sprite that is `within`."""
-    outline = _outline(placing, pixels)
-    left, top, right, bottom = _clipped(outline, within)
-    if left >= right:
-        return []
-    strips = []
-    for upper in range(top, bottom, STRIP_ROWS):
-        lower = min(upper + STRIP_ROWS, bottom)
-        band = np.array([(left, upper), (right, upper), (right, lower), (left, lower)], np.float32)
-        area, overlap = cv2.intersectConvexConvex(outline, band)
-        if area > 0:
-            start, _, end, _ = _clipped(overlap, (left, upper, right, lower))
-            strips.append((start, upper, end, lower))
-    return [strip for strip in strips if strip[0] < strip[2]]
+    def _develop(self, picture: np.ndarray, exposure: float, warmth: float) -> None:
+        if tint := round(FULL_LIGHT * warmth):
+            if tint != self._tint[0]:
+                row = np.full((1, self._lens.width, 3), (FULL_LIGHT - tint, FULL_LIGHT, FULL_LIGHT + tint), np.uint8)
+                self._tint = (tint, cv2.repeat(row, TINT_ROWS, 1))
+            for top in range(0, len(picture), TINT_ROWS):
+                band = picture[top : top + TINT_ROWS]
+                cv2.multiply(band, self._tint[1][: len(band)], band, scale=exposure / FULL_LIGHT)
+        elif exposure != 1:
+            cv2.convertScaleAbs(picture, picture, exposure)

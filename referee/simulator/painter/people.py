@@ -9,6 +9,7 @@ from referee.simulator.painter.sketch import Colour, Sketch, Sprite, mirrored, s
 ARM_LENGTH, ARM_WIDTH = 1200.0, 150.0
 WRIST, WRIST_WIDTH = 175.0, 56.0
 CUFF = 205.0
+UPPER_ARM_LENGTH, ELBOW_WIDTH = 800.0, 110.0
 SKINS = ((246, 212, 190), (234, 188, 156), (212, 160, 120), (180, 126, 88), (138, 90, 60), (98, 62, 44), (68, 44, 34))
 SLEEVES = ((52, 84, 150), (168, 52, 60), (60, 122, 88), (222, 176, 64), (84, 86, 96), (226, 224, 216), (124, 78, 150))
 HAIRS = ((40, 30, 26), (104, 66, 38), (196, 160, 96), (170, 170, 174))
@@ -30,6 +31,10 @@ class Person:
         return cls(chance.choice(SKINS), chance.choice(SLEEVES), chance.choice(HAIRS), spread)
 
 
+def person_at(seed: int, seat: int) -> Person:
+    return Person.by_chance(Random(f"person {seed} {seat}"))
+
+
 def arm_sheet(density: float) -> Sketch:
     return Sketch(ARM_WIDTH, ARM_LENGTH, density, above=2)
 
@@ -49,6 +54,16 @@ def paint_arm(person: Person, bare: bool, density: float) -> Sprite:
     _draw_hand(sketch, person)
     if not bare:
         draw_sleeve(sketch, person.sleeve)
+    return sketch.sprite().rounded(20, 0.3)
+
+
+def paint_upper_arm(person: Person, density: float) -> Sprite:
+    """The elbow is at the origin, and the shoulder behind it."""
+    sketch = Sketch(ARM_WIDTH, UPPER_ARM_LENGTH, density, above=ELBOW_WIDTH / 2 + 1)
+    sketch.oval((0, 0), ELBOW_WIDTH, ELBOW_WIDTH, person.sleeve)
+    sketch.polygon(mirrored([(ELBOW_WIDTH / 2, 0), (66, UPPER_ARM_LENGTH)]), person.sleeve)
+    for y in (-12, 10, 36):
+        sketch.stroke([(-38, y), (0, y + 9), (30, y + 4)], shaded(person.sleeve, 0.84), 3)
     return sketch.sprite().rounded(20, 0.3)
 
 

@@ -13,6 +13,7 @@ from engine.piles import PILES, Pile
 
 CARD_WIDTH, CARD_HEIGHT = 63.0, 88.0
 SLOT_RADIUS, STALL_RADIUS = 102.0, 134.0  # from the stock to the middle of a pile's bottom card
+FOREARM_LENGTH = 420.0  # from the fingertips to the elbow
 SLOT_STEP = 25.0  # how far a stand's slot sets its upper cards out from the bottom one
 
 
@@ -34,6 +35,13 @@ class Pose:
         """The step that leads from `origin` to here."""
         return Pose(angle=-origin.angle).moved(self.x - origin.x, self.y - origin.y, self.angle)
 
+    def distance_to(self, other: "Pose") -> float:
+        return math.hypot(other.x - self.x, other.y - self.y)
+
+    def facing(self, other: "Pose") -> "Pose":
+        """Here, turned so that its top edge points at `other`."""
+        return Pose(self.x, self.y, math.degrees(math.atan2(other.x - self.x, self.y - other.y)))
+
 
 def place_of(pile: Pile) -> Pose:
     """Where a pile's bottom card lies, seen from the stock. Its top edge points outward."""
@@ -50,13 +58,25 @@ class Prop(Enum):
     MUG = auto()
     ARM = auto()  # posed by its fingertips
     BARE_ARM = auto()
+    FOREARM = auto()  # an arm as far as its elbow
+    BARE_FOREARM = auto()
+    UPPER_ARM = auto()  # posed by its elbow
     HEAD = auto()
     SHEET = auto()
     SHADOW = auto()
     GLARE = auto()
 
 
-Face = Card | Prop
+@dataclass(frozen=True, slots=True)
+class Fan:
+    """Cards held in a hand, posed by the middle of the middle one."""
+
+    cards: tuple[Card | Prop, ...]
+    foreshortening: float = 1.0  # their seen length over their true one
+
+
+Face = Card | Prop | Fan
+Shift = tuple[float, float]  # along x and y
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +85,10 @@ class Thing:
     pose: Pose
     variant: int = 0  # whose arm, which colour of chip
     zoom: float = 1.0  # what is lifted looks larger
+    mirrored: bool = False  # a left hand
+    streak: Shift = (0.0, 0.0)  # how far it travels while the shutter is open
+    shadow: Shift | None = None  # where its shadow falls, from straight below it
+    sway: Shift | None = None  # off its pose; far cheaper to paint than a new pose in every frame
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,4 +109,5 @@ class Scene:
     jolt: Pose = Pose()  # how far knocks have shifted the picture
     lamp: bool = False
     exposure: float = 1.0
+    warmth: float = 0.0  # the share by which red is raised and blue lowered
     blur: float = 0.0  # millimetres

@@ -30,6 +30,27 @@ class Sprite:
         pixels[..., 3] = alpha + cv2.GaussianBlur(alpha, (0, 0), sigma) * strength * (1 - alpha / 255)
         return Sprite(pixels, self.density, (self.anchor[0] + margin, self.anchor[1] + margin))
 
+    def streaked(self, across: float, along: float) -> "Sprite":
+        """As it looks when it moves that far, along its own axes, while the shutter is open."""
+        x, y = (round(length * self.density / 2) for length in (across, along))
+        pixels = cv2.blur(cv2.copyMakeBorder(self.pixels, y, y, x, x, cv2.BORDER_CONSTANT), (2 * x + 1, 2 * y + 1))
+        return Sprite(pixels, self.density, (self.anchor[0] + x, self.anchor[1] + y))
+
+    def silhouette(self, softness: float, strength: float) -> "Sprite":
+        """Its soft shadow, as alpha alone."""
+        sigma = softness * self.density
+        margin = round(2 * sigma)
+        alpha = cv2.convertScaleAbs(np.pad(self.pixels[..., 3], margin), alpha=strength)
+        soft = cv2.stackBlur(alpha, (2 * margin + 1,) * 2)
+        return Sprite(soft, self.density, (self.anchor[0] + margin, self.anchor[1] + margin))
+
+    def cropped(self, length: float) -> "Sprite":
+        """Only as far as `length` below the anchor, and no wider than it need be."""
+        pixels = self.pixels[: round(self.anchor[1] + length * self.density)]
+        left, top, width, height = cv2.boundingRect(pixels[..., 3])
+        anchor = (self.anchor[0] - left, self.anchor[1] - top)
+        return Sprite(pixels[top : top + height, left : left + width].copy(), self.density, anchor)
+
     def rounded(self, radius: float, depth: float) -> "Sprite":
         """Darken towards the outline, so that a flat shape looks solid."""
         inside = np.pad(self.pixels[..., 3] > 127, 1).astype(np.uint8)

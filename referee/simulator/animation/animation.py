@@ -2,15 +2,19 @@
 
 import math
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from engine.piles import SLOTS
-from referee.simulator.arms import Arm, between, outside
+from referee.simulator.animation.camera_faults import CameraFaults
+from referee.simulator.animation.limbs import outside
+from referee.simulator.animation.reaching import ReachMotion, between
+from referee.simulator.animation.sitting import SittingMotion
+from referee.simulator.animation.webcam import Webcam
 from referee.simulator.painter.scene import Lens, Pose, Prop, Scene, Thing, place_of
 from referee.simulator.scenario import Hazard
-from referee.simulator.script import Disturbance, Script, Tabletop
+from referee.simulator.script import Disturbance, Errand, Script, Tabletop
 
-ASPECT = 16 / 9
 TILT = 25.0
 # The top few backs of the stock, from the lowest up.
 STOCK_EDGES = (Pose(1.6, 1.8, 1.2), Pose(-0.8, 1.2, -1.0), Pose(0.8, 0.4, 0.6), Pose(0, -0.4, -0.2))
@@ -21,6 +25,7 @@ EXPOSURE_SWING, EXPOSURE_RATE = 0.35, 0.7
 MOST_BLUR, FOCUS_RATE = 2.2, 0.6
 COVERED_EXPOSURE, COVERED_BLUR = 0.04, 12.0
 GLARE_DRIFT = 14.0
+PULSE_SWING, PULSE_SECONDS = 0.2, 1.7
 
 
 class Animation:
@@ -28,16 +33,28 @@ class Animation:
         self._script = script
         tilt = TILT if Hazard.TILT in script.scenario.hazards else 0
         towards = Random(f"tilt {script.scenario.seed}").uniform(0, 360)
-        self.lens = Lens(2 * round(height * ASPECT / 2), height, script.span, tilt, towards)
-        self._arms = [(reach, Arm(script, reach, self.lens)) for reach in script.reaches]
+        hazards = script.scenario.hazards
+        self.faults = CameraFaults(script.scenario, height)
+        self.lens = Lens(*self.faults.inner_size, script.span, tilt, towards)
+        # A resting arm is painted last, so that a card laid meanwhile goes under it.
+        in_order = sorted(script.reaches, key=lambda reach: reach.errand is Errand.REST)
+        self._reaching = [ReachMotion(script, reach, self.lens) for reach in in_order]
+        in_view = script.seats if Hazard.HELD_CARDS in hazards else ()
+        self._sitting = [SittingMotion(script, player, self.lens) for player in in_view]
+        self._webcam = Webcam(script) if Hazard.AUTO_EXPOSURE in hazards else None
         self._still: tuple[Tabletop | None, tuple[Thing, ...]] = (None, ())
 
     def scene(self, t: float) -> Scene:
         table = self._script.table_at(t)
         if table is not self._still[0]:
             self._still = (table, self._things_on(table))
-        arms = [thing for reach, arm in self._arms if reach.start <= t < reach.end for thing in arm.things(t)]
-        scene = Scene(self._still[1], tuple(arms))
+        moving = [motion for motion in self._reaching if motion.reach.start <= t < motion.reach.end]
+        sitting = (thing for motion in self._sitting for thing in motion.things(t, moving))
+        arms = (thing for motion in moving for thing in motion.things(t))
+        exposure, warmth = self._webcam.settings(t) if self._webcam else (1.0, 0.0)
+        if Hazard.PULSING_LIGHT in self._script.scenario.hazards:
+            exposure *= 1 + PULSE_SWING * math.sin(math.tau * t / PULSE_SECONDS)
+        scene = Scene(self._still[1], (*sitting, *arms), exposure=exposure, warmth=warmth)
         for disturbance in self._script.disturbances:
             if disturbance.start <= t:
                 scene = self._disturbed(scene, disturbance, t)
@@ -46,13 +63,19 @@ class Animation:
     def is_dropped(self, t: float) -> bool:
         return any(gap.kind is Hazard.DROPPED_FRAMES and gap.start <= t < gap.end for gap in self._script.disturbances)
 
+    def frozen_since(self, t: float) -> float | None:
+        gaps = (gap for gap in self._script.disturbances if gap.kind is Hazard.FROZEN_STREAM)
+        return next((gap.start for gap in gaps if gap.start <= t < gap.end), None)
+
     def _things_on(self, table: Tabletop) -> tuple[Thing, ...]:
-        top = table.origin.moved(turn=table.stock_turn)
+        top = table.stock_pose.moved(turn=table.stock_turn)
         stock = [Thing(Prop.BACK, top.then(edge)) for edge in STOCK_EDGES[: table.stock]]
-        if not self._script.scenario.stand:
-            return (*table.clutter, *stock, *table.cards())
+        beside = (*table.clutter, *chain(*table.purses.values(), *table.heaps.values()))
+        layout, mug = (*table.pot, *stock, *table.cards()), [table.mug] if table.mug else []
+        if not self._script.scenario.on_stand:
+            return (*beside, *layout, *mug)
         holders = [Thing(Prop.HOLDER, table.origin.then(place_of(slot))) for slot in SLOTS]
-        return (*table.clutter, Thing(Prop.STAND, table.origin), *stock, *table.cards(), *holders)
+        return (*beside, Thing(Prop.STAND, table.origin), *layout, *holders, *mug)
 
     def _disturbed(self, scene: Scene, disturbance: Disturbance, t: float) -> Scene:
         elapsed, seconds = t - disturbance.start, disturbance.end - disturbance.start

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from random import Random
 
-from engine import Card, Game, Verdict
+from engine import Card, Game, Pile, Verdict
 from engine.actions import Move, Play
+from engine.cards import KING
 from engine.computer_players import legal_actions
 from engine.piles import PILES, SLOTS
 from referee.simulator.scenario import Hazard
@@ -53,6 +55,36 @@ def mistake(game: Game, hand: Sequence[Card], hazards: Set[Hazard], chance: Rand
     if Verdict.DRAW_FIRST in by_verdict and Hazard.PLAY_BEFORE_DRAW not in hazards:
         return None
     return chance.choice(chance.choice(list(by_verdict.values()))) if by_verdict else None
+
+
+def near_miss(game: Game, hand: Sequence[Card], chance: Random) -> Play | None:
+    """A wrong card that would be right if a card or three had been laid unseen before it: 5H or 3H on 7H."""
+    plays = [
+        Play(card, pile)
+        for pile, cards in game.piles.items()
+        for card in hand
+        if cards and (top := cards[-1]) and top.rank - card.rank in (2, 4) and top.is_red == card.is_red
+    ]
+    plays = [play for play in plays if game.verdict(play) is Verdict.WRONG_RANK]
+    return chance.choice(plays) if plays else None
+
+
+def tuck(game: Game, hand: Sequence[Card]) -> Play | None:
+    """A card that fits beneath a slot's pile, whether or not the rules allow that."""
+    plays = (
+        Play(card, slot, under=True)
+        for slot in SLOTS
+        for bottom in game.piles[slot][:1]
+        for card in hand
+        if bottom and KING > card.rank == bottom.rank + 1 and card.is_red != bottom.is_red
+    )
+    return next((play for play in plays if game.verdict(play) in (Verdict.LEGAL, Verdict.NO_TUCKING)), None)
+
+
+def other_pile(game: Game, play: Play) -> Pile | None:
+    """Where else the card could legally go."""
+    others = (pile for pile in PILES if pile != play.pile)
+    return next((pile for pile in others if game.verdict(replace(play, pile=pile)) is Verdict.LEGAL), None)
 
 
 def _every_move(game: Game) -> list[Move]:

@@ -20,6 +20,9 @@ TILT_ROOM = 1.1
 MOST_TURNED = 28.0  # beyond 45 degrees, another slot would be nearest the top and be called N
 CLUTTER_GAP, CLUTTER_ROW = 80.0, 130.0
 CHIPS_IN_A_HEAP = 7
+GRID_PITCH, GRID_MOST_TURNED = (88.0, 108.0), 12.0
+SIDEWAYS_STEP, SIDEWAYS_LENGTH = (13.0, 16.0), 33.0
+DROPPED_STEP, DROPPED_SCATTER = 14.0, 7.0
 
 
 class Laying:
@@ -27,10 +30,12 @@ class Laying:
         self._scenario = scenario
         self._chance = chance
         long_fans = Hazard.LONG_FANS in scenario.hazards
-        self._fan_length = 0 if scenario.stand else LONG_FAN_LENGTH if long_fans else FAN_LENGTH
-        self._sloppiness = SLOPPINESS["stand" if scenario.stand else "long" if long_fans else "table"]
+        self._fan_length = 0 if scenario.on_stand else LONG_FAN_LENGTH if long_fans else FAN_LENGTH
+        self._sloppiness = SLOPPINESS["stand" if scenario.on_stand else "long" if long_fans else "table"]
         self._squared = chance.sample(PILES, 5) if Hazard.HIDDEN_BOTTOM in scenario.hazards else []
-        piles_end = STALL_RADIUS + self._fan_length + CARD_HEIGHT / 2
+        self._grid = Hazard.GRID in scenario.hazards
+        self._inward = Hazard.FANS_INWARD in scenario.hazards and not self._grid
+        self.piles_end = piles_end = STALL_RADIUS + self._fan_length + CARD_HEIGHT / 2
         self._hands_radius = piles_end + HAND_GAP + CARD_HEIGHT / 2
         shows_hands = scenario.rules.scoring in ("values", "penalty")
         self._cards_end = self._hands_radius + CARD_HEIGHT / 2 if shows_hands else piles_end
@@ -40,15 +45,17 @@ class Laying:
 
     def empty_table(self) -> Tabletop:
         between = self._chance.uniform
-        origin = Pose(between(-25, 25), between(-6, 6), between(-MOST_TURNED, MOST_TURNED))
-        return Tabletop(origin, clutter=self._clutter())
+        most_turned = GRID_MOST_TURNED if self._grid else MOST_TURNED
+        origin = Pose(between(-25, 25), between(-6, 6), between(-most_turned, most_turned))
+        return Tabletop(origin, clutter=self._clutter(), places={pile: self._place(pile) for pile in PILES})
 
     def add(self, table: Tabletop, pile: Pile, faces: Sequence[Face]) -> Tabletop:
-        place, cards = table.origin.then(place_of(pile)), table.piles[pile]
+        place, cards, heading = table.place(pile), table.piles[pile], self._fan_heading(pile)
+        fan = place.moved(turn=heading)
         for face in faces:
-            outward = self._next_outward(pile, -cards[-1].pose.seen_from(place).y) if cards else 0
-            sideways, turn = (self._chance.gauss(0, self._sloppiness) for _ in range(2))
-            cards += (Thing(face, place.moved(sideways, -outward, turn)),)
+            along = self._next_along(pile, -cards[-1].pose.seen_from(fan).y, heading % 180 != 0) if cards else 0
+            across, turn = (self._chance.gauss(0, self._sloppiness) for _ in range(2))
+            cards += (Thing(face, fan.moved(across, -along, turn - heading)),)
         return replace(table, piles={**table.piles, pile: cards})
 
     def show(self, table: Tabletop, player: str, bearing: float, faces: Sequence[Face]) -> Tabletop:
@@ -61,13 +68,37 @@ class Laying:
         )
         return replace(table, shown={**table.shown, player: cards})
 
-    def _next_outward(self, pile: Pile, top_outward: float) -> float:
+    def drop(self, table: Tabletop, player: str, where: Pose, faces: Sequence[Face]) -> Tabletop:
+        """Let a hand fall face up, with no care that each card shows."""
+        left = where.moved(-DROPPED_STEP * (len(faces) - 1) / 2)
+        cards = tuple(
+            Thing(face, scattered(left.moved(number * DROPPED_STEP), DROPPED_SCATTER, self._chance))
+            for number, face in enumerate(faces)
+        )
+        return replace(table, shown={**table.shown, player: cards})
+
+    def _place(self, pile: Pile) -> Pose:
+        if self._grid:
+            column, row = ("E" in pile) - ("W" in pile), ("S" in pile) - ("N" in pile)
+            return Pose(column * GRID_PITCH[0], row * GRID_PITCH[1])
+        return place_of(pile).moved(down=-self._fan_length) if self._inward else place_of(pile)
+
+    def _fan_heading(self, pile: Pile) -> float:
+        """Which way a pile grows, in degrees from its bottom card's top edge."""
+        if self._grid:
+            return {Pile.E: 90, Pile.W: 270}.get(pile, 180 if "S" in pile else 0)
+        if self._inward:
+            return 180
+        return 90 if Hazard.FANS_SIDEWAYS in self._scenario.hazards else 0
+
+    def _next_along(self, pile: Pile, top_along: float, sideways: bool) -> float:
         if pile in self._squared:
             return self._chance.uniform(0, 2)
-        if self._scenario.stand:
+        if self._scenario.on_stand:
             return (0 if pile.is_stall else SLOT_STEP) + self._chance.uniform(-1, 1)
-        outward = top_outward + self._chance.uniform(*FAN_STEP)
-        return outward if outward <= self._fan_length else top_outward + self._chance.uniform(-1, 1)
+        step, length = (SIDEWAYS_STEP, SIDEWAYS_LENGTH) if sideways else (FAN_STEP, self._fan_length)
+        along = top_along + self._chance.uniform(*step)
+        return along if along <= length else top_along + self._chance.uniform(-1, 1)
 
     def _clutter(self) -> tuple[Thing, ...]:
         chance, hazards = self._chance, self._scenario.hazards
@@ -90,9 +121,18 @@ class Laying:
         return tuple(things)
 
 
+def scattered(pose: Pose, spread: float, chance: Random) -> Pose:
+    """Off by about `spread` millimetres each way, and as many degrees."""
+    return pose.moved(*(chance.gauss(0, spread) for _ in range(3)))
+
+
+def with_pile(table: Tabletop, pile: Pile, cards: Cards) -> Tabletop:
+    return replace(table, piles={**table.piles, pile: cards})
+
+
 def lift(table: Tabletop, pile: Pile, count: int) -> Tabletop:
     """Without the top `count` cards of a pile."""
-    return replace(table, piles={**table.piles, pile: table.piles[pile][:-count]})
+    return with_pile(table, pile, table.piles[pile][:-count])
 
 
 def knocked(table: Tabletop, origin: Pose) -> Tabletop:
@@ -106,7 +146,7 @@ def knocked(table: Tabletop, origin: Pose) -> Tabletop:
 
 def top_of(table: Tabletop, pile: Pile) -> Pose:
     cards = table.piles[pile]
-    return cards[-1].pose if cards else table.origin.then(place_of(pile))
+    return cards[-1].pose if cards else table.place(pile)
 
 
 def faces_of(cards: Cards) -> tuple[Face, ...]:

@@ -1,0 +1,1 @@
+"""A script and a time to the scene that the painter paints."""

@@ -58,7 +58,8 @@ class _Director:
         self._has_erred = self._has_hidden = self._has_drawn_unseen = False
         self._staged_fouls: Counter[Hazard] = Counter()
         self._step_starts: list[float] = []
-        late = self._stage.has(Hazard.LATE_START)
+        # Both say what the first frame shows, so only one can hold.
+        late = self._stage.has(Hazard.LATE_START) and Hazard.ALREADY_DEALT not in scenario.hazards
         self._steps_unfilmed = self._chance.randint(*STEPS_BEFORE_LATE_START) if late else 0
 
     @property
@@ -74,6 +75,7 @@ class _Director:
             self._close_round()
         if self._scenario.clears_up:
             dealing.gather(stage, self._game.next_dealer)
+        overruled = set() if self._steps_unfilmed else {Hazard.LATE_START}
         script = Script(
             self._scenario,
             stage.now,
@@ -82,7 +84,7 @@ class _Director:
             tuple(stage.tables),
             (*stage.reaches, *stage.gestures),
             tuple(sorted(stage.disturbances, key=lambda disturbance: disturbance.start)),
-            self._truth.document(stage.now, stage.moments, self._scenario.hazards),
+            self._truth.document(stage.now, stage.moments, self._scenario.hazards - overruled),
             write_record(self._truth.log),
             stage.seating.postures,
         )

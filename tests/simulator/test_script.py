@@ -71,11 +71,11 @@ def test_the_cards_on_the_table_tell_the_same_story_as_the_truth(scenario):
     assert all(max(Counter(codes(table.cards())).values(), default=1) == 1 for _, table in script.tables)
     assert read_record(script.record).game.standing() == {"event": "standing", **truth["standing"]}
     assert Rules.of(truth["rules"], truth["options"]) == scenario.rules
-    assert len(events(script, "round")) == len(events(script, "deal")) + (Hazard.LATE_START in scenario.hazards)
+    assert len(events(script, "round")) == len(events(script, "deal")) + ("late_start" in truth["habits"])
 
 
 def test_a_seed_always_gives_the_same_script_and_another_game_other_cards_at_the_same_table():
-    scenario = Scenario(seed=4, hazards=frozenset(Hazard) - {Hazard.LATE_START})
+    scenario = Scenario(seed=4, hazards=frozenset(Hazard))
     script, rematch = write_script(scenario), write_script(replace(scenario, game=1))
     assert script == write_script(scenario)
     assert events(script, "deal") != events(rematch, "deal")

@@ -28,9 +28,10 @@ User={name}
 SupplementaryGroups={groups}
 StateDirectory={name}
 StateDirectoryMode=0700
-# lgpio keeps a pipe in the working folder.
 WorkingDirectory={data}
 Environment=PYTHONUNBUFFERED=1
+# What the camera's driver says goes to the journal.
+Environment=KINGS_REFEREE_CAMERA_LOG=1
 NoNewPrivileges=yes
 CapabilityBoundingSet=
 ProtectSystem=full

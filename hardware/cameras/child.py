@@ -1,52 +1,52 @@
 """Runs a camera in a process of its own. A driver that hangs can then be killed, which frees the device.
 
-The parent writes one line naming the source, and then an empty line for each frame that it wants. The child
-answers with a line of JSON and the pixels. It exits when its input closes, so it never outlives the parent.
+The child exits when its input closes, so it never outlives the referee.
 """
 
 import contextlib
+import io
 import os
+import queue
 import subprocess
 import sys
 import threading
 from typing import IO, cast
 
 import msgspec
-import numpy as np
 
+from hardware.cameras.driver_log import DriverLog
+from hardware.cameras.exchange import Answer, Order, SharedPicture
 from hardware.cameras.sources import Source
 from hardware.frames import CameraError, Frame
 
 OPEN_SECONDS = 15.0
 READ_SECONDS = 2.5
-REAP_SECONDS = 1.0
-
-
-class Order(msgspec.Struct):
-    source: Source
-    mains_hz: int
-
-
-class Header(msgspec.Struct):
-    shape: tuple[int, ...] = ()
-    t: float = 0.0
-    error: str | None = None
+EXIT_SECONDS = 1.0
+# -P ignores modules in the working folder. -u makes what C libraries print arrive at once.
+COMMAND = (sys.executable, "-P", "-u", "-m", "hardware.cameras.drivers")
 
 
 class ChildCamera:
-    def __init__(self, source: Source, mains_hz: int) -> None:
+    def __init__(self, source: Source, mains_hz: int, frames_per_second: int) -> None:
         self._source = source
+        self._picture = SharedPicture()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "hardware.cameras.capturing"],  # -P: ignore the working folder's modules
+            COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if "KINGS_REFEREE_CAMERA_LOG" in os.environ else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            pass_fds=self._picture.descriptors,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
-        self._requests, self._answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._log = DriverLog(source, io.TextIOWrapper(cast(IO[bytes], self._process.stderr), errors="replace"))
+        # Windows cannot wait on a pipe with a time limit, so one thread does the waiting for the child's whole life.
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._collect_answers, name="camera answers", daemon=True).start()
+        # Sent down the pipe, since anyone can read a command line and an address may hold a password.
+        order = msgspec.json.encode(Order(source, mains_hz, frames_per_second, self._picture.handle))
         try:
-            # Sent down the pipe, since anyone can read a command line and an address may hold a password.
-            self._first: Frame | None = self._ask(msgspec.json.encode(Order(source, mains_hz)) + b"\n", OPEN_SECONDS)
+            self._first: Frame | None = self._ask(order + b"\n", OPEN_SECONDS)
         except BaseException:
             self.close()
             raise
@@ -56,31 +56,34 @@ class ChildCamera:
         return frame or self._ask(b"", READ_SECONDS)
 
     def close(self) -> None:
-        self._process.kill()
-        with contextlib.suppress(subprocess.TimeoutExpired):  # stuck in the kernel: leave it
-            self._process.wait(REAP_SECONDS)
-        for pipe in (self._requests, self._answers):
-            with contextlib.suppress(OSError):
-                pipe.close()
+        self._stop()
+        self._picture.close()
 
-    def _ask(self, preamble: bytes, patience: float) -> Frame:
-        executioner = threading.Timer(patience, self._process.kill)
-        executioner.daemon = True
-        executioner.start()
+    def _stop(self) -> None:
+        """The child gets a moment to put a webcam's settings back. One that is stuck in the kernel is left behind."""
+        with contextlib.suppress(OSError):
+            self._requests.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(EXIT_SECONDS)
+        self._process.kill()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(EXIT_SECONDS)
+
+    def _collect_answers(self) -> None:
+        with cast(IO[bytes], self._process.stdout) as lines:
+            for line in lines:
+                self._answers.put(line)
+        self._answers.put(b"")
+
+    def _ask(self, preamble: bytes, seconds: float) -> Frame:
         try:
             self._requests.write(preamble + b"\n")
             self._requests.flush()
-            return self._receive()
-        except (OSError, EOFError, msgspec.DecodeError):
-            raise CameraError(f"No pictures are coming from {self._source}. {self._source.cure}") from None
-        finally:
-            executioner.cancel()
-
-    def _receive(self) -> Frame:
-        header = msgspec.json.decode(self._answers.readline(), type=Header)
-        if header.error:
-            raise CameraError(header.error)
-        image = np.empty(header.shape, np.uint8)
-        if self._answers.readinto(image.data) < image.size:  # type: ignore[attr-defined]
-            raise EOFError
-        return Frame(image, header.t)
+            answer = msgspec.json.decode(self._answers.get(timeout=seconds), type=Answer)
+        except (OSError, ValueError, queue.Empty, msgspec.DecodeError):
+            answer = Answer(error=self._source.silence)
+        if answer.error is None:
+            return Frame(self._picture.take(answer.shape), answer.t)
+        self._stop()
+        self._log.wait_for_end(EXIT_SECONDS)
+        raise CameraError(self._source.wrong_password if self._log.password_refused else answer.error)

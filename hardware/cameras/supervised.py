@@ -110,8 +110,9 @@ class SupervisedCamera:
         return self._reader is threading.current_thread() and not self._closed.is_set()
 
     def _report(self, error: str) -> None:
-        if self._is_wanted():
+        if self._is_wanted() and error != self._error:
             self._error = error
+            log.warning(error)
 
     def _publish(self, frame: Frame | None) -> bool:
         if not self._is_wanted():

@@ -94,7 +94,7 @@ def _options(camera: str | None = None, port: int | None = None, record: bool | 
 
 def _checked_camera(spec: str) -> str:
     if not spec.isprintable():
-        raise CameraError(f"{spec!a} holds a control character. Type the camera's name again.")
+        raise CameraError("The camera's name holds a control character. Type it again.")
     if spec.lower() != "none" and parse_source(spec).kind is Kind.FILM:
         return str(Path(spec).absolute())  # the service runs in another folder
     return spec

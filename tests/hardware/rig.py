@@ -1,5 +1,6 @@
 """Films, a phone's camera app and a clock, made to order."""
 
+import base64
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -60,6 +61,7 @@ class PhoneCamera(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Stream)
         self.mood, self.sent, self.viewers = "streaming", 0, 0
+        self.login = "ann:secret"
         self.url = f"http://ann:secret@127.0.0.1:{self.server_port}/video"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -73,6 +75,10 @@ class _Stream(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.server.mood == "off":
             return self.send_error(503)
+        if self.headers["Authorization"] != f"Basic {base64.b64encode(self.server.login.encode()).decode()}":
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Basic realm="camera"')
+            return self.end_headers()
         self.send_response(200)
         self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
         self.end_headers()

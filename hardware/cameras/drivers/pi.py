@@ -1,11 +1,10 @@
-"""The Raspberry Pi camera, through picamera2. Any call here may block, so it runs in a child process."""
+"""The Raspberry Pi camera, through picamera2."""
 
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hardware.cameras.paced import FRAMES_PER_SECOND
-from hardware.cameras.settling import Controls, Exposure, Focus
+from hardware.cameras.drivers.pi_controls import Controls, PiControls
 from hardware.cameras.sources import Kind, Source
 from hardware.frames import CameraError, Frame
 
@@ -20,17 +19,17 @@ Size = tuple[int, int]
 
 
 class PiCamera:
-    def __init__(self, mains_hz: int) -> None:
-        picamera2, self._enums = _import_libraries()
+    def __init__(self, mains_hz: int, frames_per_second: int) -> None:
+        picamera2, enums = _import_libraries()
         if not _ribbon_cameras(picamera2):
             raise CameraError(f"No Pi camera was found. {SOURCE.cure}")
         try:
             self._camera = picamera2.Picamera2(0)  # ribbon cameras are listed before USB ones
         except RuntimeError as error:
             raise CameraError(_why_it_would_not_open(error)) from None
-        self._configure(mains_hz)
-        self._exposure = Exposure()
-        self._focus = Focus(self._enums) if "AfMode" in self._camera.camera_controls else None
+        self._configure(frames_per_second)
+        self._controls = PiControls(self._camera.camera_controls, enums, mains_hz)
+        self._set(self._controls.at_start())
         self._camera.start()
 
     def read(self) -> Frame:
@@ -38,32 +37,23 @@ class PiCamera:
             (image,), metadata = self._camera.capture_arrays(["main"], wait=CAPTURE_WAIT_SECONDS)
         except TimeoutError:
             self._camera.cancel_all_and_flush()
-            raise CameraError(f"No pictures are coming from {SOURCE}. {SOURCE.cure}") from None
+            raise CameraError(SOURCE.silence) from None
         frame = Frame(image, time.monotonic())
-        self._set(self._exposure.adjust(frame, metadata))
-        if self._focus:
-            self._set(self._focus.adjust(frame.t, metadata))
+        self._set(self._controls.adjust(frame, metadata))
         return frame
 
     def close(self) -> None:
         self._camera.close()
 
-    def _configure(self, mains_hz: int) -> None:
+    def _configure(self, frames_per_second: int) -> None:
         mode = full_view_mode(self._camera.sensor_modes)
         self._camera.configure(
             self._camera.create_video_configuration(
                 main={"format": "RGB888", "size": picture_size(mode["size"])},  # its bytes are blue, green, red
                 sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
-                controls={"FrameDurationLimits": (MICROSECONDS // FRAMES_PER_SECOND,) * 2},
+                controls={"FrameDurationLimits": (MICROSECONDS // frames_per_second,) * 2},
                 buffer_count=BUFFERS,
             )
-        )
-        self._set(
-            {
-                "AeFlickerMode": self._enums.AeFlickerModeEnum.Manual,
-                "AeFlickerPeriod": MICROSECONDS // (2 * mains_hz),  # lamps flash twice a cycle
-                "AeConstraintMode": self._enums.AeConstraintModeEnum.Highlight,  # white cards on a dark table
-            }
         )
 
     def _set(self, controls: Controls) -> None:

@@ -1,4 +1,4 @@
-"""USB cameras and network streams, through OpenCV. Any call here may block, so it runs in a child process."""
+"""USB cameras and network streams, through OpenCV."""
 
 import os
 import sys
@@ -7,9 +7,10 @@ from pathlib import Path
 
 import cv2
 
+from hardware.cameras.drivers.webcam_controls import WebcamControls
 from hardware.cameras.paced import Throttle
 from hardware.cameras.sources import Kind, Source
-from hardware.capture import open_with_ffmpeg, silence_opencv
+from hardware.capture import open_with_ffmpeg
 from hardware.frames import CameraError, Frame
 
 USB_WIDTH, USB_HEIGHT = 1920, 1080
@@ -18,11 +19,12 @@ VIDEO_CLASS = Path("/sys/class/video4linux")
 ON_LINUX = sys.platform == "linux"
 # Left alone, FFmpeg studies a stream for five seconds, and lost UDP packets smear RTSP pictures.
 STREAM_OPTIONS = "analyzeduration;500000|rtsp_transport;tcp"
+FFMPEG_WARNINGS = "24"  # the level at which it reports a refused password
 
 
 class OpenCvCamera:
-    def __init__(self, capture: cv2.VideoCapture, source: Source) -> None:
-        self._capture, self._source = capture, source
+    def __init__(self, capture: cv2.VideoCapture, source: Source, controls: WebcamControls | None = None) -> None:
+        self._capture, self._source, self._controls = capture, source, controls
         self._throttle = Throttle()
 
     def read(self) -> Frame:
@@ -30,10 +32,15 @@ class OpenCvCamera:
             if self._throttle.wants(t := time.monotonic()):
                 converted, image = self._capture.retrieve()
                 if converted:
-                    return Frame(image, t)
-        raise CameraError(f"No pictures are coming from {self._source}. {self._source.cure}")
+                    frame = Frame(image, t)
+                    if self._controls:
+                        self._controls.adjust(frame)
+                    return frame
+        raise CameraError(self._source.silence)
 
     def close(self) -> None:
+        if self._controls:
+            self._controls.release()
         self._capture.release()
 
 
@@ -48,11 +55,10 @@ def usb_cameras() -> list[int]:
     )
 
 
-def open_usb(number: int) -> OpenCvCamera:
+def open_usb(number: int, mains_hz: int) -> OpenCvCamera:
     source = Source(Kind.USB, str(number))
     if ON_LINUX:
         _check_device(DEVICES / f"video{number}", source)
-    silence_opencv()
     capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if ON_LINUX else cv2.CAP_ANY)
     if not capture.isOpened():
         raise CameraError(f"Cannot open {source}: it is busy, or is not a camera. {source.cure}")
@@ -60,11 +66,13 @@ def open_usb(number: int) -> OpenCvCamera:
     capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_WIDTH)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_HEIGHT)
-    return OpenCvCamera(capture, source)
+    # OpenCV has none of these controls on macOS, and on Windows their numbers mean other things.
+    return OpenCvCamera(capture, source, WebcamControls(capture, mains_hz) if ON_LINUX else None)
 
 
 def open_stream(source: Source) -> OpenCvCamera:
     os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", STREAM_OPTIONS)
+    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = FFMPEG_WARNINGS
     capture = open_with_ffmpeg(source.address)
     if not capture.isOpened():
         raise CameraError(f"Cannot get video from {source}. {source.cure}")

@@ -1,0 +1,1 @@
+"""What runs in the camera's own process. Any call here may block, or never return."""

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Installs or upgrades Kings Referee from the folder that holds this script, and starts it at every boot.
+# Installs or upgrades Kings Referee, and starts it at every boot. It takes the program from the folder that holds
+# this script, or with --from, from another folder or a wheel.
 #
-#   sudo sh install.sh [--camera SPEC] [--port P] [--record | --no-record]
+#   sudo sh install.sh [--from SOURCE] [--camera SPEC] [--port P] [--record | --no-record]
 #   sudo sh install.sh --uninstall    keeps the games
 #   sudo sh install.sh --purge        deletes them too
 set -eu
@@ -13,7 +14,7 @@ COMMAND=/usr/local/bin/$NAME
 DATA=/var/lib/$NAME
 PYTHON=/usr/bin/python3 # the one that apt's camera and GPIO packages are built for
 PACKAGES="python3-venv python3-numpy libgl1 libglib2.0-0 avahi-daemon"
-PI_PACKAGES="python3-picamera2 python3-lgpio"
+PI_PACKAGES="python3-picamera2 python3-lgpio dnsmasq-base" # the last gives phones their addresses on the hotspot
 NEEDED_MEGABYTES=1000
 SOURCE=$(cd "$(dirname "$0")" && pwd)
 
@@ -33,19 +34,29 @@ require_root() {
 check_options() {
     while [ $# -gt 0 ]; do
         case $1 in
-        --camera | --port)
+        --from | --camera | --port)
             [ $# -gt 1 ] || fail "$1 needs a value. See 'sh install.sh --help'."
             shift
             ;;
-        --camera=* | --port=* | --record | --no-record) ;;
-        *) fail "There is no option $1. See 'sh install.sh --help'." ;;
+        --from=* | --camera=* | --port=* | --record | --no-record) ;;
+        *) fail "There is no option ${1%%[=:]*}. See 'sh install.sh --help'." ;;
         esac
         shift
     done
 }
 
+check_source() {
+    case $SOURCE in
+    *.whl) [ -f "$SOURCE" ] || fail "There is no file $SOURCE. Check its name." ;;
+    *)
+        [ -f "$SOURCE/pyproject.toml" ] ||
+            fail "Kings Referee is not in $SOURCE. Name its folder or its wheel with --from."
+        SOURCE=$(cd "$SOURCE" && pwd) # pip would take a bare name for a package to download
+        ;;
+    esac
+}
+
 check_machine() {
-    [ -f "$SOURCE/pyproject.toml" ] || fail "The rest of Kings Referee is not in $SOURCE. Run the install.sh in its folder."
     command -v apt-get >/dev/null || fail "This installer needs Raspberry Pi OS or Debian. Elsewhere, see docs/install.md."
     case $(dpkg --print-architecture) in
     arm64 | amd64) ;;
@@ -97,8 +108,7 @@ switch_over() {
     sync
     trap - EXIT
     ln -sfn "$VENV/bin/$NAME" $COMMAND
-    cp "$SOURCE/install.sh" "$VENV/install.sh"
-    ln -sfn "$VENV/install.sh" $PREFIX/install.sh
+    ln -sfn "$VENV/share/$NAME/install.sh" $PREFIX/install.sh
     if command -v systemctl >/dev/null; then
         step "Starting the referee"
         $COMMAND service install "$@"
@@ -117,7 +127,7 @@ uninstall() {
 
 case ${1:-} in
 -h | --help)
-    sed -n '2,6s/^# \{0,1\}//p' "$0"
+    sed -n '2,7s/^# \{0,1\}//p' "$0"
     ;;
 --uninstall)
     require_root
@@ -133,6 +143,19 @@ case ${1:-} in
     ;;
 *)
     check_options "$@"
+    # Take --from out, and leave the rest for the service.
+    previous=
+    for word; do
+        shift
+        case $previous,$word in
+        --from,*) SOURCE=$word ;;
+        *,--from=*) SOURCE=${word#--from=} ;;
+        *,--from) ;;
+        *) set -- "$@" "$word" ;;
+        esac
+        previous=$word
+    done
+    check_source
     require_root
     check_machine
     install_packages

@@ -1,17 +1,23 @@
 """Installs and removes the service."""
 
-import grp
 import os
-import pwd
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
+from hardware import hotspot
+from hardware.lights.panel import is_raspberry_pi
 from hardware.unit import DATA, NAME, Options, format_unit, options_in
+
+if sys.platform != "win32":  # which has no service, but whose `doctor` and `--help` load this module
+    import grp
+    import pwd
 
 UNIT_FILE = Path("/etc/systemd/system") / f"{NAME}.service"
 BOOTED_BY_SYSTEMD = Path("/run/systemd/system")
 DEVICE_GROUPS = ("video", "gpio")
+NO_SYSTEMD = "This computer has no systemd, so there is no service. Start it with 'kings-referee run'."
 
 
 class ServiceError(Exception):
@@ -20,6 +26,8 @@ class ServiceError(Exception):
 
 def unit_for(program: Path, options: Options) -> str:
     """A unit that names a missing group does not start, and only a Pi has `gpio`."""
+    if sys.platform == "win32":
+        raise ServiceError(NO_SYSTEMD)
     present = {group.gr_name for group in grp.getgrall()}
     return format_unit(program, options, [group for group in DEVICE_GROUPS if group in present])
 
@@ -40,8 +48,10 @@ def install(program: Path, options: Options) -> bool:
     _run("runuser", "-u", NAME, "--", str(program), "--version", cure=cure)
     try:
         UNIT_FILE.write_text(unit_for(program, options), encoding="utf-8")
+        if is_raspberry_pi() and hotspot.PROFILE.parent.is_dir():
+            hotspot.create_profile()
     except OSError as error:
-        raise ServiceError(f"Cannot write {UNIT_FILE}: {error.strerror}. Check the disk.") from None
+        raise ServiceError(f"Cannot write {error.filename or UNIT_FILE}: {error.strerror}. Check the disk.") from None
     _run("systemctl", "enable", NAME)
     if BOOTED_BY_SYSTEMD.exists():
         _run("systemctl", "daemon-reload")
@@ -51,19 +61,20 @@ def install(program: Path, options: Options) -> bool:
 
 
 def remove() -> None:
-    """The games, and the user who owns them, stay."""
+    """The games, and the user who owns them, stay. A hotspot that is up lasts until the next boot."""
     _check_allowed("remove")
     if not UNIT_FILE.exists():
         return
     _run("systemctl", "disable", *["--now"] * BOOTED_BY_SYSTEMD.exists(), NAME)
     UNIT_FILE.unlink()
+    hotspot.PROFILE.unlink(missing_ok=True)
     if BOOTED_BY_SYSTEMD.exists():
         _run("systemctl", "daemon-reload")
 
 
 def _check_allowed(verb: str) -> None:
     if not shutil.which("systemctl"):
-        raise ServiceError("This computer has no systemd, so there is no service. Start it with 'kings-referee run'.")
+        raise ServiceError(NO_SYSTEMD)
     if os.geteuid() != 0:
         raise ServiceError(f"Only an administrator can do that. Run 'sudo kings-referee service {verb}'.")
 

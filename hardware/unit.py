@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from hardware import hotspot
+
 NAME = "kings-referee"  # of the unit, its user and its folder
 DATA = Path("/var/lib") / NAME
 TEMPLATE = """\
@@ -32,6 +34,9 @@ WorkingDirectory={data}
 Environment=PYTHONUNBUFFERED=1
 # What the camera's driver says goes to the journal.
 Environment=KINGS_REFEREE_CAMERA_LOG=1
+# Only root can read the hotspot's password, which the join card shows. The second line stands in if there is none.
+LoadCredential=hotspot:{hotspot}
+SetCredential=hotspot:#
 NoNewPrivileges=yes
 CapabilityBoundingSet=
 ProtectSystem=full
@@ -57,7 +62,8 @@ class Options:
 def format_unit(program: Path, options: Options, groups: Sequence[str]) -> str:
     words = [str(program), "run", "--wait-for-camera", "--data", str(DATA)]
     words += ["--camera", options.camera, "--port", str(options.port), *["--record"] * options.record]
-    return TEMPLATE.format(name=NAME, data=DATA, groups=" ".join(groups), command=" ".join(map(_quote, words)))
+    command = " ".join(map(_quote, words))
+    return TEMPLATE.format(name=NAME, data=DATA, groups=" ".join(groups), command=command, hotspot=hotspot.PROFILE)
 
 
 def options_in(unit: str) -> Options | None:

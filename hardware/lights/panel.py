@@ -8,6 +8,7 @@ from gpiozero import PWMLED, Device, DigitalOutputDevice, Factory, PinPWMUnsuppo
 
 from hardware.lights.board import Lights, Output
 from hardware.lights.buttons import Callback, Presses, TapOrHold
+from hardware.lights.gpio_chip import GpioError, open_header
 from hardware.pins import BUTTONS, END_TURN, SEATS, Wiring
 
 BOARD_MODEL = Path("/proc/device-tree/model")
@@ -18,6 +19,7 @@ class Panel:
     """`note` is a line to print once, if some or all of the pins cannot be used."""
 
     def __init__(self, wiring: Wiring, factory: Factory | None, presses: Presses, absence: str | None = None) -> None:
+        self.wiring = wiring
         refused = []
         self.buttons: dict[str, TapOrHold] = {}
         outputs: dict[str, Output] = {}
@@ -61,17 +63,17 @@ def open_panel(wiring: Wiring, presses: Presses | None = None, factory: Factory 
 
 
 def find_gpio() -> tuple[Factory | None, str | None]:
-    """The pins, or else why there are none. lgpio is named because gpiozero's fallbacks fail on a Pi 5."""
+    """The pins, or else why there are none."""
     try:
         if "GPIOZERO_PIN_FACTORY" in os.environ:
             Device.ensure_pin_factory()
             return Device.pin_factory, None
         if not is_raspberry_pi():
             return None, NO_GPIO
-        from gpiozero.pins.lgpio import LGPIOFactory
-
-        return LGPIOFactory(), None
-    except Exception as error:  # gpiozero, lgpio and a missing module each raise their own
+        return open_header(), None
+    except GpioError as error:
+        return None, str(error)
+    except Exception as error:  # gpiozero and lgpio each raise their own
         return None, f"Cannot use the GPIO pins ({error}), so there are no lights. Run install.sh again."
 
 

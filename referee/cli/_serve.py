@@ -4,6 +4,7 @@ import ctypes
 import logging
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., object])
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+SIGNAL_CHECK_SECONDS = 0.5  # Windows handles no signal during a wait
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 THRIFTY_HEAP = {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 2_000_000, M_TRIM_THRESHOLD: 8_000_000}
 
@@ -50,7 +52,8 @@ class Served:
 
     def wait(self) -> None:
         """Until SIGTERM or Ctrl-C."""
-        self.stopping.wait()
+        while not self.stopping.wait(SIGNAL_CHECK_SECONDS):
+            pass
 
 
 @contextmanager
@@ -90,7 +93,7 @@ def serving(
 
 def _give_back_freed_frames() -> None:
     """glibc gives each thread a heap that keeps the frames it has freed, which adds about 90 MB at 1080p."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         for option, value in THRIFTY_HEAP.items():
             mallopt(option, value)
 

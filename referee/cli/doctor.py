@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from hardware import systemd
-from hardware.checks import Finding, Status, check_disk, check_heat, check_network, check_pins, check_power
+from hardware.checks import Finding, Status, check_machine, check_pins
 from hardware.frames import CameraError
 from hardware.pin_file import FILE_NAME, PinFileError, load_wiring
 from hardware.pins import Wiring
@@ -65,10 +65,7 @@ def _examine(named_camera: str | None, usual_camera: str, port: int, data: Path)
     else:
         yield from check_picture(camera, wiring.mains_hz)
     yield mistake or (Finding.skipped("pins", STOP_IT) if running else check_pins(wiring))
-    yield check_disk(data)
-    yield check_power()
-    yield check_heat()
-    yield check_network(reachable_at(EVERY_INTERFACE), port, running)
+    yield from check_machine(data, reachable_at(EVERY_INTERFACE), port, running)
 
 
 def _read_wiring(data: Path) -> tuple[Wiring, Finding | None]:

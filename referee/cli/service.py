@@ -9,12 +9,13 @@ from typing import TypeVar
 
 import click
 
-from hardware import systemd
+from hardware import hotspot, systemd
 from hardware.cameras import CameraError, parse_source
 from hardware.cameras.sources import Kind
 from hardware.unit import DATA, NAME, Options
 from referee.store import DataFolder, Store, StoreError
 from webui import DEFAULT_PORT, invitation
+from webui.hotspot import read_hotspot
 
 F = TypeVar("F", bound=Callable[..., object])
 UNPRIVILEGED_PORTS = click.IntRange(1024, 65535)
@@ -106,7 +107,10 @@ def _invitation(data: Path, port: int) -> str:
     if not os.access(data, os.R_OK):
         raise StoreError(f"Only an administrator may see the code. Run 'sudo {NAME} service code'.")
     with _as_owner_of(data), closing(DataFolder(data)) as folder, closing(Store(folder, beside=True)) as store:
-        return invitation(store, port)
+        text = invitation(store, port)
+    if wifi := read_hotspot(hotspot.PROFILE):
+        text += f"\nAt another house, first join the Wi-Fi {wifi.name} with the password {wifi.password}"
+    return text
 
 
 @contextmanager

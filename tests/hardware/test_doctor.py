@@ -13,7 +13,18 @@ from gpiozero.pins.mock import MockFactory
 from engine.cards import parse_card
 from engine.piles import SLOTS
 from hardware import systemd
-from hardware.checks import Status, check_disk, check_heat, check_network, check_pins, check_power, gpio, machine
+from hardware.checks import (
+    Status,
+    check_disk,
+    check_heat,
+    check_network,
+    check_pins,
+    check_power,
+    check_running_referee,
+    gpio,
+    machine,
+)
+from hardware.lights import open_panel
 from hardware.pins import DEFAULT_PINS, Wiring
 from referee.cli import _picture_checks, main
 from referee.simulator.painter.painter import Painter
@@ -104,6 +115,15 @@ def test_a_button_wired_across_the_wrong_legs_is_found(monkeypatch):
         assert check_pins(Wiring()).status is Status.OK
         gpio.time.sleep = lambda _: pins.pin(DEFAULT_PINS["undo"]).drive_low()
         assert check_pins(Wiring()).text == "Stuck down: undo."
+
+
+def test_a_running_referee_checks_the_pins_and_the_port_that_it_holds(tmp_path, monkeypatch):
+    with MockFactory() as pins, closing(open_panel(Wiring(), factory=pins)) as panel:
+        monkeypatch.setattr(gpio, "time", SimpleNamespace(sleep=lambda _: pins.pin(DEFAULT_PINS["undo"]).drive_low()))
+        with socket.create_server(("127.0.0.1", 0)) as own:
+            findings = check_running_referee(panel, tmp_path, "192.168.1.5", own.getsockname()[1])
+    assert [finding.check for finding in findings] == ["pins", "disk", "power", "heat", "network"]
+    assert (findings[0].text, findings[-1].status) == ("Stuck down: undo.", Status.OK)
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardware import systemd, watchdog
+from hardware import hotspot, systemd, watchdog
 from hardware.unit import Options, format_unit, options_in
 from referee.cli import main, run, service
 from referee.store import DataFolder, Store
 from webui import invitation
+from webui.hotspot import read_hotspot
 
 INSTALLER = Path(__file__).parents[2] / "install.sh"
 AWKWARD = 'http://ann:p%41$s"s@phone:8080/a b\\c'
@@ -31,6 +32,8 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(systemd, "UNIT_FILE", tmp_path / "kings-referee.service")
     monkeypatch.setattr(systemd, "BOOTED_BY_SYSTEMD", tmp_path)
+    monkeypatch.setattr(hotspot, "PROFILE", tmp_path / "hotspot.nmconnection")
+    monkeypatch.setattr(systemd, "is_raspberry_pi", lambda: False)
     monkeypatch.setattr(service, "DATA", tmp_path / "data")
     monkeypatch.setattr("pwd.getpwall", list)
     monkeypatch.setattr(os, "geteuid", lambda: 0)
@@ -86,6 +89,38 @@ def test_installing_again_keeps_the_owners_choices(machine):
     assert systemd.installed_options() == Options(AWKWARD, 9000, record=True)
 
 
+def test_only_a_pi_gets_a_hotspot_and_its_password_outlasts_an_upgrade(machine, monkeypatch, capsys):
+    main(["service", "install"])
+    assert not hotspot.PROFILE.exists()
+    monkeypatch.setattr(systemd, "is_raspberry_pi", lambda: True)
+    main(["service", "install"])
+    wifi = read_hotspot(hotspot.PROFILE)
+    assert f"the Wi-Fi {wifi.name} with the password {wifi.password}" in capsys.readouterr().out
+    assert (hotspot.PROFILE.stat().st_mode & 0o077, wifi.password in systemd.UNIT_FILE.read_text()) == (0, False)
+    main(["service", "install"])
+    assert read_hotspot(hotspot.PROFILE) == wifi
+    hotspot.PROFILE.write_text(hotspot.PROFILE.read_text().replace("type=wifi", "type=wifi\nautoconnect=false"))
+    assert read_hotspot(hotspot.PROFILE) is None
+    main(["service", "remove"])
+    assert not hotspot.PROFILE.exists()
+
+
+def test_what_windows_lacks_is_not_needed_to_load_the_commands():
+    program = """if True:
+        import sys, click, gpiozero, numpy, subprocess, sysconfig, tempfile, webui
+        import referee.assembly, hardware.lights, referee.cli._picture_checks
+        sysconfig.get_path("scripts")
+        sys.platform = "win32"
+        sys.modules.update(grp=None, pwd=None)
+        from referee.cli import _serve, doctor, main, run
+        _serve.ctypes = None
+        _serve._give_back_freed_frames()
+        sys.exit(main(["service", "unit"]))
+    """
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (result.returncode, result.stderr.strip()) == (2, systemd.NO_SYSTEMD)
+
+
 def test_removing_keeps_the_games(machine):
     main(["service", "install"])
     assert (main(["service", "remove"]), main(["service", "remove"])) == (0, 0)
@@ -130,7 +165,15 @@ def test_the_watchdog_speaks_to_systemd_and_never_minds_its_absence(tmp_path, mo
         assert [listener.recv(99), listener.recv(99)] == [b"READY=1", b"WATCHDOG=1"]
 
 
-@pytest.mark.parametrize(("options", "said"), [(["--colour"], "no option --colour"), (["--port"], "needs a value")])
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--colour"], "no option --colour"),
+        (["--port"], "needs a value"),
+        (["--port", "9000", "--from", "gone.whl"], "no file gone.whl"),
+        (["--from=/nowhere"], "is not in /nowhere"),
+    ],
+)
 def test_the_installer_checks_its_options_before_anything_else(options, said):
     no_programs = {"PATH": "/nowhere"}
     result = subprocess.run(["/bin/sh", INSTALLER, *options], env=no_programs, capture_output=True, text=True)

@@ -24,12 +24,10 @@ from webui.commands import NewGame, Tell
 REPEATS = 15
 USUAL_TARGET, ENDLESS_TARGET = 100, 700
 COPY_FIRST_GAME = """
-    INSERT INTO games (started, opening, summary, packed, log_checksum)
-    SELECT started, opening, summary, packed, log_checksum FROM games WHERE id = 1
+    INSERT INTO games (id, started, opening, summary, packed, opening_checksum, summary_checksum, log_checksum)
+    SELECT ?1, started, opening, summary, packed, checksum(?1, started, opening), checksum(?1, summary), log_checksum
+    FROM games WHERE id = 1
 """
-CHECKSUM_COPIES = (
-    "UPDATE games SET opening_checksum = checksum(id, started, opening), summary_checksum = checksum(id, summary)"
-)
 
 
 def cpu_ms(work: Callable[[], object]) -> float:
@@ -63,7 +61,7 @@ def time_a_backup(data: Path) -> None:
         contents = backups.read(made)
         steps = (backups.make, partial(backups.read, made), partial(backups.restore, contents))
         times = ", ".join(f"{cpu_ms(step):.0f}" for step in steps)
-    print(f"Their backup file is {len(made) / 1e6:.1f} MB. To make, check and restore it takes {times} ms")
+    print(f"To make, check and restore their backup file takes {times} ms")
 
 
 def compare(what: str, before: float, after: float) -> None:
@@ -78,7 +76,7 @@ def main(games: int) -> None:
         for data in (few, few, many, many):
             actions = len(type_a_game(data))
         with closing(DataFolder(many)) as folder, closing(Store(folder)) as store:
-            store.database.write(*[(COPY_FIRST_GAME, ())] * (games - 2), (CHECKSUM_COPIES, ()))
+            store.database.write(*((COPY_FIRST_GAME, (game_id,)) for game_id in range(3, games + 1)))
         print(f"2 games of {actions} actions, then {games} ({megabytes(many):.1f} MB with the backup)")
         compare("opening and resuming", *np.median([[*map(time_to_open, (few, many))] for _ in range(REPEATS)], axis=0))
         compare("an action", *np.median([[*map(type_a_game, (few, many))] for _ in range(3)], axis=(0, 2)))

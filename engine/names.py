@@ -53,12 +53,16 @@ def check_players(names: Iterable[str]) -> tuple[str, ...]:
     return players
 
 
-def find_player(name: str, players: Collection[str]) -> str:
-    """The player meant by `name`, in any letter case."""
+def known_spelling(name: str, players: Collection[str]) -> str:
+    """How `players` spells that name, in whatever letter case it was given. A stranger's name comes back as it is."""
     if name in players:
         return name
-    for player in players:
-        if name_key(player) == name_key(name):
-            return player
+    return next((player for player in players if name_key(player) == name_key(name)), name)
+
+
+def find_player(name: str, players: Collection[str]) -> str:
+    """The player meant by `name`."""
+    if (player := known_spelling(name, players)) in players:
+        return player
     as_typed = ", ".join(player if player.isalpha() else f'"{player}"' for player in players)
     raise Refusal(f"Nobody called {quoted(name)} is playing. Use one of: {as_typed}.")

@@ -6,6 +6,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from itertools import count
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -80,10 +81,13 @@ class Access:
         digest = _digest(token)
         return next((phone for phone in self.phones if phone.id == digest), None)
 
-    def pair(self, label: str) -> str:
-        """Returns the new phone's cookie."""
+    def pair(self, kind: str) -> str:
+        """Returns the new phone's cookie. A second phone of one kind is labelled `iPhone 2`."""
         token = secrets.token_urlsafe(24)
         with self._lock:
+            taken = {phone.label for phone in self.phones}
+            labels = (kind if number == 1 else f"{kind} {number}" for number in count(1))
+            label = next(label for label in labels if label not in taken)
             phones = (*self.phones, Phone(_digest(token), label, time.time()))
             self._keep(replace(self._pairing, phones=phones[-MOST_PHONES:]))
         return token

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import msgspec
 from flask import Blueprint, Response
+from werkzeug.exceptions import BadRequest
 
+from engine.errors import quoted
 from engine.piles import PILES
 
-from .commands import NewGame, Tell, Undo
+from .commands import NewGame, Tell, Withdraw
 from .context import Write, as_download, as_json, as_stream, context, read_body, submit
 from .guard import public
 from .streams import Format
@@ -77,7 +79,10 @@ def act() -> Response:
 @routes.post("/undo")
 def undo() -> Response:
     body = read_body(_Undo)
-    return submit(Undo(None if body.of is None else str(body.of)), body)
+    strays = [name for name in read_body(dict) if name not in _Undo.__struct_fields__]
+    if strays and body.of is None:  # it meant some event, and the latest action would go instead
+        raise BadRequest(f'An undo has no field {quoted(strays[0])}. Name the event with "of", or send neither.')
+    return submit(Withdraw(None if body.of is None else str(body.of)), body)
 
 
 @routes.get("/record")

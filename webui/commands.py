@@ -42,18 +42,33 @@ class Replace(_Command, frozen=True):
     lines: tuple[str, ...] = ()
 
 
+class Insert(_Command, frozen=True):
+    """Puts lines of a record before a step. After a missed end of turn, later plays go to the next player."""
+
+    step: str
+    lines: tuple[str, ...]
+
+
 class Amend(_Command, frozen=True):
-    """Adds a line at the end of any round: a waived penalty, a hand shown late, a counted pot."""
+    """Adds lines at the end of any round: a waived penalty, a hand shown late, a counted pot."""
 
     round: int
-    line: str
+    lines: tuple[str, ...]
 
 
 class Reopen(_Command, frozen=True):
-    """Goes back into the last round that ended, withdrawing all that came after."""
+    """Goes back into the last round that ended or was dealt again, withdrawing the play that came after."""
 
 
 class Undo(_Command, frozen=True):
+    """Takes back the latest change, whether a person's or the camera's, and whether a play or a correction."""
+
+
+class Redo(_Command, frozen=True):
+    """Makes again the change that was last undone."""
+
+
+class Withdraw(_Command, frozen=True):
     """Withdraws the last action, or the one behind the event whose id, as text, is `of`."""
 
     of: str | None = None
@@ -80,6 +95,12 @@ class Prefer(_Command, frozen=True):
     muted: bool | None = None
     gentle: bool | None = None
     recording: bool | None = None
+
+
+class ResumeGame(_Command, frozen=True):
+    """Goes on with a game from the history, which takes in the open one."""
+
+    game: Id
 
 
 class DeleteGame(_Command, frozen=True):
@@ -125,6 +146,6 @@ class ForgetDeck(_Command, frozen=True):
     name: str
 
 
-GameCommand = NewGame | Tell | Replace | Amend | Reopen | Undo | Answer
+GameCommand = NewGame | ResumeGame | Tell | Replace | Insert | Amend | Reopen | Undo | Redo | Withdraw | Answer
 DeckCommand = LookAtDeck | LabelCrop | LearnDeck | DropCrops | UseDeck | ForgetDeck
 Command = GameCommand | DeckCommand | Dismiss | Pause | Prefer | DeleteGame | MovePlace | CountChips

@@ -1,5 +1,6 @@
 """What every route shares: the table, who is calling, and how bodies and streams travel."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
@@ -47,9 +48,9 @@ def read_body(kind: type[T]) -> T:
         raise BadRequest("The request's body is not JSON. Send one JSON object, in UTF-8.") from None
 
 
-def submit(command: Command, write: Write) -> Response:
+def submit(command: Command, write: Write, agreed: Sequence[str] | None = None) -> Response:
     request_id = None if write.request_id is None else str(write.request_id)
-    return as_json(context().table.submit(command, request_id, write.revision))
+    return as_json(context().table.submit(command, request_id, write.revision, agreed))
 
 
 def as_json(value: object, status: int = 200) -> Response:

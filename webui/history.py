@@ -11,10 +11,12 @@ from flask import Blueprint, Response
 
 from engine.actions import SetRules
 from engine.log.steps import Step
+from engine.names import name_key
+from engine.rules.game import Game
 
 from .commands import BIGGEST_ID
 from .context import as_download, as_json, context
-from .table import Missing
+from .table import GameSummary, Missing
 from .views.receipt import outcome
 from .views.steps import layout_view, step_view
 
@@ -25,18 +27,25 @@ _GAME = f"/games/<int(max={BIGGEST_ID}):game_id>"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def _spellings(games: Sequence[GameSummary]) -> dict[str, str]:
+    """For each name in these games, how that person's was spelt most recently. The latest players come first."""
+    latest: dict[str, str] = {}
+    names = (name for game in games for name in (*game.scores, *game.winners))
+    return {name: latest.setdefault(name_key(name), name) for name in dict.fromkeys(names)}
+
+
 @routes.get("/names")
 def names() -> Response:
-    """Those who played lately, most recent first."""
-    known = dict.fromkeys(name for game in context().table.history() for name in game.scores)
-    return as_json(list(known)[:NAMES_OFFERED])
+    return as_json(list(dict.fromkeys(_spellings(context().table.history()).values()))[:NAMES_OFFERED])
 
 
 @routes.get("/history")
 def history() -> Response:
     games = context().table.history()
-    played = Counter(name for game in games if game.winners for name in game.scores)
-    wins = Counter(name for game in games for name in game.winners)
+    spelt = _spellings(games)
+    finished = [game for game in games if game.winners]
+    played = Counter(name for game in finished for name in dict.fromkeys(map(spelt.get, (*game.scores, *game.winners))))
+    wins = Counter(map(spelt.get, (name for game in finished for name in game.winners)))
     ranked = sorted(played, key=lambda name: (-wins[name], -played[name]))
     return as_json(
         {
@@ -50,24 +59,37 @@ def history() -> Response:
 
 
 def _by_round(steps: Sequence[Step]) -> dict[int, list[Step]]:
-    """A change of rules belongs to no round, and may wipe the totals."""
+    """A change of rules belongs to no round."""
     played = (step for step in steps if step.after.round_number and not isinstance(step.action, SetRules))
     return {number: list(own) for number, own in groupby(played, key=lambda step: step.after.round_number)}
+
+
+def _totals_by_round(steps: Sequence[Step]) -> dict[int, dict[str, int]]:
+    """As each round left them, before any change of scoring wiped them."""
+    latest: dict[int, Game] = {}
+    wiped = None
+    for step in steps:
+        if step.after.rules.scoring != step.before.rules.scoring:
+            wiped = step.after.round_number
+        if step.after.round_number != wiped:
+            latest[step.after.round_number] = step.after
+    return {number: game.totals for number, game in latest.items()}
 
 
 @routes.get(_GAME)
 def past_game(game_id: int) -> Response:
     game, steps = context().table.past_game(game_id)
-    rounds = _by_round(steps)
+    winners, scores = game.outcome
+    totals = _totals_by_round(steps)
     return as_json(
         {
-            "scores": list(game.scores.items()),
-            "winners": game.winners,
+            "scores": list(scores.items()),
+            "winners": winners,
+            "arrivals": list(game.totals),
+            "left": [name for name in scores if name not in game.players],
             "rounds": [{"number": receipt.number, "outcome": outcome(receipt)} for receipt in game.receipts],
             "totals": [
-                [rounds[receipt.number][-1].after.scores.get(name, 0) for name in game.players]
-                for receipt in game.receipts
-                if receipt.settled
+                [totals[receipt.number].get(name, 0) for name in scores] for receipt in game.receipts if receipt.settled
             ],
         }
     )
@@ -79,7 +101,7 @@ def past_round(game_id: int, number: int) -> Response:
     if steps is None:
         raise Missing(f"That game has no round {number}.")
     frames = [layout_view(step.after) | {"step": step_view(step)} for step in steps]
-    return as_json({"players": steps[0].after.players, "frames": frames})
+    return as_json({"arrivals": list(steps[-1].after.totals), "frames": frames})
 
 
 @routes.get(f"{_GAME}/record")
@@ -90,21 +112,29 @@ def record(game_id: int) -> Response:
 @routes.get(f"{_GAME}/scores.csv")
 def scores(game_id: int) -> Response:
     game, steps = context().table.past_game(game_id)
-    rounds = _by_round(steps)
+    totals = _totals_by_round(steps)
     rows = [
-        (receipt.number, name, points, rounds[receipt.number][-1].after.scores.get(name), _yes(name in receipt.winners))
+        (receipt.number, name, receipt.points.get(name, 0), totals[receipt.number][name], _yes(name in receipt.winners))
         for receipt in game.receipts
         if receipt.settled
-        for name, points in receipt.points.items()
+        for name in receipt.shares
     ]
     return _as_csv(f"kings-game-{game_id}.csv", ("round", "player", "points", "total", "won"), rows)
 
 
 @routes.get("/history.csv")
 def all_scores() -> Response:
+    games = context().table.history()
+    spelt = _spellings(games)
     rows = [
-        (game.id, f"{datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}", name, score, _yes(name in game.winners))
-        for game in reversed(context().table.history())
+        (
+            game.id,
+            f"{datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}",
+            spelt[name],
+            score,
+            _yes(name in game.winners),
+        )
+        for game in reversed(games)
         for name, score in game.scores.items()
     ]
     return _as_csv("kings-games.csv", ("game", "started", "player", "score", "won"), rows)

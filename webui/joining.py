@@ -71,6 +71,7 @@ def _pair(code: str, response: Response) -> Response:
             raise Forbidden("That is not this table's code. Look at the join card, or ask someone who has joined.")
     label = next((name for sign, name in _DEVICES.items() if sign in request.user_agent.string), "Phone")
     response.set_cookie(COOKIE, shared.access.pair(label), _COOKIE_LIFE, httponly=True, samesite="Strict")
+    shared.hub.announce_phones()
     return response
 
 
@@ -123,6 +124,7 @@ def revoke() -> Response:
     phone = read_body(_Chosen).phone
     context().access.revoke(phone)
     context().hub.end(lambda caller: caller.name == phone)
+    context().hub.announce_phones()
     return as_json({})
 
 
@@ -131,4 +133,5 @@ def change_code() -> Response:
     me = g.caller.name
     context().access.change_code(keeping=me)
     context().hub.end(lambda caller: caller.role is Role.PHONE and caller.name != me)
+    context().hub.announce_phones()
     return as_json({})

@@ -9,7 +9,7 @@ from .commands import Command
 from .context import Write, as_download, as_json, as_stream, context, read_body, submit
 from .guard import public
 from .streams import Format, Role
-from .table import LIVE_PICTURE, Missing
+from .table import LIVE_PICTURE, Missing, MovedOn, NeedsConsent
 from .views.receipt import receipt_view
 from .views.steps import step_view
 from .views.table import paired_view, watcher_view
@@ -17,22 +17,31 @@ from .views.table import paired_view, watcher_view
 routes = Blueprint("playing", __name__, url_prefix="/ui")
 
 _HEARTBEAT = b"event: heartbeat\ndata:\n\n"  # a script cannot see a comment
+_PHONES_CHANGED = b"event: phones\ndata:\n\n"
 
 
 class _Order(Write):
     command: Command
+    agreed: tuple[str, ...] = ()  # the consequences that the player has read and accepted
 
 
 @routes.get("/events")
 @public
 def events() -> Response:
-    return as_stream(Format(watcher_view if g.caller.role is Role.WATCHER else paired_view, heartbeat=_HEARTBEAT))
+    if g.caller.role is Role.WATCHER:
+        return as_stream(Format(watcher_view, heartbeat=_HEARTBEAT))
+    return as_stream(Format(paired_view, heartbeat=_HEARTBEAT, phones_changed=_PHONES_CHANGED))
 
 
 @routes.post("/do")
 def do() -> Response:
     body = read_body(_Order)
-    return submit(body.command, body)
+    try:
+        return submit(body.command, body, body.agreed)
+    except MovedOn as error:
+        return as_json({"error": str(error), "since": error.since, "revision": error.revision}, 409)
+    except NeedsConsent as error:
+        return as_json({"error": str(error), "consequences": error.consequences}, 409)
 
 
 @routes.get("/steps")

@@ -36,6 +36,7 @@ class Update:
     snapshot: Snapshot
     events: Sequence[Event]
     changes_game: bool
+    is_about_phones: bool = False
     _messages: dict["Render", bytes] = field(default_factory=dict)
 
     def message(self, render: "Render") -> bytes:
@@ -53,6 +54,12 @@ class Format:
     render: Render
     game_only: bool = False
     heartbeat: bytes = _HEARTBEAT
+    phones_changed: bytes = b""
+
+    def message(self, update: Update) -> bytes:
+        if update.is_about_phones:
+            return self.phones_changed
+        return update.message(self.render) if update.changes_game or not self.game_only else b""
 
 
 @dataclass(eq=False, slots=True)
@@ -83,6 +90,13 @@ class Hub:
             self._updates.append(Update(last.number + 1 if last else 0, snapshot, events, changes_game))
             self._changed.notify_all()
 
+    def announce_phones(self) -> None:
+        """A phone has been paired or removed."""
+        with self._changed:
+            last = self._updates[-1]
+            self._updates.append(Update(last.number + 1, last.snapshot, (), changes_game=False, is_about_phones=True))
+            self._changed.notify_all()
+
     def follow(self, caller: Caller, form: Format, has_hung_up: Callable[[], bool]) -> Iterator[bytes]:
         stream = _Stream(caller, has_hung_up)
         newest = self._admit(stream)
@@ -91,8 +105,7 @@ class Hub:
             sent = newest.number
             while (updates := self._wait(stream, sent)) is not None:
                 sent = updates[-1].number if updates else sent
-                wanted = [update for update in updates if update.changes_game or not form.game_only]
-                yield b"".join(update.message(form.render) for update in wanted) or form.heartbeat
+                yield b"".join(map(form.message, updates)) or form.heartbeat
         finally:
             with self._changed:
                 self._streams = [other for other in self._streams if other is not stream]

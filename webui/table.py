@@ -30,6 +30,23 @@ class Conflict(TableError):
     """The revision is stale, or a correction would make a later play impossible."""
 
 
+class MovedOn(Conflict):
+    """The game has changed since the revision that the command was meant for. `since` says how, earliest first."""
+
+    def __init__(self, since: Sequence[str], revision: int) -> None:
+        changes = "".join(f" {change}." for change in since)
+        super().__init__(f"The game has moved on.{changes} Look again, and repeat it if it is still due.")
+        self.since, self.revision = since, revision
+
+
+class NeedsConsent(Conflict):
+    """The command has `consequences`, each a sentence, that its sender has not agreed to."""
+
+    def __init__(self, consequences: Sequence[str]) -> None:
+        super().__init__(" ".join(consequences))
+        self.consequences = consequences
+
+
 class Missing(TableError):
     """There is no such game, step, picture or file."""
 
@@ -95,11 +112,20 @@ class Decks:
 
 
 @dataclass(frozen=True, slots=True)
+class LatestChange:
+    text: str = ""
+    is_reversal: bool = False  # an undo or a redo
+    can_undo: bool = False
+    can_redo: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     revision: int = 0  # rises with each change to the game, over games and restarts too
     game_id: int | None = None
     game: Game | None = None
     steps: tuple[Step, ...] = ()  # those that stand, from the deal of the round before this one
+    latest: LatestChange = field(default_factory=LatestChange)
     pictures: Mapping[str, str] = field(default_factory=dict)  # the picture of each foul, by step id
     alarm: Event | None = None
     question: Question | None = None
@@ -122,7 +148,7 @@ class Outcome:
 class GameSummary:
     id: int
     started: float  # Unix time
-    scores: Mapping[str, int]  # in seating order
+    scores: Mapping[str, int]  # of all who played, in order of arrival
     winners: tuple[str, ...]  # empty for a game that was not finished
     rounds: int
 
@@ -145,10 +171,17 @@ class Table(Memory, Protocol):
     def subscribe(self, listener: Callable[[Snapshot, Sequence[Event]], None]) -> None:
         """Have `listener` told, in order, of every accepted command and every other change. It never blocks."""
 
-    def submit(self, command: Command, request_id: str | None = None, revision: int | None = None) -> Outcome:
+    def submit(
+        self,
+        command: Command,
+        request_id: str | None = None,
+        revision: int | None = None,
+        agreed: Sequence[str] | None = None,
+    ) -> Outcome:
         """Carry out `command`, and return once it is on disk.
 
         A `request_id` seen before gets its first outcome again, even after a restart and whatever its `revision`.
+        A sender who can be asked first lists the consequences `agreed` so far, and gets NeedsConsent if they differ.
         """
 
     def picture(self, name: str) -> bytes:

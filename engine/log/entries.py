@@ -10,7 +10,7 @@ from engine.record.formatting import format_line
 from engine.record.parsing import parse_line
 from engine.rules.round import Score
 
-ENTRY_VERSION = 1
+ENTRY_VERSION = 2  # version 2 added undo and redo; any other entry is still written as version 1
 
 
 class Basis(StrEnum):
@@ -22,10 +22,10 @@ class Basis(StrEnum):
 
 
 class Entry(NamedTuple):
-    """One write: `actions` added at the end, or `edits` that put other actions in place of some steps.
+    """One write: `actions` added at the end, `edits` that put other actions in place of some steps, an undo or a redo.
 
-    The last two fields are facts: what the rules made of the entry when it was written. They outrank
-    whatever the rules would make of it now, so that a later fix to the engine changes no old game.
+    `judged` and `scores` are facts: what the rules made of the entry when it was written. They
+    outrank whatever the rules would make of it now, so that a later fix to the engine changes no old game.
     """
 
     number: int
@@ -35,10 +35,17 @@ class Entry(NamedTuple):
     keeps_players: bool = True
     judged: tuple[tuple[str | None, bool], ...] = ()  # for each of `actions`: its player, and whether it was flagged
     scores: Mapping[str, Score] = {}  # by the id of the step that settled the round
+    undoes: int | None = None  # the number of the entry that this one undoes
+    redoes: int | None = None
+
+    @property
+    def is_reversal(self) -> bool:
+        return self.undoes is not None or self.redoes is not None
 
     def to_json(self) -> dict[str, Any]:
+        reversal = {name: number for name in ("undoes", "redoes") if (number := getattr(self, name)) is not None}
         return {
-            "version": ENTRY_VERSION,
+            "version": ENTRY_VERSION if reversal else 1,
             "number": self.number,
             "basis": str(self.basis),
             "lines": [format_line(action) for action in self.actions],
@@ -49,6 +56,7 @@ class Entry(NamedTuple):
                 step: {"winners": list(score.winners), "points": dict(score.points)}
                 for step, score in self.scores.items()
             },
+            **reversal,
         }
 
     @staticmethod
@@ -64,6 +72,8 @@ class Entry(NamedTuple):
                 data["keeps_players"],
                 tuple((fact["player"], fact["flagged"]) for fact in data["judged"]),
                 {step: Score(tuple(score["winners"]), score["points"]) for step, score in data["scores"].items()},
+                data.get("undoes"),
+                data.get("redoes"),
             )
         except Refusal:
             raise

@@ -1,19 +1,20 @@
 """A game as an append-only list of entries. Undo, correction and recovery are all just more entries."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from engine.actions import Action, Allow, Play, SetHand, SetRules
+from engine.actions import Action, SetRules
 from engine.errors import Refusal, quoted
 from engine.events import Event
+from engine.log.edits import Edit, Edits
 from engine.log.entries import Basis, Entry
 from engine.log.event_ids import announce, with_id
 from engine.log.plans import appended_plans, corrected_plans
 from engine.log.steps import Step, work_out
+from engine.log.waivers import moved_waivers
 from engine.rules.game import Game
 from engine.rules.options import PRESETS, Rules
-from engine.rules.round import Fine
 
 
 class Change(NamedTuple):
@@ -24,6 +25,7 @@ class Change(NamedTuple):
     game: Game
     start: int
     steps: Sequence[Step]  # these take the place of the log's steps from `start` on
+    edit: Edit  # the one that the entry makes, undoes or redoes
 
 
 class Log:
@@ -35,9 +37,11 @@ class Log:
         self.start = Game(players, rules)
         self._next = first
         self._entries: list[Entry] = []
+        self._touched: list[Edit] = []  # for each entry
         self._steps: list[Step] = []
+        self.edits = Edits()
         for entry in entries:
-            self.commit(self._work_out(entry)[0])
+            self.commit(self._work_out(entry))
 
     @property
     def game(self) -> Game:
@@ -59,6 +63,16 @@ class Log:
             return None
         return next(event for step in reversed(self._steps) for event in step.events if event["event"] == "illegal")
 
+    def copy(self) -> "Log":
+        """The same steps in a log of their own, with no past to undo. Nothing is worked out again."""
+        twin = Log(self.start.players, self.start.rules, first=self._next)
+        twin._steps = list(self._steps)
+        return twin
+
+    def latest_first(self) -> Iterator[tuple[Entry, Edit]]:
+        """Each entry, with the edit that it made, undid or redid."""
+        return zip(reversed(self._entries), reversed(self._touched), strict=True)
+
     def step(self, step_id: str) -> Step:
         return self._steps[self._indices([step_id])[0]]
 
@@ -72,13 +86,6 @@ class Log:
     def round_steps(self, number: int) -> list[Step]:
         """From that round's deal up to the next one."""
         return [step for step in self._steps if step.after.round_number == number]
-
-    def step_that_fined(self, number: int, fine: Fine) -> Step:
-        """The step that put a fine on that round's receipt."""
-        for step in self.round_steps(number):
-            if step.after.receipt and any(other.key == fine.key for other in step.after.receipt.fines):
-                return step
-        raise Refusal(f"Round {number} has no such penalty. See its receipt.")
 
     def append(self, action: Action, basis: str = Basis.TOLD) -> list[Event]:
         """Add an action, and return the events to announce."""
@@ -107,65 +114,74 @@ class Log:
         return self._prepare(Entry(self._next, Basis(basis), tuple(spelt)))
 
     def prepare_replace(self, step_id: str, actions: Iterable[Action], basis: str = Basis.TOLD) -> Change:
-        return self._prepare(Entry(self._next, Basis(basis), edits={step_id: tuple(actions)}))
+        return self.prepare_edits({step_id: actions}, basis)
 
     def prepare_revise(self, edits: Mapping[str, Iterable[Action]], basis: str = Basis.TOLD) -> Change:
+        return self.prepare_edits(edits, basis, keeps_players=False)
+
+    def prepare_edits(
+        self, edits: Mapping[str, Iterable[Action]], basis: str = Basis.TOLD, keeps_players: bool = True
+    ) -> Change:
         listed = {step_id: tuple(actions) for step_id, actions in edits.items()}
-        return self._prepare(Entry(self._next, Basis(basis), edits=listed, keeps_players=False))
+        entry = Entry(self._next, Basis(basis), edits=listed, keeps_players=keeps_players)
+        change = self._prepare(entry)
+        waivers = moved_waivers(change.edit.old, change.edit.new)
+        return self._prepare(entry._replace(edits=waivers | listed)) if waivers.keys() - listed else change
 
-    def prepare_amend(self, number: int, action: Action, basis: str = Basis.TOLD) -> Change:
-        """Add an action at the end of any round: a hand shown late, a waived penalty, a counted pot."""
-        if number == self.game.round_number:
-            return self.prepare_append([action], basis)
-        if not 0 < number < self.game.round_number:
-            raise Refusal(f"There is no round {number}. The game is in round {self.game.round_number}.")
-        deal = self.round_steps(number + 1)[0]
-        return self.prepare_replace(deal.id, [action, deal.action], basis)
+    def prepare_undo(self) -> Change:
+        """Take back the latest entry that stands, whether it added actions or corrected some."""
+        return self._work_out(Entry(self._next, Basis.TOLD, undoes=self.edits.to_undo().entry.number))
 
-    def prepare_reopen(self, basis: str = Basis.TOLD) -> Change:
-        """Go back into the last round that ended, withdrawing all that came after. Whoever went out holds one card."""
-        edits: dict[str, tuple[Action, ...]] = {}
-        ended = {receipt.number for receipt in self.game.receipts if receipt.ending not in (None, "void")}
-        for step in reversed(self._steps):
-            edits[step.id] = ()
-            was_open = step.before.turn or step.after.round_number > step.before.round_number
-            if was_open and step.after.turn is None and step.after.round_number in ended:
-                if isinstance(step.action, Play | Allow) and step.player:
-                    edits[step.id] = (step.action, SetHand(step.player, 1))
-                return self._prepare(Entry(self._next, Basis(basis), edits=edits))
-        raise Refusal("No round has ended yet, so there is none to reopen.")
+    def prepare_redo(self) -> Change:
+        return self._work_out(Entry(self._next, Basis.TOLD, redoes=self.edits.to_redo().entry.number))
 
     def commit(self, change: Change) -> list[Event]:
         if change.entry.number != self._next:
             raise Refusal(f"Entry {change.entry.number} came where {self._next} was due. Prepare it again.")
         self._entries.append(change.entry)
+        self._touched.append(change.edit)
+        self.edits.note(change.entry, change.edit)
         self._steps[change.start :] = change.steps
         self._next += 1
         return change.events
 
     def _prepare(self, entry: Entry) -> Change:
         entry = Entry.from_json(entry.to_json())  # work out exactly what a later start will read back
-        change, steps = self._work_out(entry)
+        change = self._work_out(entry)
+        steps = change.edit.new
         judged = tuple((step.player, step.flagged) for step in steps) if entry.actions else ()
         scores = {step.id: score for step in steps if (score := step.score)}
         return change._replace(entry=entry._replace(judged=judged, scores=scores))
 
-    def _work_out(self, entry: Entry) -> tuple[Change, list[Step]]:
-        """The change, and the steps that had to be worked out for it."""
+    def _work_out(self, entry: Entry) -> Change:
+        if entry.is_reversal:
+            edit = self.edits.to_redo() if entry.undoes is None else self.edits.to_undo()
+            if edit.entry.number not in (entry.undoes, entry.redoes):
+                raise Refusal(f"Entry {entry.number} reverses one that is not the latest. Restore the game's record.")
+            return self._announced(entry, edit, edit.new if entry.undoes is None else edit.old)
         index = min(self._indices(entry.edits), default=len(self._steps))
-        plans = corrected_plans(self._steps[index:], entry) if entry.edits else appended_plans(entry)
-        before = self._steps[index - 1].after if index else self.start
-        steps = work_out(before, plans, entry.scores)
-        game = steps[-1].after if steps else before
-        ids = (f"{entry.number}.{place}" for place in count(1))
-        if not entry.edits and not any(event["event"] == "undo" for step in steps for event in step.said):
-            steps = [step._replace(events=tuple(with_id(event, next(ids)) for event in step.said)) for step in steps]
-            return Change(entry, [event for step in steps for event in step.events], game, index, steps), steps
-        start = index
+        old = self._steps[index:]
+        plans = corrected_plans(old, entry) if entry.edits else appended_plans(entry)
+        steps = work_out(self._game_before(index), plans, entry.scores)
+        if entry.edits or any(event["event"] == "undo" for step in steps for event in step.said):
+            return self._announced(entry, Edit(entry, index, old, steps), steps)
+        ids = _event_ids(entry)
+        steps = [step._replace(events=tuple(with_id(event, next(ids)) for event in step.said)) for step in steps]
+        events = [event for step in steps for event in step.events]
+        return Change(
+            entry, events, steps[-1].after if steps else self.game, index, steps, Edit(entry, index, (), steps)
+        )
+
+    def _announced(self, entry: Entry, edit: Edit, steps: Sequence[Step]) -> Change:
+        """The change that puts `steps` at the edit's place, announcing only the events that differ."""
+        start, before = edit.at, self._game_before(edit.at)
         while start and self._steps[start - 1].after.round_number == before.round_number:
             start -= 1
-        announced, events = announce(self._steps[start:], self._steps[start:index] + steps, ids)
-        return Change(entry, events, game, start, announced), steps
+        announced, events = announce(self._steps[start:], [*self._steps[start : edit.at], *steps], _event_ids(entry))
+        return Change(entry, events, steps[-1].after if steps else before, start, announced, edit)
+
+    def _game_before(self, index: int) -> Game:
+        return self._steps[index - 1].after if index else self.start
 
     def _indices(self, step_ids: Iterable[str]) -> list[int]:
         wanted = set(step_ids)
@@ -180,3 +196,7 @@ class Log:
                 f"No action {quoted(str(missing.pop()))} stands in this game. It may have been withdrawn already."
             )
         return indices
+
+
+def _event_ids(entry: Entry) -> Iterator[str]:
+    return (f"{entry.number}.{place}" for place in count(1))

@@ -55,10 +55,11 @@ def work_out(game: Game, plans: Sequence[Plan], scores: Mapping[str, Score]) -> 
         try:
             step = _step(game, plan, following, scores.get(plan.id))
         except Refusal as error:
+            was_accepted_once = plan.flagged is not None
+            if was_accepted_once and isinstance(plan.action, Allow | TakeBack | Waive):
+                continue  # the alarm or the penalty that it answered is gone
             if plan.is_new:
                 raise
-            if isinstance(plan.action, Allow | TakeBack | Waive):
-                continue  # the alarm or the penalty that it answered is gone
             line = format_line(plan.action)
             raise Conflict(f"That would make the later '{line}' impossible, so put that right first. {error}") from None
         if step is not None:

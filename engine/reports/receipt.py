@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.cards import DECK, KING, Card, card_symbol
 from engine.events import Event, notice
+from engine.piles import pile_name
 from engine.reports.must_play_review import review
 from engine.rules.options import Rules
 from engine.rules.round import Fine, Round, Score
@@ -24,6 +25,7 @@ class Receipt(NamedTuple):
     shares: Mapping[str, int]
     ante: int
     fines: tuple[Fine, ...]
+    closing_fines: tuple[Fine, ...]  # those of `fines` that the round's end brought
     takings: Mapping[str, int]
     purses: Mapping[str, int]
     pot: int  # what is in it now
@@ -35,6 +37,7 @@ class Receipt(NamedTuple):
     waiting_for: tuple[str, ...]  # whose hands the score needs
     winners: tuple[str, ...]
     points: Mapping[str, int]
+    overruled: Mapping[str, int] | None  # the points by the rules, where the table has entered others
     reasons: Mapping[str, str]  # a sentence for each player's points
     review: tuple[tuple[str, str], ...]  # must_play notes: a player and a sentence
 
@@ -53,7 +56,10 @@ def make_receipt(round_: Round) -> Receipt:
     scorable = settled and round_.ending != "result" and not (_needs_hands(round_) and unknown)
     winners = _winners(round_, hands) if scorable else ()
     takers = winners if round_.rules.scoring == "pot" and not _blocked_as(round_, "bonus") else ()
-    fines = (*round_.fines, *_shown_kings(round_, hands), *(_cards_left(round_, takers) if takers else ()))
+    closing = (*_shown_kings(round_, hands), *(_cards_left(round_, takers) if takers else ()))
+    if round_.ending == "result" and round_.stated and round_.rules.scoring == "pot":
+        takers = round_.stated.winners  # the hands are not known, so nobody pays for cards
+    fines = (*_fines_in_play(round_), *closing)
     fines = tuple(fine._replace(waived=True) if fine.key in round_.waived else fine for fine in fines)
     purses = {name: share - round_.ante for name, share in round_.shares.items()}
     for fine in fines:
@@ -63,6 +69,7 @@ def make_receipt(round_: Round) -> Receipt:
     scores = _points(round_, winners, hands, ledger_pot) if winners else {}
     points = {name: scores[name][0] if name in scores else 0 for name in round_.players}
     reasons = {name: reason for name, (_, reason) in scores.items()}
+    overruled = points if round_.stated and scorable and points != round_.stated.points else None
     if round_.stated:
         winners, points = round_.stated.winners, dict(round_.stated.points)
         reasons = {name: "The table entered this score." for name in points if points[name]}
@@ -75,6 +82,7 @@ def make_receipt(round_: Round) -> Receipt:
         shares=round_.shares,
         ante=round_.ante,
         fines=fines,
+        closing_fines=fines[len(fines) - len(closing) :],
         takings=takings,
         purses={name: chips + takings.get(name, 0) for name, chips in purses.items()},
         pot=ledger_pot - sum(takings.values()),
@@ -86,15 +94,15 @@ def make_receipt(round_: Round) -> Receipt:
         waiting_for=waiting_for,
         winners=winners,
         points=points,
+        overruled=overruled,
         reasons=reasons,
         review=review(round_, hands) if round_.ending else (),
     )
 
 
-def closing_events(round_: Round, receipt: Receipt) -> list[Event]:
+def closing_events(receipt: Receipt) -> list[Event]:
     """What the round's end adds to the events of its play."""
-    closing_fines = receipt.fines[sum(round_.tally.values()) :]
-    events = [fine.event() for fine in closing_fines if fine.chips and not fine.waived]
+    events = [fine.event() for fine in receipt.closing_fines if fine.chips and not fine.waived]
     events += [notice("must_play", text, player=player) for player, text in receipt.review]
     if receipt.settled:
         events.append({"event": "round", "winners": list(receipt.winners), "points": dict(receipt.points)})
@@ -103,6 +111,16 @@ def closing_events(round_: Round, receipt: Receipt) -> list[Event]:
 
 def score_of(receipt: Receipt | None) -> Score | None:
     return Score(receipt.winners, receipt.points) if receipt and receipt.settled else None
+
+
+def _fines_in_play(round_: Round) -> list[Fine]:
+    stood = {
+        (alarm.player, "illegal_play", alarm.nth): (
+            f"put {card_symbol(alarm.card)} on the {pile_name(alarm.pile)} pile, a foul that was let stand"
+        )
+        for alarm in round_.stood
+    }
+    return [fine._replace(text=stood[fine.key]) if fine.key in stood else fine for fine in round_.fines]
 
 
 def _blocked_as(round_: Round, option: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.reports.receipt import counted
-from engine.rules.options import Rules
+from engine.rules.options import PRESETS, Rules
 
 PRESET_SUMMARIES: Mapping[str, str] = {
     "boxed": "The shop's set: chips, a pot to win, and kings that must be played.",
@@ -28,6 +28,13 @@ OPTION_LABELS: Mapping[str, str] = {
     "gentle": "Gentle play: nobody is fined",
     "tuck_under": "A card that fits may go under a slot's pile",
 }
+
+
+def rules_name(rules: Rules) -> str:
+    """A preset's name only while nothing but the target differs from it."""
+    options = rules.options()
+    same = [name for name, preset in PRESETS.items() if preset.options() | {"target": options["target"]} == options]
+    return f"{same[0].capitalize()} rules" if same else "House rules"
 
 
 def explain_rules(rules: Rules) -> list[tuple[str, str]]:

@@ -129,10 +129,11 @@ def foul(round_: Round, action: Foul, events: list[Event]) -> Round:
 
 def waive(round_: Round, action: Waive, events: list[Event]) -> Round:
     player = find_player(action.player, round_.shares)
-    for charge in reversed(make_receipt(round_).fines):
+    receipt = make_receipt(round_)
+    for charge in reversed(receipt.fines):
         named = (charge.player, charge.reason) == (player, action.reason) and action.nth in (None, charge.nth)
         if named and not charge.waived:
-            if charge.chips and charge in round_.fines:  # the others are withdrawn when the round is settled again
+            if charge.chips and charge not in receipt.closing_fines:  # those go when the round is settled again
                 events.append(undo(charge.event()))
             return round_._replace(waived=round_.waived | {charge.key})
     raise Refusal(f"{player} has no such {quoted(action.reason)} penalty in this round. See the round's receipt.")
@@ -150,6 +151,10 @@ def state_result(round_: Round, action: Result | Rescore, events: list[Event]) -
         raise Refusal(f"A round's points run from 0 to {MAX_NUMBER}. Check the result.")
     points = {name: given.get(name, int(scoring == "wins" and name in named)) for name in round_.players}
     winners = tuple(name for name in round_.players if name in named)
+    if isinstance(action, Rescore) and round_.ending != "result":
+        by_the_rules = make_receipt(round_._replace(stated=None))
+        if by_the_rules.settled and by_the_rules.points == points and winners in ((), by_the_rules.winners):
+            return round_._replace(stated=None)  # so that the score goes on following the round's corrections
     if not winners and any(points.values()):
         winners = leaders(points, scoring)
     return round_._replace(ending=round_.ending or "result", stated=Score(winners, points))

@@ -9,12 +9,12 @@ from engine.actions import Action, Deal, Move, Play, Result
 from engine.cards import Card, card_code
 from engine.errors import Refusal
 from engine.events import Event
-from engine.names import check_players
+from engine.names import check_players, known_spelling
 from engine.piles import Pile
 from engine.reports.receipt import Receipt, make_receipt
 from engine.rules import corrections, match, turns, verdicts
 from engine.rules.options import PRESETS, Rules
-from engine.rules.round import Alarm, Cards, Round, Verdict, undealt_round
+from engine.rules.round import Alarm, Cards, Round, Score, Verdict, undealt_round
 
 MAX_AMENDMENTS = 1000  # a round's corrections, since each may work out its whole receipt again
 _RoundStep = Callable[[Round, Any, list[Event]], Round]
@@ -118,6 +118,10 @@ class Game:
         """What that pile takes next, in words: `a black 5`."""
         return verdicts.hint(self._round, pile)
 
+    def spelling(self, name: str) -> str:
+        """How this game first spelt that name, if it has met it."""
+        return known_spelling(name, self._match.banked)
+
     def standing(self) -> Event:
         receipt = self.receipt or make_receipt(self._round)
         return {
@@ -185,6 +189,10 @@ class Game:
         return self._round.turn.drawn
 
     @property
+    def must_draw_first(self) -> bool:
+        return self.turn is not None and verdicts.must_draw_first(self._round)
+
+    @property
     def has_played(self) -> bool:
         return self._round.turn.played
 
@@ -201,6 +209,17 @@ class Game:
     def scores(self) -> dict[str, int]:
         totals = match.totals(self._match)
         return {name: totals[name] for name in self.players}
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """Of everyone who has had a seat, those who left too, in order of arrival."""
+        return match.totals(self._match)
+
+    @property
+    def outcome(self) -> Score:
+        """What the history keeps: the last win, even one under an earlier scoring, or else the totals so far."""
+        now = Score(self.winners, match.totals_of_players(self._match))
+        return now if self.winners else self._match.earlier_win or now
 
     @property
     def winners(self) -> tuple[str, ...]:
@@ -239,5 +258,5 @@ class Game:
             round_ = turns.clear_alarm(round_, events)
         amended = _AMENDING[type(action)](round_._replace(amendments=round_.amendments + 1), action, events)
         if round_.ending and not amended.ending and (self.rules != round_.rules or {*round_.players} - {*self.players}):
-            raise Refusal("The rules or the players have changed since that round. Undo the change to reopen it.")
+            raise Refusal("The rules or the players have changed since that round. Go back into it to play on.")
         return amended

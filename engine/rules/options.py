@@ -79,6 +79,12 @@ class Rules:
     def kings_compulsory(self) -> bool:
         return self.withheld_king_chips > 0
 
+    @property
+    def uses_chips(self) -> bool:
+        """True also where the box has none but some are charged: the purses then show what each player owes."""
+        fines = 0 if self.gentle else self.withheld_king_chips + self.pass_chips + self.illegal_play_chips
+        return self.chips + self.ante_chips + fines > 0
+
     def _usual_target(self, scoring: str) -> int:
         return ROUNDS_TO_WIN if scoring == "wins" else Rules.of(self.preset).target
 

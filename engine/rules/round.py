@@ -39,6 +39,7 @@ class Alarm(NamedTuple):
     pile: Pile
     reason: Verdict
     text: str
+    nth: int  # the number of its fine
 
 
 class Fine(NamedTuple):
@@ -100,6 +101,7 @@ class Round(NamedTuple):
     fines: Chain[Fine] = Chain()
     tally: Mapping[tuple[str, str], int] = {}  # fines by player and reason
     waived: frozenset[tuple[str, str, int]] = frozenset()
+    stood: Chain[Alarm] = Chain()  # the fouls that were let stand
     fined_kings: frozenset[Card] = frozenset()
     called_kings: tuple[str, ...] = ()  # holders already fined for a king that is still hidden
     trail: Chain[Trace] = Chain()

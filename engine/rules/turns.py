@@ -112,7 +112,7 @@ def end(round_: Round, action: End, events: list[Event]) -> Round:
 
 def allow(round_: Round, action: Allow, events: list[Event]) -> Round:
     alarm = _open_alarm(round_, "let stand")
-    round_ = clear_alarm(round_, events, stands=True)
+    round_ = clear_alarm(round_, events, stands=True)._replace(stood=round_.stood.plus(alarm))
     first = len(events)
     if isinstance(alarm.action, Play):
         round_ = _lay_card(round_, alarm.action, alarm.player, events)
@@ -164,7 +164,8 @@ def _flag(
     round_: Round, action: Play | Move, player: str, card: Card | None, verdict: Verdict, events: list[Event]
 ) -> Round:
     pile = action.pile if isinstance(action, Play) else action.target
-    alarm = Alarm(action, player, card, pile, verdict, explain_fault(round_, verdict, card, pile))
+    nth = round_.tally.get((player, "illegal_play"), 0) + 1
+    alarm = Alarm(action, player, card, pile, verdict, explain_fault(round_, verdict, card, pile), nth)
     events.append(alarm_event(alarm))
     text = f"tried {card_symbol(card)} on the {pile_name(pile)} pile"
     return fine(round_._replace(alarm=alarm), player, "illegal_play", round_.rules.illegal_play_chips, text, events)
@@ -176,6 +177,8 @@ def _lay_card(round_: Round, action: Play, player: str, events: list[Event]) -> 
     if player == turn.player and not turn.played:
         turn = turn._replace(played=True)
     held = round_.hands[player] - 1
+    if card is not None and card in round_.on_table:
+        round_ = _with_card_unknown(round_, card)
     round_ = round_._replace(
         piles={**round_.piles, pile: (card, *round_.piles[pile]) if action.under else (*round_.piles[pile], card)},
         on_table=round_.on_table | {card},
@@ -188,6 +191,12 @@ def _lay_card(round_: Round, action: Play, player: str, events: list[Event]) -> 
     if not held:
         round_ = round_._replace(ending="went_out", went_out=player)
     return _traced(round_, player, "card", card)
+
+
+def _with_card_unknown(round_: Round, card: Card) -> Round:
+    """The table says that this card has just been laid, so the one taken for it earlier was something else."""
+    piles = {pile: tuple(None if other == card else other for other in cards) for pile, cards in round_.piles.items()}
+    return round_._replace(piles=piles, on_table=round_.on_table | {None})
 
 
 def _account_for_king(round_: Round, action: Play, player: str, events: list[Event]) -> Round:

@@ -3,39 +3,36 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from engine.actions import Action, Draw, End
+from engine.actions import Action, Draw, End, SetTurn
 from engine.errors import Refusal
 from engine.events import Event
+from engine.log import second_thoughts
 from engine.log.entries import Basis
-from engine.log.log import Log
+from engine.log.log import Change, Log
 from engine.log.steps import Step
 from engine.record.formatting import format_line
 from engine.record.parsing import parse_line
+from engine.reports.consequences import consequences
 from engine.rules.game import Game
 from referee.session.log_writer import LogWriter
 from referee.store import StoreError
-from webui.commands import Amend, Answer, Reopen, Replace, Tell, Undo
+from webui.commands import Amend, Answer, Insert, Redo, Reopen, Replace, Tell, Undo, Withdraw
+from webui.table import NeedsConsent
 
-Playing = Tell | Replace | Amend | Reopen | Undo | Answer
+Playing = Tell | Replace | Insert | Amend | Reopen | Undo | Redo | Withdraw | Answer
 
 
-def play(writer: LogWriter, command: Playing, request_id: str | None) -> tuple[Event, ...]:
-    log = writer.log
-    match command:
-        case Tell(lines):
-            return writer.tell(_parsed(lines), request_id)
-        case Replace(step, lines):
-            return writer.write(log.prepare_replace(step, _parsed(lines)), request_id)
-        case Amend(number, line) if number == log.game.round_number:
-            return writer.tell([parse_line(line)], request_id)
-        case Amend(number, line):
-            return writer.write(log.prepare_amend(number, parse_line(line)), request_id)
-        case Reopen():
-            return writer.write(log.prepare_reopen(), request_id)
-        case Undo(of):
-            return writer.write(log.prepare_replace(_step_to_undo(log, of).id, ()), request_id)
-        case Answer():
-            return _answer(writer, command, request_id)
+def play(
+    writer: LogWriter, command: Playing, request_id: str | None, agreed: Sequence[str] | None = None
+) -> tuple[Event, ...]:
+    events: tuple[Event, ...] = ()
+    if change := _change(writer, command):
+        if agreed is not None and (due := consequences(writer.log, change)) not in ((), tuple(agreed)):
+            raise NeedsConsent(due)
+        events = writer.write(change, request_id)
+    if isinstance(command, Answer):
+        writer.board.dismiss(command.key)
+    return events
 
 
 def turn_ending(game: Game) -> Tell:
@@ -52,29 +49,50 @@ def guess_answer(writer: LogWriter) -> None:
     """When a film has ended nothing can settle an open question, so its best guess stands, as under `watch`."""
     if question := writer.board.question:
         with suppress(Refusal, StoreError):
-            _answer(writer, Answer(question.key, 0), None)
+            play(writer, Answer(question.key, 0), None)
         writer.board.retract()
+
+
+def _change(writer: LogWriter, command: Playing) -> Change | None:
+    log = writer.log
+    match command:
+        case Tell(lines):
+            return _told(log, _parsed(lines))
+        case Replace(step, lines):
+            return log.prepare_replace(step, _parsed(lines))
+        case Insert(step, lines):
+            return second_thoughts.insert(log, step, _parsed(lines))
+        case Amend(number, lines):
+            return second_thoughts.amend(log, number, _parsed(lines))
+        case Reopen():
+            return second_thoughts.reopen(log)
+        case Undo():
+            return log.prepare_undo()
+        case Redo():
+            return log.prepare_redo()
+        case Withdraw(of):
+            return log.prepare_replace(_step_to_withdraw(log, of).id, ())
+        case Answer(key, number):
+            choice = writer.board.choice(key, number)
+            if choice.instead_of is not None:
+                return log.prepare_replace(choice.instead_of, choice.actions)
+            return log.prepare_append(choice.actions) if choice.actions else None
+
+
+def _told(log: Log, actions: Sequence[Action]) -> Change:
+    match actions:
+        case [SetTurn() as turn]:
+            return second_thoughts.give_turn(log, turn)
+    return log.prepare_append([second_thoughts.as_spelt_before(log, action) for action in actions])
 
 
 def _parsed(lines: Sequence[str]) -> list[Action]:
     return [parse_line(line) for line in lines]
 
 
-def _step_to_undo(log: Log, event_id: str | None) -> Step:
+def _step_to_withdraw(log: Log, event_id: str | None) -> Step:
     if event_id is not None:
         return log.step_behind(event_id)
     if not log.steps:
         raise Refusal("Nothing has happened in this game yet, so there is nothing to undo.")
     return log.steps[-1]
-
-
-def _answer(writer: LogWriter, answer: Answer, request_id: str | None) -> tuple[Event, ...]:
-    choice = writer.board.choice(answer.key, answer.choice)
-    events: tuple[Event, ...] = ()
-    if choice.instead_of is not None:
-        change = writer.log.prepare_replace(choice.instead_of, choice.actions)
-        events = writer.write(change, request_id)
-    elif choice.actions:
-        events = writer.tell(choice.actions, request_id)
-    writer.board.dismiss(answer.key)
-    return events

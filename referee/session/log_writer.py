@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from engine.actions import Action
 from engine.events import Event
-from engine.log.entries import Basis
 from engine.log.log import Change, Log
 from referee.session.notices import NoticeBoard
 
@@ -40,10 +38,6 @@ class LogWriter:
     @property
     def log(self) -> Log:
         return self._game.log
-
-    def tell(self, actions: Sequence[Action], request_id: str | None = None) -> tuple[Event, ...]:
-        """Add what a person says happened."""
-        return self.write(self.log.prepare_append(actions, Basis.TOLD), request_id)
 
     def write(self, change: Change, request_id: str | None = None, t: float | None = None) -> tuple[Event, ...]:
         """Returns the change's events, stamped with the camera's time `t` if there is one."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from engine.events import Event
 from engine.log.entries import Basis
-from engine.log.log import Change
+from engine.log.log import Change, Log
 from engine.record.formatting import format_line
 from engine.record.record import write_record
 from engine.rules.game import Game
@@ -15,6 +15,7 @@ from engine.rules.options import Rules
 from hardware.lights import Lights
 from referee.session import game_commands
 from referee.session.camera_side import CameraSide
+from referee.session.changes import check_revision, latest_change
 from referee.session.foul_pictures import picture_fouls
 from referee.session.judging import Judging, Observer
 from referee.session.lights import signals_of
@@ -28,7 +29,7 @@ from referee.store.pictures import Pictures
 from vision.observations import Observation
 from webui import commands
 from webui.commands import Command
-from webui.table import Conflict, Missing, Outcome, Refused, Snapshot
+from webui.table import Missing, NeedsConsent, Outcome, Refused, Snapshot
 
 Listener = Callable[[Snapshot, Sequence[Event]], None]
 
@@ -36,6 +37,7 @@ DISK_RETRY_SECONDS = 1.0
 BUTTON_GRACE_SECONDS = 3.0
 PASSING_OUTCOMES_KEPT = 256
 NO_CAMERA = "That needs a camera, and the referee was started without one. Start it with --camera auto."
+NO_SUCH_GAME = "There is no such game. It may have been deleted already."
 UNREADABLE_GAME = "The game that was open is damaged, and so is its backup. Start a new game."
 
 
@@ -58,6 +60,7 @@ class Session:
         self._judging: Judging | None = None
         self._disk_fault: str | None = None
         self._disk_tried_at = self._judged_at = -math.inf
+        self._undo_asked: tuple[int, Sequence[str]] = (-1, ())  # a revision, and what the undo button would do to it
         self._passing_outcomes: OrderedDict[str, Outcome] = OrderedDict()
         if self._open_game.unreadable:
             folder.repairs.append(UNREADABLE_GAME)
@@ -68,14 +71,16 @@ class Session:
         self.camera, self._judging = camera, Judging(self._writer, self.observation_log, camera.photograph, new_judge)
         self.publish()
 
-    def submit(self, command: Command, request_id: str | None, revision: int | None) -> Outcome:
+    def submit(
+        self, command: Command, request_id: str | None, revision: int | None, agreed: Sequence[str] | None = None
+    ) -> Outcome:
         self._recover()
         if request_id is not None and (first := self._first_outcome(request_id)):
             return first
-        if revision not in (None, self._open_game.revision):
-            raise Conflict("The game has moved on since you last looked. Look again, and repeat it if it is still due.")
+        if revision is not None:
+            check_revision(self._log, command, revision, self._open_game.revision)
         try:
-            events = self._carry_out(command, request_id)
+            events = self._carry_out(command, request_id, agreed)
         except CannotWrite as error:
             self.note_disk_fault(error)
             raise
@@ -111,6 +116,19 @@ class Session:
         else:
             self.submit(game_commands.turn_ending(log.game), None, None)
 
+    def press_undo(self) -> None:
+        """A button cannot ask, so where an undo needs consent the phones say why, and a second press gives it."""
+        revision, agreed = self._undo_asked
+        try:
+            self.submit(commands.Undo(), None, None, agreed if revision == self._open_game.revision else ())
+        except NeedsConsent as asked:
+            self._undo_asked = self._open_game.revision, asked.consequences
+            raise Refused(f"Press undo again to go ahead. {asked}") from None
+
+    def open_log(self, game_id: int) -> Log | None:
+        """A copy of that game's log for another thread to read, if it is the open game."""
+        return self._log.copy() if self._log and game_id == self._open_game.game_id else None
+
     def note_disk_fault(self, error: CannotWrite) -> None:
         self._disk_fault, self._disk_tried_at = str(error), self._clock()
         self.publish()
@@ -130,20 +148,26 @@ class Session:
             for listener in self.listeners:
                 listener(snapshot, events)
 
+    @property
+    def _log(self) -> Log | None:
+        return self._open_game.log if self._open_game.game else None
+
     def _first_outcome(self, request_id: str) -> Outcome | None:
         """The store has those of the commands that change it; the rest last only as long as their effects."""
         first = self._store.acknowledgement(request_id)
         return Outcome(first.revision, first.events) if first else self._passing_outcomes.get(request_id)
 
-    def _carry_out(self, command: Command, request_id: str | None) -> tuple[Event, ...]:
+    def _carry_out(self, command: Command, request_id: str | None, agreed: Sequence[str] | None) -> tuple[Event, ...]:
         match command:
             case _ if isinstance(command, game_commands.Playing):
-                return game_commands.play(self._writer, command, request_id)
+                return game_commands.play(self._writer, command, request_id, agreed)
             case commands.NewGame(players, rules, options):
                 game = Game(players, Rules.of(rules, options))
                 self.settings.change(paused=False)
                 self._open_game.begin(game, request_id)
                 self._forget_game()
+            case commands.ResumeGame(game_id):
+                self._resume(game_id, request_id)
             case commands.DeleteGame(game_id):
                 self._delete(game_id, request_id)
             case commands.Dismiss(key):
@@ -164,9 +188,16 @@ class Session:
         given = {name: value for name in command.__struct_fields__ if (value := getattr(command, name)) is not None}
         return dataclasses.replace(self.settings.now.preferences, **given)
 
+    def _resume(self, game_id: int, request_id: str | None) -> None:
+        if not self._store.has_game(game_id):
+            raise Missing(NO_SUCH_GAME)
+        if game_id != self._open_game.game_id:
+            self._open_game.reopen(game_id, request_id)
+            self._forget_game()
+
     def _delete(self, game_id: int, request_id: str | None) -> None:
         if not self._store.has_game(game_id):
-            raise Missing("There is no such game. It may have been deleted already.")
+            raise Missing(NO_SUCH_GAME)
         was_open = game_id == self._open_game.game_id
         self._open_game.delete(game_id, request_id)
         self.pictures.remove_game(game_id)
@@ -192,7 +223,7 @@ class Session:
 
     def _alarm(self) -> Event | None:
         """The open `illegal` event, with the camera's time if it was announced with one."""
-        alarm = self._open_game.log.alarm if self._open_game.game else None
+        alarm = self._log.alarm if self._log else None
         return {**self._last_illegal, **alarm} if alarm and alarm["id"] == self._last_illegal.get("id") else alarm
 
     def _judge_afresh(self) -> None:
@@ -242,6 +273,7 @@ class Session:
             game_id=open_game.game_id,
             game=open_game.game,
             steps=last.steps if unchanged else tuple(open_game.recent_steps()),
+            latest=last.latest if unchanged else latest_change(self._log),
             pictures=last.pictures if unchanged else self.pictures.names(open_game.game_id or 0),
             alarm=self._alarm(),
             question=self.board.question,

@@ -60,7 +60,9 @@ def text_of(entry: Entry) -> str:
 
 
 def summary_of(game: Game) -> Summary:
-    return Summary(game.scores, game.winners, sum(receipt.settled for receipt in game.receipts))
+    winners, scores = game.outcome
+    left = tuple(name for name in scores if name not in game.players)
+    return Summary(dict(scores), winners, sum(receipt.settled for receipt in game.receipts), left)
 
 
 def log_of(stored: StoredGame) -> StoredLog:

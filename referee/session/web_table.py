@@ -3,17 +3,18 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from engine import errors
 from engine.log.log import Log
 from engine.log.steps import Step
 from engine.record.record import write_record
 from engine.rules.game import Game
-from referee.session import stored_values
 from referee.session.game_thread import GameThread
+from referee.session.past_games import PastGames
 from referee.session.session import Listener, Session
 from referee.store import CannotWrite, Store, StoreError
-from webui.commands import Command, Undo
+from webui.commands import Command
 from webui.table import Conflict, GameSummary, Missing, Outcome, Refused, Snapshot, TableError, Unavailable
 
 
@@ -34,6 +35,7 @@ class LiveTable:
 
     def __init__(self, session: Session, game_thread: GameThread, store: Store) -> None:
         self._session, self._game_thread, self._store = session, game_thread, store
+        self._past_games = PastGames(store)
 
     def snapshot(self) -> Snapshot:
         return self._session.snapshot
@@ -42,8 +44,14 @@ class LiveTable:
         self._session.listeners.append(listener)
 
     @_as_table_errors()
-    def submit(self, command: Command, request_id: str | None = None, revision: int | None = None) -> Outcome:
-        return self._game_thread.call(lambda: self._session.submit(command, request_id, revision))
+    def submit(
+        self,
+        command: Command,
+        request_id: str | None = None,
+        revision: int | None = None,
+        agreed: Sequence[str] | None = None,
+    ) -> Outcome:
+        return self._game_thread.call(lambda: self._session.submit(command, request_id, revision, agreed))
 
     def picture(self, name: str) -> bytes:
         session = self._session
@@ -93,7 +101,7 @@ class LiveTable:
         self._press(self._session.press_end_turn)
 
     def press_undo(self) -> None:
-        self._press(lambda: self._session.submit(Undo(), None, None))
+        self._press(self._session.press_undo)
 
     def mention(self, reason: str, text: str) -> None:
         """Put up a passing notice."""
@@ -122,6 +130,8 @@ class LiveTable:
         game_id = self.snapshot().game_id if game_id is None else game_id
         if game_id is None:
             raise Missing("No game has been started, so there is no record yet.")
-        if (stored := self._store.game(game_id)) is None:
-            raise Missing("There is no such game. It may have been deleted.")
-        return stored_values.log_of(stored)
+        if game_id == self.snapshot().game_id and (
+            log := self._game_thread.call(partial(self._session.open_log, game_id))
+        ):
+            return log
+        return self._past_games.log(game_id)

@@ -4,7 +4,8 @@ import pytest
 
 from engine import Conflict, Log, Refusal, parse_line, read_record, write_record
 from engine.actions import End
-from engine.log.entries import Entry
+from engine.log.entries import ENTRY_VERSION, Entry
+from engine.log.second_thoughts import amend, reopen
 from engine.rules.game import Phase
 from tests.engine.table import DEAL, RUN, faults, fields, fix, kinds, penalties, pile, say, step_of, table
 
@@ -118,13 +119,13 @@ def test_withdrawing_the_last_play_of_an_old_round_keeps_the_next_round():
 @pytest.mark.parametrize("ending", [RUN, "blocked", "out Ann", "result Bo 3"])
 def test_a_round_reopens_even_after_the_next_deal(ending):
     log = table(f"{DEAL}; {ending}; {DEAL}; draw")
-    log.commit(log.prepare_reopen())
+    log.commit(reopen(log))
     assert (log.game.round_number, log.game.turn, max(log.game.scores.values())) == (1, "Ann", 0)
 
 
 def test_a_round_that_is_in_play_again_is_not_reopened_twice():
     with pytest.raises(Refusal, match="none to reopen"):
-        table(f"{DEAL}; {RUN}; hand Ann 1; draw").prepare_reopen()
+        reopen(table(f"{DEAL}; {RUN}; hand Ann 1; draw"))
 
 
 @pytest.mark.parametrize(("following", "due"), [("draw", "7H 6S"), ("takeback", "7H")])
@@ -141,11 +142,9 @@ def test_a_stored_result_settles_a_round_that_the_rules_would_now_play_on():
 
 def test_an_old_round_can_be_given_its_hands_and_have_a_fine_waived():
     log = table(f"{DEAL}; draw; hand Bo 1; out Ann; {DEAL}", players="Ann, Bo", scoring="values")
-    log.commit(log.prepare_amend(1, parse_line("show Bo 9D")))
+    log.commit(amend(log, 1, [parse_line("show Bo 9D")]))
     assert (log.game.scores["Ann"], fields(log, "notice")) == (9, [])
-    fine = log.game.receipts[0].fines[0]
-    assert log.step_that_fined(1, fine) == step_of(log, "draw")
-    assert kinds(log.commit(log.prepare_amend(1, parse_line("waive Ann pass")))) == ["undo"]
+    assert kinds(log.commit(amend(log, 1, [parse_line("waive Ann pass")]))) == ["undo"]
 
 
 def test_a_waiver_goes_with_the_penalty_that_it_waived():
@@ -180,7 +179,9 @@ def test_a_stored_entry_of_version_1_reads_the_same_for_ever():
     assert log.entries[-1].to_json() == json.loads(STORED)
 
 
-@pytest.mark.parametrize(("damage", "cause"), [({"version": 2}, "newer"), ({"judged": None}, "damaged")])
+@pytest.mark.parametrize(
+    ("damage", "cause"), [({"version": ENTRY_VERSION + 1}, "newer"), ({"judged": None}, "damaged")]
+)
 def test_a_newer_or_damaged_entry_is_refused(damage, cause):
     with pytest.raises(Refusal, match=cause):
         Entry.from_json(json.loads(STORED) | damage)

@@ -9,6 +9,7 @@ import pytest
 from engine import Log, Refusal, actions, read_record, write_record
 from engine.cards import DECK
 from engine.log.entries import Entry
+from engine.log.second_thoughts import amend, give_turn, insert, reopen
 from engine.piles import PILES, SLOTS
 from engine.record.record import replay
 from engine.reports.events_in_words import tell
@@ -82,12 +83,18 @@ def any_action(random):
 
 def any_change(log, random):
     luck = random.random()
-    if luck < 0.6 or not log.steps:
+    if luck < 0.5 or not log.steps:
         return log.prepare_append([any_action(random)])
+    if luck < 0.56:
+        return random.choice((log.prepare_undo, log.prepare_redo))()
+    if luck < 0.58:
+        return give_turn(log, actions.SetTurn(random.choice(NAMES[:4])))
+    if luck < 0.6:
+        return insert(log, random.choice(log.steps).id, [any_action(random)])
     if luck < 0.63:
-        return log.prepare_reopen()
+        return reopen(log)
     if luck < 0.7:
-        return log.prepare_amend(random.randint(1, 3), any_action(random))
+        return amend(log, random.randint(1, 3), [any_action(random)])
     step, new = random.choice(log.steps[-30:]), any_action(random)
     edit = random.choice(([], [new], [new, step.action], [step.action, new]))
     return log.prepare_replace(step.id, edit) if luck < 0.9 else log.prepare_revise({step.id: edit})

@@ -65,6 +65,15 @@ def test_undo_takes_the_last_action_or_the_one_behind_an_event(dealt):
     assert (piles["N"], piles["E"], piles["W"]) == (["7H"], ["9S", "8D"], ["4D"])
 
 
+def test_undo_goes_by_the_order_of_play_and_needs_no_consent(dealt):
+    first = act(dealt, "play 6S N").json["events"][0]["id"]
+    act(dealt, "play 8D E")
+    act(dealt, "out Ann")
+    assert dealt.post("/api/undo", json={"of": first, "note": "a slip"}).status_code == 200
+    assert dealt.post("/api/undo", json={"request_id": "tap"}).status_code == 200
+    assert (state(dealt)["piles"]["N"], state(dealt)["turn"]) == (["7H"], "Ann")
+
+
 def test_an_undo_that_makes_a_later_action_impossible_is_a_conflict_that_names_it(dealt):
     king = act(dealt, "play KS NE").json["events"][0]["id"]
     act(dealt, "move NE SE stands")
@@ -125,6 +134,8 @@ def test_a_full_disk_is_a_503_and_the_retry_goes_through_once_there_is_room(deal
         ("/api/games", b'{"players": ["Ann"]}', 400, "2 to 6"),
         ("/api/games", b'{"players": ["Ann", "Bo"], "options": {"colour": 1}}', 400, "colour"),
         ("/api/undo", b'{"of": "nothing"}', 400, "nothing"),
+        ("/api/undo", b'{"id": "2.1"}', 400, "no field 'id'"),
+        ("/api/undo", b'{"event": "2.1", "of": null}', 400, "no field 'event'"),
         ("/api/state", b"{}", 405, "method"),
         ("/api/nowhere", b"{}", 404, "nothing at this address"),
     ],

@@ -54,7 +54,8 @@ def test_any_writes(rig, program, requests):
         answer = program.post(path, json=body)
         if answer.status_code != 200:
             assert 400 <= answer.status_code < 500
-            assert list(answer.json) == ["error"]
+            for_the_page = {"consequences", "since", "revision"} if path == "/ui/do" else set()
+            assert answer.json.keys() - for_the_page == {"error"}
             assert (rig.state.revision, rig.state.game) == (before.revision, before.game)
     assert msgspec.json.encode(paired_view(rig.state, ()))
     for path in ("/ui/steps", "/ui/receipts/1", f"/ui/games/{rig.state.game_id}", "/api/record"):

@@ -120,17 +120,6 @@ def phone(evening, open_page):
     return page
 
 
-def test_a_double_tap_draws_once_even_if_the_answer_came_between(evening, phone):
-    phone.evaluate("performance.now = () => 1000")
-    tap(phone, "Pass and draw")
-    shows(phone, "Bo's turn")
-    tap(phone, "Pass and draw")
-    phone.evaluate("performance.now = () => 2000")
-    tap(phone, "Undo")
-    shows(phone, "Ann's turn")
-    assert evening.game.hands == {"Ann": 7, "Bo": 7, "Cy": 7}
-
-
 def test_a_tap_just_after_someone_elses_is_refused_with_the_reason(evening, phone):
     phone.evaluate("performance.now = () => 1000")
     evening.tell("draw")

@@ -53,3 +53,34 @@ def test_a_deleted_game_is_gone(finished):
     finished.post("/ui/do", json={"command": {"do": "DeleteGame", "game": 1}})
     assert finished.get("/ui/history").json == {"players": [], "games": []}
     assert finished.get("/ui/games/1").status_code == 404
+
+
+def test_a_winner_who_goes_home_is_everywhere_and_a_latecomer_has_not_lost(program, rig):
+    program.post("/api/games", json={"players": ["Ann", "Bo", "Cy", "Di"]})
+    rig.tell("result Bo 12", "leave Bo", "result Ann 100", "leave Ann", "join Ed")
+    scores = [["Ann", 100], ["Bo", 12], ["Cy", 0], ["Di", 0]]
+    history, game = program.get("/ui/history").json, program.get("/ui/games/1").json
+    assert history["games"][0]["scores"] == game["scores"] == scores
+    assert [tuple(player.values()) for player in history["players"]][:2] == [("Ann", 1, 1), ("Bo", 0, 1)]
+    assert len(history["players"]) == 4
+    assert (game["totals"], game["left"]) == ([[0, 12, 0, 0], [100, 12, 0, 0]], ["Ann", "Bo"])
+    assert [row[2:4] for row in rows(program.get("/ui/history.csv"))[1:]] == [[name, str(n)] for name, n in scores]
+    by_round = rows(program.get("/ui/games/1/scores.csv"))
+    assert ["1", "Bo", "12", "12", "yes"] in by_round and ["2", "Ann", "100", "100", "yes"] in by_round
+
+
+def test_one_person_has_one_tally_however_the_name_was_typed(program, rig):
+    for names in (["bo", "O'Neil"], ["Bo", "O’Neil"]):
+        program.post("/api/games", json={"players": names})
+        rig.tell("result BO 100")
+    tallies = [tuple(player.values()) for player in program.get("/ui/history").json["players"]]
+    assert tallies == [("Bo", 2, 2), ("O’Neil", 0, 2)]
+    assert program.get("/ui/names").json == ["Bo", "O’Neil"]
+    assert {row[2] for row in rows(program.get("/ui/history.csv"))[1:]} == {"Bo", "O’Neil"}
+
+
+def test_a_win_stays_in_the_history_when_the_scoring_changes(finished, rig):
+    rig.tell("scoring: wins", "join Di")
+    [listed], game = finished.get("/ui/history").json["games"], finished.get("/ui/games/1").json
+    assert listed["winners"] == game["winners"] == ["=1+1"]
+    assert game["totals"][-1] == [score for _, score in listed["scores"]] == [0, 21, 0, 5]

@@ -48,7 +48,7 @@ CORRECTIONS = {
         ["Fix", "was not over", "Go back"],
         lambda g: (g.round_number, g.turn, g.scores["Cy"]) == (1, "Cy", 0),
     ),
-    "a game ended by mistake": (("result Bo 120",), ["Undo"], lambda g: not g.winners),
+    "a game ended by mistake": (("result Bo 120",), ["Undo", "Undo it"], lambda g: not g.winners),
     "a foul called": (
         ROUND,
         ["^Bo 8 cards", "Call a foul", "Kept a king", "Yes"],
@@ -58,7 +58,7 @@ CORRECTIONS = {
     "someone leaves": (ROUND, ["^Bo 8 cards", "is leaving", "Yes"], lambda g: g.players == ("Ann", "Cy")),
     "a last round's penalty": (
         (*WON, "deal 3H 4S 5C 6D"),
-        ["Fix", "A penalty", "Round 1", "Waive"],
+        ["Fix", "A penalty", "Round 1", "Waive", "Change it"],
         lambda g: "pass" not in fines(g),
     ),
 }
@@ -90,6 +90,7 @@ def test_someone_joins_the_rules_change_and_everyone_shows(evening, open_phone):
     tap(page, re.compile("Check for kings"))
     tap(page, "king of hearts")
     tap(page, "3 of hearts")
+    tap(page, "Change it")
     shows(page, "Still held K♥")
     tap(page, "More")
     tap(page, "Someone joins")
@@ -101,6 +102,7 @@ def test_someone_joins_the_rules_change_and_everyone_shows(evening, open_phone):
     tap(page, "Change the rules")
     tap(page, "Lowest wins")
     tap(page, "Play by these rules")
+    tap(page, "Change it")
     shows(page, "reaches 25 points, and the lowest total wins")
 
 
@@ -110,12 +112,17 @@ def test_a_learning_round_is_guided_hinted_and_gentle(evening, open_phone):
     visit(page, "new", "Which rules?")
     tap(page, re.compile("We are learning"))
     tap(page, "Start the game")
-    for _ in range(4):
+    for lesson in ("Four slots", "Draw first", "One lower, other colour"):
+        shows(page, lesson)
         tap(page, re.compile("Next"))
+    shows(page, "Kings in the corner")  # and no moving of piles, which these rules would flag
     tap(page, "Let's play")
     tap(page, "Deal")
     for card in ("7 of hearts", "king of clubs", "9 of spades", "2 of clubs", "4 of diamonds"):
         tap(page, card)
+    shows(page, "Draw a card, then play")
+    expect(page.locator(".middle.marked")).to_have_count(1)
+    expect(page.locator(".hint")).to_have_count(0)
     tap(page, "Draw")
     shows(page, "Now play your cards")
     assert pile(evening.game, "NE") == "KC"
@@ -160,9 +167,12 @@ def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_
     filmed.tell("out Bo")
     stage(filmed, chip_count=ChipCount(2, True, ((0.2, 0.2, 0.05), (0.6, 0.6, 0.05)), "camera"))
     expect(page.locator(".mark")).to_have_count(2)
+    page.clock.fast_forward(A_MOMENT_MS)
     tap(page, "Camera: 2")
+    tap(page, "Change it")
     until(lambda: filmed.game.scores["Bo"] == 2)
-    tap(page, "OpenGame: 17")
+    tap(page, "Ledger: 17")
+    tap(page, "Change it")
     until(lambda: filmed.game.scores["Bo"] == 17)
 
     filmed.camera.unplugged = True

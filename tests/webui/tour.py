@@ -12,8 +12,11 @@ PLAYERS = ("Ann", "Bo", "Cy")
 
 
 def tap(page, name, exact=True):
-    """Taps in the open sheet if there is one, since nothing behind it can be reached."""
-    scope = page.locator("dialog[open]") if page.locator("dialog[open]").count() else page
+    """Taps in the open sheet if there is one, since nothing behind it can be reached.
+
+    The choice is part of the locator, so that it is made afresh if a sheet closes while the tap is waiting.
+    """
+    scope = page.locator("dialog[open], body:not(:has(dialog[open])) #app")
     roles = [scope.get_by_role(role, name=name, exact=exact) for role in ("button", "link", "switch")]
     roles[0].or_(roles[1]).or_(roles[2]).first.click()
 

@@ -1,5 +1,6 @@
 """A round's receipt: each chip and point, and the picture of each foul."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from engine.log.entries import Basis
@@ -27,7 +28,7 @@ def receipt_view(receipt: Receipt, snapshot: Snapshot) -> View:
     causes = _causes([step for step in snapshot.steps if step.after.round_number == receipt.number])
     fines = [_fine_view(fine, causes.get(fine.key), snapshot) for fine in receipt.fines]
     unshown = [name for name, count in receipt.cards_left.items() if count and name not in receipt.hands]
-    scores_pot = receipt.settled and receipt.rules.scoring == "pot" and bool(receipt.takings)
+    scores_pot = receipt.settled and receipt.ending != "result" and bool(receipt.takings)
     return {
         "number": receipt.number,
         "outcome": outcome(receipt),
@@ -37,6 +38,8 @@ def receipt_view(receipt: Receipt, snapshot: Snapshot) -> View:
         "may_show": unshown if receipt.ending in ("went_out", "blocked") and receipt.rules.kings_compulsory else (),
         "ledger_pot": receipt.ledger_pot if scores_pot else None,
         "counted_pot": receipt.counted_pot,
+        "left_in_pot": receipt.pot if _moves_chips(receipt) else None,
+        "overruled": receipt.overruled and list(receipt.overruled.items()),
         "accounts": [_account(name, receipt, fines) for name in receipt.shares],
     }
 
@@ -62,11 +65,17 @@ def _fine_view(fine: Fine, cause: Step | None, snapshot: Snapshot) -> View:
     }
 
 
+def _moves_chips(receipt: Receipt) -> bool:
+    """A round that was only ever a result has no chips to account for."""
+    return receipt.rules.uses_chips and (receipt.ending != "result" or receipt.ledger_pot > 0)
+
+
 def _account(name: str, receipt: Receipt, fines: Sequence[View]) -> View:
-    has_chips = receipt.rules.chips > 0 and receipt.ending != "result"
+    has_chips = _moves_chips(receipt)
     return {
         "name": name,
         "points": receipt.points.get(name, 0),
+        "left_early": name not in receipt.cards_left,
         "reason": receipt.reasons.get(name),
         "cards_left": receipt.cards_left.get(name, 0),
         "hand": [str(card) for card in receipt.hands.get(name, ())],
@@ -82,6 +91,9 @@ def _account(name: str, receipt: Receipt, fines: Sequence[View]) -> View:
 
 def to_pay(receipt: Receipt) -> list[str]:
     """What changes hands as the round ends."""
-    due = [fine for fine in receipt.fines if fine.reason == "cards_left" and not fine.waived]
-    paying = [f"{fine.player} pays {counted(fine.chips, 'chip')}" for fine in due]
-    return paying + [f"{name} takes {chips}" for name, chips in receipt.takings.items()]
+    due: Counter[str] = Counter()
+    for fine in receipt.closing_fines:
+        due[fine.player] += 0 if fine.waived else fine.chips
+    paying = [f"{name} pays {counted(due[name], 'chip')}" for name in receipt.shares if due[name]]
+    taking = [f"{name} takes {chips}" for name, chips in receipt.takings.items() if chips]
+    return paying + taking + ([f"{receipt.pot} left in the pot"] if taking and receipt.pot else [])

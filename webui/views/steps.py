@@ -1,17 +1,15 @@
-"""One step of the game, in words."""
+"""One step of the game, as the page lists and corrects it."""
 
 from typing import Any
 
 from engine import actions
 from engine.cards import Card
 from engine.log.steps import Step
-from engine.piles import Pile, pile_name
 from engine.reports.events_in_words import tell
-from engine.reports.receipt import counted
+from engine.reports.steps_in_words import Piece, step_pieces
 from engine.rules.game import Game
 
 View = dict[str, Any]
-Piece = str | dict[str, str | None]
 
 
 def code(card: Card | None) -> str | None:
@@ -22,7 +20,7 @@ def layout_view(game: Game) -> View:
     return {
         "piles": {pile.value: [code(card) for card in cards] for pile, cards in game.piles.items()},
         "stock": game.stock,
-        "pot": game.standing()["pot"] if game.rules.chips else None,
+        "pot": game.standing()["pot"] if game.rules.uses_chips else None,
     }
 
 
@@ -35,7 +33,9 @@ def step_view(step: Step) -> View:
         "player": None if isinstance(action, actions.Deal) else step.player or getattr(action, "player", None),
         "basis": str(step.basis),
         "flagged": step.flagged,
-        "said": _said(step),
+        "said": [_piece_view(piece) for piece in step_pieces(step)],
+        "players": step.after.round_players,
+        "turn_before": _turn_before(step),
         "pays": [
             tell(event) for event in step.events if event["event"] == "penalty" and event["reason"] != "cards_left"
         ],
@@ -50,64 +50,13 @@ def step_view(step: Step) -> View:
     return view
 
 
-def _card(card: Card | None) -> Piece:
-    return {"card": code(card)}
+def _piece_view(piece: Piece) -> str | dict[str, str | None]:
+    return piece if isinstance(piece, str) else {"card": code(piece)}
 
 
-def _landing(step: Step, pile: Pile) -> list[Piece]:
-    """The card underneath says where better than a compass point, which nobody at the table knows."""
-    cards = step.before.piles[pile]
-    return ["on", _card(cards[-1])] if cards else [f"to the {pile} {'corner' if pile.is_stall else 'slot'}"]
-
-
-def _said(step: Step) -> list[Piece]:
-    player = step.player
-    match step.action:
-        case actions.Play(card, pile):
-            return [f"{player} {'tried' if step.flagged else 'played'}", _card(card), *_landing(step, pile)]
-        case actions.Move(source, target, lowest):
-            bottom = lowest or step.before.piles[source][0]
-            return [f"{player} {'tried moving' if step.flagged else 'moved'}", _card(bottom), *_landing(step, target)]
-        case actions.Deal(piles):
-            return [f"{player} dealt", *map(_card, piles.values())]
-        case actions.Show(name, cards):
-            return [f"{name} showed", *map(_card, cards)]
-        case actions.SetPile(pile, cards):
-            return [f"The {pile_name(pile)} pile is", *(map(_card, cards) if cards else ["empty"])]
-        case actions.Draw() if step.before.stock:
-            passed = step.before.rules.draw == "end" and not step.before.has_played
-            return [f"{player} passed and drew" if passed else f"{player} drew a card"]
-        case actions.Draw() | actions.End():
-            return [f"{player} ended the turn" if step.before.has_played else f"{player} passed"]
-    return [_sentence(step)]
-
-
-def _sentence(step: Step) -> str:
-    match step.action:
-        case actions.Allow():
-            return f"{step.player}'s card was let stand"
-        case actions.TakeBack():
-            return f"{step.player} took it back"
-        case actions.SetTurn(name):
-            return f"The turn went to {name}"
-        case actions.SetHand(name, count):
-            return f"{name} holds {counted(count, 'card')}"
-        case actions.SetStock(count):
-            return f"The stock holds {counted(count, 'card')}"
-        case actions.SetPot(count):
-            return "The pot goes by the ledger" if count is None else f"The pot was counted: {counted(count, 'chip')}"
-        case actions.Foul(name):
-            return f"A foul was called on {name}"
-        case actions.Waive(name):
-            return f"{name}'s penalty was waived"
-        case actions.Blocked():
-            return "Nobody could play"
-        case actions.WentOut(name):
-            return f"{name} went out"
-        case actions.Result(points) | actions.Rescore(points):
-            return "The score: " + ", ".join(f"{name} {score}" for name, score in points.items())
-        case actions.Join(name):
-            return f"{name} joined"
-        case actions.Leave(name):
-            return f"{name} left"
-    return "The house rules changed"
+def _turn_before(step: Step) -> View | None:
+    """What may have been missed before this step, and by whom."""
+    game = step.before
+    if game.turn is None or game.round_number != step.after.round_number:
+        return None
+    return {"player": game.turn, "may_draw": game.stock > 0 and not game.has_drawn, "draw": game.rules.draw}

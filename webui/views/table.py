@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.actions import Move
 from engine.piles import PILES, Pile
 from engine.reports.receipt import counted
+from engine.reports.rules_in_words import rules_name
 from engine.rules.game import Game, Phase
 from engine.rules.round import Verdict, share_out
 
@@ -29,6 +30,7 @@ def watcher_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
         "paired": False,
         "game": _game_view(snapshot.game, snapshot) if snapshot.game else None,
         "alarm": _alarm_view(snapshot),
+        "latest": snapshot.latest,
         "paused": snapshot.paused,
         "gentle": snapshot.preferences.gentle or bool(snapshot.game and snapshot.game.rules.gentle),
         "notices": [notice for notice in snapshot.notices if not notice.dismissible],
@@ -56,18 +58,12 @@ def _game_view(game: Game, snapshot: Snapshot) -> View:
         "id": snapshot.game_id,
         "phase": _PHASES[game.phase],
         "round": game.round_number,
-        "players": [
-            {
-                "name": name,
-                "score": score,
-                "hand": standing["hands"][name],
-                "purse": standing["chips"][name],
-                "dealt_in": name in game.round_players,
-            }
-            for name, score in game.scores.items()
-        ],
+        "players": [_player_view(name, game, standing) for name in game.players],
+        "gone": [_player_view(name, game, standing) for name in game.outcome.points if name not in game.players],
+        "arrivals": list(game.totals),
         "turn": game.turn,
         "drawn": game.has_drawn,
+        "must_draw": game.must_draw_first,
         "played": game.has_played,
         "drawer": game.drawer,
         "dealer": game.next_dealer,
@@ -75,6 +71,7 @@ def _game_view(game: Game, snapshot: Snapshot) -> View:
         "fits": {pile.value: [str(card) for card in game.fits(pile)] for pile in PILES},
         "moves": {pile.value: _legal_targets(game, pile) if playing else [] for pile in PILES},
         "preset": game.rules.preset,
+        "rules_name": rules_name(game.rules),
         "options": game.rules.options(),
         "target": game.rules.target,
         "goal": _goal(game),
@@ -82,6 +79,16 @@ def _game_view(game: Game, snapshot: Snapshot) -> View:
         "to_pay": to_pay(receipt) if receipt and receipt.settled else [],
         "waiting_for": receipt.waiting_for if receipt else (),
         "recent": [step_view(step) for step in reversed(snapshot.steps[-RECENT_STEPS:])],
+    }
+
+
+def _player_view(name: str, game: Game, standing: Event) -> View:
+    return {
+        "name": name,
+        "score": game.totals[name],
+        "hand": game.hands.get(name, 0),
+        "purse": standing["chips"].get(name, 0),
+        "dealt_in": name in game.round_players,
     }
 
 

@@ -3,7 +3,7 @@ import pytest
 from engine.piles import PILES
 from hardware.lights import buttons
 from tests.referee.session.rig import DEAL, until
-from webui.commands import DeleteGame, NewGame, Prefer, Replace, Tell, Undo
+from webui.commands import DeleteGame, NewGame, Prefer, Replace, Tell, Undo, Withdraw
 
 WRONG = "play 5S N"
 WAYS_TO_CLEAR = {
@@ -11,7 +11,7 @@ WAYS_TO_CLEAR = {
     "let stand": lambda rig: Tell(("allow",)),
     "play on": lambda rig: Tell(("draw",)),
     "undo": lambda rig: Undo(),
-    "undo by id": lambda rig: Undo(rig.state.alarm["id"]),
+    "undo by id": lambda rig: Withdraw(rig.state.alarm["id"]),
     "misread": lambda rig: Replace(rig.state.steps[-1].id, ("play 6S N",)),
     "deal again": lambda rig: Tell((DEAL,)),
     "new game": lambda rig: NewGame(("Cy", "Di")),
@@ -96,3 +96,11 @@ def test_holding_the_button_opens_pairing_and_ends_no_turn(switch_on, monkeypatc
     rig.pin("end_turn").drive_high()
     rig.settle()
     assert (opened, rig.state.game.turn) == ([True], "Ann")
+
+
+def test_the_undo_button_changes_a_settled_score_only_at_the_second_press(rig):
+    rig.begin("result Bo 12")
+    rig.tap("undo")
+    assert (rig.state.game.scores["Bo"], "Round 1 loses its score: Bo 12" in rig.state.notices[0].text) == (12, True)
+    rig.referee.table.press_undo()
+    until(lambda: rig.state.game.scores["Bo"] == 0)

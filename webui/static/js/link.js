@@ -5,10 +5,12 @@ import { app, redraw } from "./state.js";
 
 const SILENCE_MS = 10000; // two heartbeats and a bit
 const RETRY_MS = 1500;
+const CATCHING_UP_MS = 3000;
 
 let source;
 let timer;
 let receive;
+let onArrival = () => {};
 
 function connectIn(delay) {
   clearTimeout(timer);
@@ -40,10 +42,23 @@ export function reconnect() {
     app.online = true;
     receive(JSON.parse(message.data));
     if (wasCutOff) forgetLoaded();
+    onArrival();
   };
+  source.addEventListener("phones", () => {
+    app.phoneChanges += 1;
+    redraw();
+  });
   source.addEventListener("heartbeat", () => connectIn(SILENCE_MS));
   connectIn(SILENCE_MS);
 }
+
+/** Resolves once the page shows that revision, or has waited long enough for it. */
+export const caughtUp = (revision) =>
+  new Promise((resolve) => {
+    onArrival = () => (app.view.revision >= revision || !app.online) && resolve();
+    onArrival();
+    setTimeout(resolve, CATCHING_UP_MS);
+  });
 
 export function follow(onView) {
   receive = onView;

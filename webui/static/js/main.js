@@ -1,22 +1,24 @@
 // Picks the screen from the address, and draws it whenever anything changes.
 
+import { noteChange } from "./acting.js";
+import { addSheetEntry } from "./back.js";
 import { h, patch } from "./dom.js";
 import { follow } from "./link.js";
 import { loadArt } from "./parts/cards.js";
 import { icon } from "./parts/controls.js";
-import { forgetLoaded, noteChange } from "./requests.js";
+import { forgetLoaded } from "./requests.js";
 import { aimScreen } from "./screens/aim.js";
 import { deckScreen } from "./screens/deck.js";
 import { guideScreen } from "./screens/guide.js";
 import { gameScreen, historyScreen, roundScreen } from "./screens/history.js";
-import { cardScreen, joinScreen, phonesScreen } from "./screens/join.js";
+import { cardScreen, joinScreen, phonesScreen, removedNotice } from "./screens/join.js";
 import { playsScreen, receiptScreen } from "./screens/review.js";
 import { rulesScreen } from "./screens/rules.js";
 import { seatScreen, settingsScreen } from "./screens/settings.js";
 import { setupScreen } from "./screens/setup.js";
 import { tableScreen, televisionScreen } from "./screens/table.js";
 import { announce, wakeSound } from "./sound.js";
-import { app, closeSheet, onRedraw, say } from "./state.js";
+import { app, choose, closeSheet, onRedraw, say } from "./state.js";
 
 const SCREENS = {
   tv: { draw: televisionScreen },
@@ -46,6 +48,12 @@ function screen(name, details) {
   return draw && (app.view.game || !game) ? draw(...details.map(encodeURIComponent)) : tableScreen();
 }
 
+/** Takes the taps that must do nothing: all of them while a change is on its way, and then a double tap's second. */
+function shield() {
+  if (app.sending) return h(".shield.whole");
+  return app.shield && h(".shield", { "--x": `${app.shield.x}px`, "--y": `${app.shield.y}px` });
+}
+
 function paint() {
   const [name, ...details] = location.hash.slice(1).split("/");
   const { theme } = app.mine;
@@ -55,9 +63,11 @@ function paint() {
   const toast = app.toast && h(".toast", { role: "status" }, icon("warning"), app.toast);
   const cutOff =
     !app.online && h(".cut-off", { role: "status" }, icon("offline"), "Cut off from the table. Trying again…");
-  const sheet = app.sheet?.();
-  patch(root, [cutOff, app.view && screen(name, details), !sheet && toast]);
-  patch(dialog, sheet && [sheet, toast]);
+  const sheet = app.sheet?.draw();
+  const onTop = [toast, shield()];
+  patch(root, [cutOff, app.view && [removedNotice(), screen(name, details)], !sheet && onTop]);
+  patch(dialog, sheet && [sheet, onTop]);
+  if (sheet) addSheetEntry();
   if (sheet && !dialog.open) dialog.showModal();
   if (!sheet && dialog.open) dialog.close();
 }
@@ -72,11 +82,23 @@ function drawAttention({ alarm, question }) {
   else if (question) say("The referee has a question, at the table.");
 }
 
+function tellOfChange(before, { latest, game, paired }) {
+  const hasRedoLine = paired && latest.can_redo && root.querySelector(".live ~ .dock");
+  if (game?.id !== before.game?.id) {
+    if (app.sheet && !app.sending) say(game ? "Another game is on the table now." : "That game has been deleted.");
+  } else if (app.sheet && !app.sending) say(`Meanwhile: ${latest.text}.`);
+  else if (latest.is_reversal && !hasRedoLine) say(`${latest.text}.`);
+}
+
 function receive(view) {
   const before = app.view;
   app.view = view;
+  if (view.paired && !app.mine.wasPaired) choose({ wasPaired: true });
   if (before) {
-    if (view.revision !== before.revision) noteChange(before.revision, view.revision);
+    if (view.revision !== before.revision) {
+      noteChange(before.revision);
+      tellOfChange(before, view);
+    }
     if (view.paired !== before.paired || view.game?.id !== before.game?.id) app.sheet = null;
     if (callOf(view) && callOf(view) !== callOf(before)) drawAttention(view);
     announce(before, view);
@@ -87,7 +109,6 @@ function receive(view) {
 dialog.addEventListener("cancel", closeSheet);
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
 addEventListener("hashchange", () => {
-  app.sheet = null;
   forgetLoaded();
   scrollTo(0, 0);
 });

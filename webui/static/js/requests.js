@@ -1,18 +1,17 @@
-// Asking the table for things, and telling it things exactly once.
+// Asking the table for things, and telling it things that are no part of the game.
 
 import { app, closeSheet, redraw, say } from "./state.js";
 
 const ATTEMPTS = 3;
-const TIMEOUT_MS = 5000;
+const WRITE_TIMEOUT_MS = 5000;
+const READ_TIMEOUT_MS = 60000; // a very long game takes a while to replay
 const RETRY_MS = 400;
-const REACTION_MS = 500; // a tap this soon after a change was aimed at what the page showed before it
-const NOTHING_SENT = { text: "", revision: -1 };
+const SAVING_MS = 60000;
+const UNREACHABLE = "The table cannot be reached. Check the Wi-Fi, then try again.";
 
 const inFlight = new Set();
-let lastChange = { at: -Infinity, from: 0 };
-let lastSent = NOTHING_SENT;
 
-/** Resolves to the answer, or rejects with an error whose message is fit to show. */
+/** Resolves to the answer, or rejects with an error whose message is fit to show, and which holds any `answer`. */
 export async function request(path, body, attemptsLeft = ATTEMPTS) {
   const sending = body && {
     method: "POST",
@@ -20,52 +19,34 @@ export async function request(path, body, attemptsLeft = ATTEMPTS) {
     body: JSON.stringify(body),
   };
   const timeout = new AbortController();
-  setTimeout(() => timeout.abort(), TIMEOUT_MS);
+  setTimeout(() => timeout.abort(), body ? WRITE_TIMEOUT_MS : READ_TIMEOUT_MS);
   let response, answer;
   try {
     response = await fetch(path, { ...sending, signal: timeout.signal });
     answer = await response.json();
   } catch {
-    if (attemptsLeft === 1) throw new Error("The table cannot be reached. Check the Wi-Fi, then try again.");
+    if (attemptsLeft === 1) throw new Error(UNREACHABLE);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     return request(path, body, attemptsLeft - 1);
   }
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw Object.assign(new Error(answer.error), { answer });
   return answer;
 }
 
 /** Like request, but shows a failure and resolves to null. */
 export const attempt = (path, body) => request(path, body).catch((error) => say(error.message) ?? null);
 
-export function noteChange(from, to) {
-  if (to < from) lastSent = NOTHING_SENT; // the table went back to a backup
-  lastChange = { at: performance.now(), from };
-}
+export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-function requestId() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
-
-/** Resolves to whether the table accepted the command. */
-export async function send(name, fields = {}, revision = null) {
+/** For a command that does not depend on how the game stands. Resolves to whether the table accepted it. */
+export async function send(name, fields = {}) {
   const command = { do: name, ...fields };
   const text = JSON.stringify(command);
   if (inFlight.has(text)) return false;
   inFlight.add(text);
-  const answer = await attempt("/ui/do", { command, revision, request_id: requestId() });
+  const answer = await attempt("/ui/do", { command, request_id: newRequestId() });
   inFlight.delete(text);
-  if (answer) lastSent = { text, revision: answer.revision };
   return Boolean(answer);
-}
-
-/** For what would count twice if tapped twice, such as a draw: it holds only for the state that the player saw. */
-export async function sendAsSeen(name, fields = {}) {
-  const { revision } = app.view;
-  const justChanged = performance.now() - lastChange.at < REACTION_MS;
-  const repeats = lastSent.text === JSON.stringify({ do: name, ...fields });
-  if (lastSent.revision > revision) return !repeats && send(name, fields, lastSent.revision);
-  if (lastSent.revision === revision) return !(justChanged && repeats) && send(name, fields, revision);
-  return send(name, fields, justChanged ? lastChange.from : revision);
 }
 
 export async function thenClose(sending) {
@@ -75,14 +56,18 @@ export async function thenClose(sending) {
   return accepted;
 }
 
-export const tell = (...lines) => thenClose(sendAsSeen("Tell", { lines }));
-export const replace = (step, ...lines) => thenClose(send("Replace", { step, lines }));
-
 /** A handler that saves the file at `path`, or says why there is none. */
 export const download = (path) => async () => {
-  const response = await fetch(path, { method: "HEAD" }).catch(() => null);
-  if (response?.ok) location.assign(path);
-  else attempt(path);
+  try {
+    const response = await fetch(path);
+    if (!response.ok) return say((await response.json()).error);
+    const href = URL.createObjectURL(await response.blob());
+    const [, name] = response.headers.get("Content-Disposition").match(/filename="(.*)"/);
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+  } catch {
+    say(UNREACHABLE);
+  }
 };
 
 const fetched = new Map();

@@ -1,8 +1,9 @@
 // What the referee has to say: an alarm, a question, and amber notices.
 
+import { answer, replace, tell } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
-import { replace, send, tell } from "../requests.js";
+import { send } from "../requests.js";
 import { correctStep } from "../sheets/correcting.js";
 import { correctCard } from "../sheets/pile.js";
 import { app } from "../state.js";
@@ -57,11 +58,11 @@ export const questionCall = ({ key, text, choices, picture }, controls) =>
     h("h2", icon("ask"), "The referee asks"),
     picture && h("img.evidence", { src: pictureAddress(picture), alt: "The part of the table that it asks about" }),
     h("p", text),
-    controls && choices.map((label, choice) => button(label, () => send("Answer", { key, choice }))),
+    controls && choices.map((label, choice) => button(label, () => answer(key, choice))),
   );
 
 function noticeButton({ key, reason, step, player, choice }) {
-  if (choice) return button(choice, () => send("Answer", { key, choice: 0 }));
+  if (choice) return button(choice, () => answer(key, 0));
   const play = reason === "out_of_turn" && player && app.view.game?.recent.find(({ id }) => id === step);
   return play && button(`That was ${player}'s own card`, () => replace(step, lines.play({ ...play, by: player })));
 }

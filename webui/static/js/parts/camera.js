@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { app, redraw } from "../state.js";
-import { icon, seatClass } from "./controls.js";
+import { colourOf, icon } from "./controls.js";
 
 const FRAME_MS = 300;
 const RETRY_MS = 1500;
@@ -56,7 +56,7 @@ function lamp(name, colour, label = name) {
 
 function lamps() {
   const group = (title, look, children) => h(".lamps", h(look, children), h("small", title));
-  const seats = app.view.game.players.map(({ name }, seat) => lamp(`seat${seat + 1}`, seatClass(seat), name));
+  const seats = app.view.game.players.map(({ name }, seat) => lamp(`seat${seat + 1}`, colourOf(name), name));
   return h(
     ".lightboard",
     group(

@@ -1,7 +1,7 @@
 // Each player's total, round by round.
 
 import { h } from "../dom.js";
-import { seatClass } from "./controls.js";
+import { colourOf } from "./controls.js";
 
 const BOX = { width: 320, height: 190, left: 30, right: 22, top: 14, bottom: 26 };
 const GRID_LINES = 4;
@@ -23,7 +23,7 @@ function badgeHeights(ends) {
 }
 
 /** `totals` holds, for each round, every player's score after it. */
-export function chart(names, totals) {
+export function chart(names, totals, arrivals) {
   const series = names.map((_, seat) => [0, ...totals.map((round) => round[seat])]);
   const gap = roundUp(Math.max(1, ...series.flat()) / GRID_LINES);
   const x = (round) => BOX.left + ((BOX.width - BOX.left - BOX.right) * round) / totals.length;
@@ -44,7 +44,7 @@ export function chart(names, totals) {
     series.map((scores, seat) =>
       h(
         "g",
-        { class: seatClass(seat) },
+        { class: colourOf(names[seat], arrivals) },
         h("polyline", { points: scores.map((score, round) => `${x(round)},${y(score)}`).join(" ") }),
         h("circle", { cx: x(totals.length) + BADGE, cy: heights[seat], r: BADGE }),
         h(

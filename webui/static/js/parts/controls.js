@@ -1,10 +1,11 @@
 // The small pieces that every screen is made of.
 
 import { h } from "../dom.js";
-import { app, closeSheet, openSheet } from "../state.js";
+import { app, closeSheet, openSheet, shown } from "../state.js";
 import { art } from "./cards.js";
 
-const SEAT_COLOURS = 6;
+const SEAT_COLOURS = 9;
+const MOST_TYPED = 99999;
 
 export const icon = (name) => h("svg.icon", { "aria-hidden": true }, art(name));
 
@@ -13,12 +14,13 @@ export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"
 export const chips = (count) =>
   h("span.amount", h("svg.chip", { role: "img", "aria-label": "chips" }, art("chip")), String(count).replace("-", "−"));
 
-export const seatClass = (seat) => `seat-${Math.max(seat, 0) % SEAT_COLOURS}`;
+/** A player's colour goes by their order of arrival in a game, so it stays put as others come and go. */
+export function colourOf(name, arrivals = app.view.game?.arrivals ?? []) {
+  return arrivals.includes(name) ? `seat-${arrivals.indexOf(name) % SEAT_COLOURS}` : "no-seat";
+}
 
-export const seatOf = (name) => app.view.game.players.findIndex((player) => player.name === name);
-
-export const avatar = (name, seat = seatOf(name)) =>
-  h("span.avatar", { class: seatClass(seat), "aria-hidden": true }, [...name][0]?.toUpperCase());
+export const avatar = (name, arrivals) =>
+  h("span.avatar", { class: colourOf(name, arrivals), "aria-hidden": true }, [...name][0]?.toUpperCase());
 
 /** `action` is a handler, or an address to link to. */
 export function pressable(selector, action, attributes, ...children) {
@@ -57,22 +59,36 @@ export const segments = (label, options, chosen, pick) =>
     options.map(([value, text]) => pressable("", () => pick(value), { "aria-pressed": value === chosen }, text)),
   );
 
-export const stepper = (label, value, change, { least = 0, most = 999, by = 1 } = {}) =>
-  h(
+/** `value` is a number, or else the text that was typed, which is never turned into some other number. */
+export function stepperRow(title, detail, value, change, { least = 0, most = MOST_TYPED, by = 1 } = {}) {
+  const isNumber = typeof value === "number";
+  const isValid = isNumber && value >= least && value <= most;
+  const stepTo = (wanted) => () => change(isNumber ? Math.min(most, Math.max(least, wanted)) : least);
+  const stepper = h(
     ".stepper",
-    iconButton("minus", `${label}: fewer`, () => change(Math.max(least, value - by)), { disabled: value <= least }),
+    iconButton("minus", `${title}: fewer`, stepTo(value - by), { disabled: isNumber && value <= least }),
     h("input", {
-      "aria-label": label,
+      "aria-label": title,
+      "aria-invalid": !isValid,
       inputmode: "numeric",
       value: String(value),
       onfocus: (event) => event.target.select(),
-      oninput: (event) => change(Math.min(most, Number(event.target.value.replace(/\D/g, "")))),
+      oninput: ({ target }) => change(typedNumber(target.value)),
     }),
-    iconButton("plus", `${label}: more`, () => change(Math.min(most, value + by)), { disabled: value >= most }),
+    iconButton("plus", `${title}: more`, stepTo(value + by), { disabled: isNumber && value >= most }),
   );
+  const cure = !isValid && h("small.fault", { role: "alert" }, `Type a whole number from ${least} to ${most}.`);
+  return h(".row.numbered", words(title, detail), stepper, cure);
+}
 
-export const stepperRow = (title, detail, value, change, limits) =>
-  h(".row", words(title, detail), stepper(title, value, change, limits));
+export const typedNumber = (text) => (/^\s*\d{0,9}\s*$/.test(text) ? Number(text) : text);
+
+/** A handler that points out the first fault in the open sheet, and runs `action` only if there is none. */
+export const unlessFaulty = (action) => () => {
+  const fault = document.querySelector("#sheet .fault");
+  if (fault) fault.scrollIntoView({ block: "center" });
+  else action();
+};
 
 export const section = (title, ...children) => h("section.section", h("h2", title), children);
 
@@ -93,10 +109,10 @@ export const confirm = (title, detail, label, action) => () =>
     sheet(title, h("p", detail), h(".pair", button("Cancel", closeSheet), button(label, action, { look: "danger" }))),
   );
 
-export const people = (pick, names = app.view.game.players.map((player) => player.name)) =>
+export const people = (pick, names = shown().game.players.map((player) => player.name)) =>
   h(
     ".people",
-    names.map((name) => button([avatar(name), h("bdi", name)], () => pick(name))),
+    names.map((name) => button([avatar(name), h("bdi.name", name)], () => pick(name))),
   );
 
 /** A one-line form: a text box and its button. `draft.text` holds what has been typed. */

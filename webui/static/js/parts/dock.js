@@ -1,7 +1,7 @@
 // The buttons under the thumb. The big one is always the likeliest next thing.
 
+import { act, tell } from "../acting.js";
 import { h } from "../dom.js";
-import { sendAsSeen, tell } from "../requests.js";
 import { fixMenu, moreMenu, pause } from "../sheets/menus.js";
 import { enterDeal, enterResult } from "../sheets/rounds.js";
 import { app } from "../state.js";
@@ -26,15 +26,23 @@ function nextThing(game) {
   return [button("Result", enterResult), primary("Deal", enterDeal)];
 }
 
+const redoLine = (text) =>
+  h(
+    "aside.undone",
+    h("p", { role: "status" }, text),
+    button("Redo", () => act("Redo"), { symbol: "redo" }),
+  );
+
 export function dock() {
-  const { game, paired } = app.view;
+  const { game, paired, latest } = app.view;
   const tools = [
-    tool("undo", "Undo", () => sendAsSeen("Undo"), !game.recent.length),
+    tool("undo", "Undo", () => act("Undo"), !latest.can_undo),
     tool("pencil", "Fix", fixMenu, !game.round),
     tool("more", "More", moreMenu),
   ];
   return h(
     "footer.dock",
+    paired && latest.can_redo && redoLine(latest.text),
     h("div", paired ? [tools, nextThing(game)] : button("Join to play", "#join", { symbol: "phone" })),
   );
 }

@@ -1,9 +1,10 @@
 // A round's receipt: every chip and point, a way to waive each penalty, and the camera's count of the pot.
 
+import { amend } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { send } from "../requests.js";
-import { amend, changeResult, showHands } from "../sheets/rounds.js";
+import { changeResult, showHands } from "../sheets/rounds.js";
 import { app, redraw, setting } from "../state.js";
 import { pictureAddress } from "./camera.js";
 import { index } from "./cards.js";
@@ -94,6 +95,12 @@ export function missingHands(receipt) {
   return missing.length > 0 && list(missing.map(ask));
 }
 
+function scoreByTheRules({ number, overruled }) {
+  const points = overruled.filter(([, count]) => count).map((pair) => pair.join(" "));
+  const detail = `They give ${points.join(", ") || "no points"}`;
+  return row("book", "Score by the rules instead", detail, () => amend(number, lines.score("rescore", overruled)));
+}
+
 export function receiptBody(receipt) {
   const { game, camera } = app.view;
   const countable = receipt.ledger_pot !== null && receipt.number === game.round && camera.status !== "none";
@@ -101,13 +108,20 @@ export function receiptBody(receipt) {
   const shown = receipt.accounts.filter(({ hand, deduced }) => hand.length && !deduced);
   return [
     countable && potCount(receipt),
-    section(`Round ${receipt.number}'s receipt`, list(receipt.accounts.map((each) => account(each, receipt)))),
+    section(
+      `Round ${receipt.number}'s receipt`,
+      list(
+        receipt.accounts.map((each) => account(each, receipt)),
+        receipt.left_in_pot > 0 && h(".item.total.pot", h("span.said", "In the pot"), chips(receipt.left_in_pot)),
+      ),
+    ),
     list(
       mayShow &&
         row("crown", "Check for kings held back", "Everyone shows, or nobody", () =>
           showHands(receipt, receipt.may_show),
         ),
       shown.map(({ name }) => row("cards", `Correct ${name}'s cards`, null, () => showHands(receipt, [name]))),
+      receipt.overruled && scoreByTheRules(receipt),
       receipt.settled && row("pencil", "Change the points", null, () => changeResult(receipt)),
     ),
   ];

@@ -2,14 +2,14 @@
 
 import { h } from "../dom.js";
 import { index } from "./cards.js";
-import { avatar, icon, pressable, seatOf } from "./controls.js";
+import { avatar, icon, pressable } from "./controls.js";
 
 /** The table sends each sentence as pieces: words, and cards. */
 const said = (pieces) => pieces.map((piece) => [typeof piece === "string" ? piece : index(piece.card), " "]);
 
-export function stepRow(step, tap, seat = step.player && seatOf(step.player)) {
+export function stepRow(step, tap, arrivals) {
   const contents = [
-    step.player ? avatar(step.player, seat) : icon("cards"),
+    step.player ? avatar(step.player, arrivals) : icon("cards"),
     h(
       "span.said",
       said(step.said),

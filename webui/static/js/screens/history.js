@@ -13,20 +13,22 @@ const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" 
 const listed = { most: PAGE_OF_GAMES };
 
 const day = (seconds) => new Date(seconds * 1000).toLocaleDateString(undefined, DAY);
-const stampOf = (id) => id === String(app.view.game?.id) && app.view.revision; // only the open game changes
+const isOpen = (id) => id === String(app.view.game?.id);
+const stampOf = (id) => isOpen(id) && app.view.revision; // only the open game changes
 const outcome = (winners) => (winners.length ? `${winners.join(" and ")} won` : "Not finished");
 
-function standing(name, seat, detail, figure, part) {
+function standing(name, arrivals, detail, figure, part) {
   return h(
     ".row.player",
-    { class: ui.seatClass(seat) },
-    ui.avatar(name, seat),
+    { class: ui.colourOf(name, arrivals) },
+    ui.avatar(name, arrivals),
     h("span.words", h("span.who", h("b", h("bdi", name)), h("small", detail)), h("span.race", { "--part": part })),
     h("span.score", figure),
   );
 }
 
 function gameRow({ id, started, scores, winners }) {
+  if (!scores.length) return ui.row("warning", "A damaged game", null, `#game/${id}`);
   const title = id === app.view.game?.id && !winners.length ? "Being played" : outcome(winners);
   const totals = scores.map(([name, score]) => `${name} ${score}`).join(" · ");
   return ui.row(winners.length ? "cup" : "cards", title, [totals, h("br"), day(started)], `#game/${id}`);
@@ -43,8 +45,8 @@ export function historyScreen() {
     );
     return ui.page("History", "#", games && empty);
   }
-  const tally = ({ name, wins, played }, seat) =>
-    standing(name, seat, `of ${ui.plural(played, "game")}`, wins, wins / (players[0].wins || 1));
+  const tally = ({ name, wins, played }) =>
+    standing(name, [], `of ${ui.plural(played, "game")}`, wins, wins / (players[0].wins || 1));
   return ui.page(
     "History",
     "#",
@@ -60,17 +62,26 @@ async function erase(id) {
   if (await send("DeleteGame", { game: Number(id) })) forgetLoaded();
 }
 
+function askToResume(id) {
+  const resume = async () => (await send("ResumeGame", { game: Number(id) })) && go("");
+  const detail = `It comes back as you left it.${app.view.game ? " The game on the table goes into the history." : ""}`;
+  return ui.confirm("Go back to this game?", detail, "Go back", resume);
+}
+
 export function gameScreen(id) {
   const game = load(`/ui/games/${id}`, stampOf(id));
   if (!game) return ui.page("A game", "#history");
   const names = game.scores.map(([name]) => name);
   const best = Math.max(1, ...game.scores.map(([, score]) => score));
+  const scoreRow = ([name, score]) =>
+    standing(name, game.arrivals, game.left.includes(name) && "left", score, score / best);
   const roundRow = ({ number, outcome }) => ui.row("play", `Round ${number}`, outcome, `#round/${id}/${number}`);
   return ui.page(
     outcome(game.winners),
     "#history",
-    ui.list(game.scores.map(([name, score], seat) => standing(name, seat, null, score, score / best))),
-    game.totals.length > 0 && ui.section("The score by round", ui.list(chart(names, game.totals))),
+    ui.list(game.scores.map(scoreRow)),
+    !isOpen(id) && ui.button("Go back to this game", askToResume(id), { symbol: "undo" }),
+    game.totals.length > 0 && ui.section("The score by round", ui.list(chart(names, game.totals, game.arrivals))),
     game.rounds.length > 0 && ui.section("Step through a round", ui.list(game.rounds.map(roundRow))),
     h(
       ".pair",
@@ -106,7 +117,7 @@ export function roundScreen(id, number) {
     `Round ${number}`,
     `#game/${id}`,
     felt(frame, { marked: [frame.step.pile], quarterTurns: 0 }),
-    h(".list", { "aria-live": "polite" }, stepRow(frame.step, null, round.players.indexOf(frame.step.player))),
+    h(".list", { "aria-live": "polite" }, stepRow(frame.step, null, round.arrivals)),
     h(
       ".scrubber",
       ui.iconButton("left", "Step back", setting(cursor, { at: at - 1 }), { disabled: at === 0 }),

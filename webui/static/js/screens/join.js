@@ -4,8 +4,9 @@ import { h } from "../dom.js";
 import { reconnect } from "../link.js";
 import { button, confirm, entry, icon, iconButton, list, note, page, row, section } from "../parts/controls.js";
 import { attempt, forgetLoaded, load } from "../requests.js";
-import { closeSheet, go } from "../state.js";
+import { app, choose, closeSheet, go } from "../state.js";
 
+const JOINED_AT = { day: "numeric", month: "long", hour: "numeric", minute: "2-digit" };
 const typed = { text: "" };
 
 async function pair(code) {
@@ -36,6 +37,17 @@ export const joinScreen = (why) =>
     button("I held the button", () => pair("")),
   );
 
+export const removedNotice = () =>
+  app.mine.wasPaired &&
+  !app.view.paired &&
+  h(
+    ".notice.removed",
+    { role: "status" },
+    icon("phone"),
+    h("p", "This phone was removed from the table. It can watch the score, and needs the code to play."),
+    iconButton("close", "Dismiss", () => choose({ wasPaired: false })),
+  );
+
 const qrCode = (by, code) => h("img.qr", { src: `/ui/qr/${by}.svg?${code}`, alt: "A QR code that joins this table" });
 
 async function change(path, body) {
@@ -45,19 +57,19 @@ async function change(path, body) {
 }
 
 function phoneRow({ id, label, paired, me }) {
-  const since = new Date(paired * 1000).toLocaleDateString(undefined, { day: "numeric", month: "long" });
+  const since = new Date(paired * 1000).toLocaleString(undefined, JOINED_AT);
   const revoke = () => change("/ui/phones/revoke", { phone: id });
-  const ask = confirm(`Remove this ${label}?`, "It can still watch the score, but change nothing.", "Remove", revoke);
+  const ask = confirm(`Remove ${me ? "this phone" : label}?`, "It can still watch the score, but change nothing.", "Remove", revoke);
   return h(
     ".row",
     icon("phone"),
-    h("span.words", h("b", me ? "This phone" : label), h("small", `Joined ${since}`)),
+    h("span.words", h("b", me ? `This phone (${label})` : label), h("small", `Joined ${since}`)),
     iconButton("bin", `Remove ${me ? "this phone" : label}`, ask),
   );
 }
 
 export function phonesScreen() {
-  const joining = load("/ui/phones", "always");
+  const joining = load("/ui/phones", app.phoneChanges);
   const newCode = confirm(
     "Change the code?",
     "Every other phone will have to join again, and printed cards stop working.",
@@ -84,7 +96,7 @@ export function phonesScreen() {
 }
 
 export function cardScreen() {
-  const joining = load("/ui/phones", "always");
+  const joining = load("/ui/phones", app.phoneChanges);
   return page(
     "Join card",
     "#phones",

@@ -65,7 +65,7 @@ export function settingsScreen() {
 
 export function seatScreen() {
   const { game } = app.view;
-  const seats = game.players.map(({ name }) => [name, h("bdi", name)]);
+  const seats = game.players.map(({ name }) => [name, h("bdi.name", name)]);
   return page(
     "Where I sit",
     "#",

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import * as ui from "../parts/controls.js";
-import { optionEditor } from "../parts/options.js";
+import { lacksChips, NO_CHIPS, optionEditor } from "../parts/options.js";
 import { load, send } from "../requests.js";
 import { app, choose, closeSheet, go, openSheet, redraw, say, setting } from "../state.js";
 
@@ -42,10 +42,23 @@ function firstDraft(presets) {
 
 const dealer = () => (draft.players.includes(draft.dealer) ? draft.dealer : draft.players.at(-1));
 
+/** Equal for two spellings of one name, as `name_key` is for the table. */
+const nameKey = (name) => name.normalize("NFKC").toLowerCase().replace(/[‘’ʼ]/g, "'").replace(/\s+/g, " ");
+const isSeated = (name) => draft.players.some((other) => nameKey(other) === nameKey(name));
+
+/** Returns whether the name was seated. If it was not, the page has said why. */
 function seat(name) {
-  const taken = draft.players.some((other) => other.toLowerCase() === name.toLowerCase());
-  if (taken) return say(`There is a ${name} already. Add an initial.`);
-  setting(draft, { players: [...draft.players, name].filter(Boolean), text: "" })();
+  if (isSeated(name)) say(`There is a ${name} already. Add an initial, or clear the box.`);
+  else if (draft.players.length === MOST) say(`Only ${MOST} can play. Remove someone to seat ${name}, or clear the box.`);
+  else return draft.players.push(name) > 0;
+  return false;
+}
+
+function seatTyped() {
+  const name = draft.text.trim();
+  if (name && !seat(name)) return false;
+  setting(draft, { text: "" })();
+  return true;
 }
 
 function seatRow(name, position) {
@@ -55,8 +68,8 @@ function seatRow(name, position) {
   return h(
     ".row.seat",
     { key: name },
-    ui.avatar(name, position),
-    h("span.words", h("b", h("bdi", name))),
+    ui.avatar(name, []),
+    h("span.words", h("b.name", h("bdi", name))),
     ui.pressable(".dealer", setting(draft, { dealer: name }), deals, h("span.badge", "deals")),
     ui.iconButton("up", `Move ${name} up`, setting(draft, { players: movedUp }), { disabled: position === 0 }),
     ui.iconButton("close", `Remove ${name}`, setting(draft, { players: others })),
@@ -64,16 +77,16 @@ function seatRow(name, position) {
 }
 
 function seats(known) {
-  const offered = known.filter((name) => !draft.players.includes(name));
+  const offered = known.filter((name) => !isSeated(name));
   return ui.section(
     "Who is playing?",
     ui.note("In the order that you sit, clockwise."),
     draft.players.length > 0 && ui.list(draft.players.map(seatRow)),
-    draft.players.length < MOST && [
-      ui.entry("Add a name", draft, "Add", seat, { maxlength: 40, autocapitalize: "words" }),
+    (draft.players.length < MOST || draft.text) && [
+      ui.entry("Add a name", draft, "Add", seatTyped, { maxlength: 40, autocapitalize: "words" }),
       h(
         ".wrap",
-        offered.map((name) => ui.button(h("bdi", name), () => seat(name), { symbol: "plus" })),
+        offered.map((name) => ui.button(h("bdi.name", name), () => seat(name) && redraw(), { symbol: "plus" })),
       ),
     ],
   );
@@ -91,7 +104,11 @@ function ways(presets, chosen) {
   const pick = (way) => setting(draft, { preset: way.preset, options: optionsOf(way, presets) });
   const edit = () =>
     openSheet(() =>
-      ui.sheet("Our own rules", optionEditor(draft, presets), ui.button("Done", closeSheet, { look: "primary big" })),
+      ui.sheet(
+        "Our own rules",
+        optionEditor(draft, presets),
+        ui.button("Done", ui.unlessFaulty(closeSheet), { look: "primary big" }),
+      ),
     );
   return ui.section(
     "Which rules?",
@@ -103,8 +120,9 @@ function ways(presets, chosen) {
 }
 
 async function start(chosen) {
-  if (draft.text.trim()) seat(draft.text.trim());
+  if (!seatTyped()) return;
   if (draft.players.length < FEWEST) return say("Add at least two names first.");
+  if (lacksChips(draft.options)) return say(NO_CHIPS);
   const first = draft.players.indexOf(dealer()) + 1;
   const players = [...draft.players.slice(first), ...draft.players.slice(0, first)];
   if (!(await send("NewGame", { players, rules: draft.preset, options: draft.options }))) return redraw();

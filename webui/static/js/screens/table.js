@@ -103,7 +103,12 @@ function stage(game, controls) {
   const { status, simulated } = app.view.camera;
   if (controls && game.phase === "deal" && status !== "none" && !simulated) return aiming();
   const hints = game.turn && (app.mine.hints || app.view.gentle);
-  return felt(game, { alarm: app.view.alarm, fits: hints && game.fits, tap: controls && game.round > 0 && pileSheet });
+  return felt(game, {
+    alarm: app.view.alarm,
+    fits: hints && !game.must_draw && game.fits,
+    marked: hints && game.must_draw ? ["stock"] : [],
+    tap: controls && game.round > 0 && pileSheet,
+  });
 }
 
 function lastPlays({ recent }, controls) {

@@ -1,9 +1,10 @@
 // The three menus: put something right, other things that happen in a game, and the rest of the product.
 
+import { act, tell } from "../acting.js";
 import * as lines from "../lines.js";
 import { confirm, list, people, row, section, sheet } from "../parts/controls.js";
-import { send, sendAsSeen, tell, thenClose } from "../requests.js";
-import { app, openSheet } from "../state.js";
+import { send, thenClose } from "../requests.js";
+import { openSheet, shown } from "../state.js";
 import { pickPile } from "./correcting.js";
 import { pileSheet } from "./pile.js";
 import { askToLeave, askWho, callFoul, dealtIn, playerSheet, seatNewcomer } from "./players.js";
@@ -12,19 +13,11 @@ import { countStock, enterDeal, enterResult } from "./rounds.js";
 const MOST_PLAYERS = 6;
 const FEWEST_PLAYERS = 2;
 
-export function reopen() {
-  const dealtSince = app.view.game.phase === "playing";
-  confirm(
-    "Go back into that round?",
-    `Its score is withdrawn${dealtSince ? ", and so is the round dealt since" : ""}. Then check the cards in hand.`,
-    "Go back",
-    () => thenClose(sendAsSeen("Reopen")),
-  )();
-}
+const reopen = () => act("Reopen");
 
 export const fixMenu = () =>
   openSheet(() => {
-    const { turn, round } = app.view.game;
+    const { turn, round } = shown().game;
     return sheet(
       "Put something right",
       list(
@@ -60,14 +53,14 @@ export const pause = (paused) => thenClose(send("Pause", { paused }));
 
 export const moreMenu = () =>
   openSheet(() => {
-    const { game, paused } = app.view;
+    const { game, paused } = shown();
     return sheet(
       "At the table",
       game.turn && duringPlay(game),
       list(
         game.phase !== "over" && row("receipt", "Enter a round's result", "With no plays to tap", enterResult),
         row(paused ? "play" : "pause", paused ? "Play on" : "Pause", null, () => pause(!paused)),
-        game.players.length < MOST_PLAYERS && row("plus", "Someone joins", null, seatNewcomer),
+        game.players.length < MOST_PLAYERS && row("plus", "Someone joins", null, () => seatNewcomer()),
         game.players.length > FEWEST_PLAYERS &&
           row("minus", "Someone leaves", null, askWho("Who is leaving?", askToLeave)),
       ),
@@ -76,7 +69,7 @@ export const moreMenu = () =>
 
 export const mainMenu = () =>
   openSheet(() => {
-    const { game, paired, camera } = app.view;
+    const { game, paired, camera } = shown();
     const filmed = camera.status !== "none";
     return sheet(
       "Kings Referee",

@@ -1,22 +1,23 @@
 // What a tap on a pile offers: a play, a move, or a correction.
 
+import { replace, tell } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { cardName, index } from "../parts/cards.js";
 import { button, people, pressable, section, sheet } from "../parts/controls.js";
 import { pileName } from "../parts/felt.js";
 import { cardButton, picker } from "../parts/picker.js";
-import { load, replace, tell } from "../requests.js";
-import { app, openSheet } from "../state.js";
+import { load } from "../requests.js";
+import { openSheet, shown } from "../state.js";
 import { pickCard, pickPile, reread } from "./correcting.js";
 
 const MOST_SHOWN_LARGE = 4;
 
-const onTable = () => Object.values(app.view.game.piles).flat();
-const piles = () => app.view.game.piles;
+const onTable = () => Object.values(shown().game.piles).flat();
+const piles = () => shown().game.piles;
 
 function playCard(card, pile) {
-  const { drawer, turn } = app.view.game;
+  const { drawer, turn } = shown().game;
   const lay = (player) => tell(lines.play({ card, pile, drawn: player !== turn }));
   if (!card.startsWith("K") || !drawer || drawer === turn) return lay(turn);
   openSheet(() => sheet("Whose king is it?", h("p", `${drawer} may have just drawn it.`), people(lay, [drawer, turn])));
@@ -28,7 +29,7 @@ export function correctCard(pile, position) {
   const misread = cards[position];
   const others = cards.filter((_, at) => at !== position);
   const laid = (step) =>
-    step.round === app.view.game.round && [step.card, ...Object.values(step.piles ?? {})].includes(misread);
+    step.round === shown().game.round && [step.card, ...Object.values(step.piles ?? {})].includes(misread);
   openSheet(() => {
     const steps = load("/ui/steps");
     const candidates = misread && steps ? steps.filter(laid) : [];
@@ -51,7 +52,7 @@ export function correctCard(pile, position) {
 }
 
 function plays(pile) {
-  const fits = app.view.game.fits[pile];
+  const fits = shown().game.fits[pile];
   const play = (card) => playCard(card, pile);
   if (fits.length > MOST_SHOWN_LARGE) return picker(play, { taken: onTable() });
   return [
@@ -66,7 +67,7 @@ function moves(pile) {
     piles()[target].length ? ["Move onto", index(piles()[target].at(-1))] : `Move to ${target}`;
   return h(
     ".pair.filled",
-    app.view.game.moves[pile].map((target) => button(label(target), () => move(target))),
+    shown().game.moves[pile].map((target) => button(label(target), () => move(target))),
     button("Move the pile…", () => pickPile("Where did it go?", move, [pile])),
   );
 }
@@ -92,9 +93,10 @@ function contents(pile) {
 
 export const pileSheet = (pile) =>
   openSheet(() => {
-    const { turn } = app.view.game;
+    const { turn, must_draw: mustDraw } = shown().game;
     return sheet(
       turn ? `${turn} plays on ${pileName(pile)}` : `The ${pileName(pile)} pile`,
+      mustDraw && button(`${turn} draws first`, () => tell("draw"), { look: "primary" }),
       turn && [plays(pile), piles()[pile].length > 0 && moves(pile)],
       contents(pile),
     );

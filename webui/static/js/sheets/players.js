@@ -1,19 +1,25 @@
 // A player's turn, hand count and fouls; joining and leaving.
 
+import { tell } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { button, confirm, entry, list, people, pressable, row, section, segments, sheet } from "../parts/controls.js";
-import { tell } from "../requests.js";
-import { app, choose, go, openSheet, setting } from "../state.js";
+import { app, choose, go, openSheet, setting, shown } from "../state.js";
 
 const COUNTS_IN_A_ROW = 7;
 
-export const dealtIn = () => app.view.game.players.filter((player) => player.dealt_in).map(({ name }) => name);
+const everyone = () => [...shown().game.players, ...shown().game.gone];
+
+/** Those who play the latest round, or who saw it out before they left. */
+export const dealtIn = () =>
+  everyone()
+    .filter((player) => player.dealt_in)
+    .map(({ name }) => name);
 
 export const askWho = (title, pick, names) => () => openSheet(() => sheet(title, people(pick, names)));
 
 export function callFoul(name) {
-  const { options } = app.view.game;
+  const { options } = shown().game;
   const foul = (title, reason) =>
     row(
       "flag",
@@ -39,16 +45,16 @@ export const askToLeave = (name) =>
     tell(lines.leave(name)),
   )();
 
-export function seatNewcomer() {
-  const names = app.view.game.players.map(({ name }) => name);
-  const draft = { text: "", after: names.at(-1) };
+export function seatNewcomer(text = "") {
+  const names = shown().game.players.map(({ name }) => name);
+  const draft = { text, after: names.at(-1) };
   openSheet(() =>
     sheet(
       "Someone joins",
       h("p", "They are dealt in from the next round. Who will be on their right?"),
       segments(
         "On their right",
-        names.map((name) => [name, name]),
+        names.map((name) => [name, h("bdi.name", name)]),
         draft.after,
         (after) => setting(draft, { after })(),
       ),
@@ -75,8 +81,9 @@ function counts(name, held) {
 
 export const playerSheet = (name) =>
   openSheet(() => {
-    const { players, turn, round } = app.view.game;
-    const player = players.find((each) => each.name === name);
+    const { players, turn, round } = shown().game;
+    const player = everyone().find((each) => each.name === name);
+    const isHere = players.includes(player);
     const inRound = round > 0 && player?.dealt_in;
     return sheet(
       name,
@@ -88,8 +95,12 @@ export const playerSheet = (name) =>
       list(
         inRound && turn && row("cup", `${name} went out`, "No cards left", () => tell(lines.out(name))),
         inRound && row("flag", "Call a foul", null, () => callFoul(name)),
-        app.mine.seat !== name && row("person", "This is me", "Turns the table to face you", () => sitAs(name)),
-        row("minus", `${name} is leaving`, null, () => askToLeave(name)),
+        isHere &&
+          app.mine.seat !== name &&
+          row("person", "This is me", "Turns the table to face you", () => sitAs(name)),
+        isHere
+          ? row("minus", `${name} is leaving`, null, () => askToLeave(name))
+          : row("plus", `${name} is back`, "With the same score", () => seatNewcomer(name)),
       ),
     );
   });

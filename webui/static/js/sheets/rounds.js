@@ -1,12 +1,12 @@
 // The start and the end of a round, told by hand: the deal, leftover hands, a bare result.
 
+import { amend, tell } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
-import { button, list, note, people, plural, sheet, stepperRow } from "../parts/controls.js";
+import { button, confirm, list, note, people, plural, sheet, stepperRow, unlessFaulty } from "../parts/controls.js";
 import { PILES, SLOTS } from "../parts/felt.js";
 import { picker, tray } from "../parts/picker.js";
-import { send, tell, thenClose } from "../requests.js";
-import { app, closeSheet, openSheet, redraw } from "../state.js";
+import { closeSheet, openSheet, redraw, shown } from "../state.js";
 import { dealtIn } from "./players.js";
 
 const STALLS = PILES.filter((pile) => !SLOTS.includes(pile));
@@ -19,7 +19,7 @@ function toggleIn(cards, card) {
 
 export function enterDeal() {
   const cards = [];
-  const goesToStall = (card) => card.startsWith("K") && app.view.game.options.dealt_king === "stall";
+  const goesToStall = (card) => card.startsWith("K") && shown().game.options.dealt_king === "stall";
   const inSlots = () => cards.filter((card) => !goesToStall(card));
   const placed = (piles, dealt) => dealt.map((card, at) => [piles[at], card]);
   async function pick(card) {
@@ -39,14 +39,6 @@ export function enterDeal() {
   );
 }
 
-/** Adds lines at the end of a round, even if another has been dealt since. */
-export async function amend(round, ...added) {
-  if (round === app.view.game.round) return thenClose(send("Tell", { lines: added }));
-  for (const line of added) if (!(await send("Amend", { round, line }))) return false;
-  closeSheet();
-  return true;
-}
-
 /** Asks for each of these players' cards in turn, and tells the table only once it has them all. */
 export function showHands(receipt, names) {
   const accounts = receipt.accounts.filter(({ name }) => names.includes(name));
@@ -57,12 +49,12 @@ export function showHands(receipt, names) {
     const hand = hands[asking()];
     toggleIn(hand, card);
     if (asking() >= 0) return;
-    const shown = accounts.map(({ name }, at) => lines.show(name, hands[at]));
-    if (!(await amend(receipt.number, ...shown))) toggleIn(hand, card);
+    const told = accounts.map(({ name }, at) => lines.show(name, hands[at]));
+    if (!(await amend(receipt.number, ...told))) toggleIn(hand, card);
   }
   openSheet(() => {
     const at = asking() < 0 ? accounts.length - 1 : asking();
-    const { game } = app.view;
+    const { game } = shown();
     const onTable = receipt.number === game.round ? Object.values(game.piles).flat() : [];
     const held = receipt.accounts.flatMap(({ name, hand }) => (names.includes(name) ? [] : hand));
     return sheet(
@@ -79,29 +71,40 @@ function askPoints(title, points, save) {
       points.set(name, value);
       redraw();
     });
-  openSheet(() => sheet(title, list([...points].map(stepper)), button("Save the score", save, { look: "primary" })));
+  const saveButton = () => button("Save the score", unlessFaulty(save), { look: "primary" });
+  openSheet(() => sheet(title, list([...points].map(stepper)), saveButton()));
+}
+
+/** All zeros is what the sheet starts with, so it may be a slip. */
+function saveUnlessAllZero(points, save) {
+  if ([...points.values()].some(Boolean)) save();
+  else confirm("Nobody scores?", "Everyone gets 0 for this round.", "Yes, all 0", save)();
 }
 
 export function enterResult() {
-  const { phase, players, options } = app.view.game;
+  const { phase, players, options } = shown().game;
   const names = phase === "playing" || phase === "hands" ? dealtIn() : players.map(({ name }) => name);
   if (options.scoring === "wins") {
     const won = (name) => tell(lines.score("result", [[name, 1]]));
     return openSheet(() => sheet("Who won the round?", people(won, names)));
   }
   const points = new Map(names.map((name) => [name, 0]));
-  askPoints("This round's points", points, () => tell(lines.score("result", [...points])));
+  const save = () => tell(lines.score("result", [...points]));
+  askPoints("This round's points", points, () => saveUnlessAllZero(points, save));
 }
 
 export function changeResult(receipt) {
-  const points = new Map(receipt.accounts.map(({ name, points }) => [name, points]));
-  askPoints(`Points for round ${receipt.number}`, points, () =>
-    amend(receipt.number, lines.score("rescore", [...points])),
-  );
+  const scored = receipt.accounts.filter((account) => !account.left_early);
+  const points = new Map(scored.map(({ name, points }) => [name, points]));
+  askPoints(`Points for round ${receipt.number}`, points, () => {
+    if (scored.every((account) => account.points === points.get(account.name))) closeSheet();
+    else amend(receipt.number, lines.score("rescore", [...points]));
+  });
 }
 
 export function countStock() {
-  let count = app.view.game.stock;
+  let count = shown().game.stock;
+  const save = () => tell(lines.stock(count));
   const change = (value) => {
     count = value;
     redraw();
@@ -113,7 +116,7 @@ export function countStock() {
       h(
         ".pair",
         button("It is gone", () => tell(lines.stock(0))),
-        button("Save", () => tell(lines.stock(count)), { look: "primary" }),
+        button("Save", unlessFaulty(save), { look: "primary" }),
       ),
     ),
   );

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from hardware import watchdog
 from hardware.lights import Presses, open_panel
+from referee.session import old_summaries
 from referee.session.game_thread import GameThread
 from referee.session.session import Session
 from referee.session.web_table import LiveTable
@@ -40,6 +41,7 @@ class Referee:
             self.folder = parts.enter_context(closing(DataFolder(data)))
             self.folder.claim()
             store = self.store = parts.enter_context(closing(Store(self.folder)))
+            old_summaries.bring_up_to_date(store)
             self.wiring = kept_wiring(self.folder, unattended)
             presses = Presses(
                 end_turn=lambda: self._game_thread.post(lambda: self.table.press_end_turn()),

@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -149,6 +149,15 @@ class Store:
         """Each game's id, Unix time and summary. Newest first by id, whatever the clock did."""
         with self.database.lock:
             return [self._listed(row) for row in self.database.read(f"{HEADINGS} ORDER BY id DESC", decode=tuple)]
+
+    def summaries_of_version_1(self) -> dict[int, Summary]:
+        """By game id. They are told apart by having no list of the players who left."""
+        rows = self.database.read(f"""{HEADINGS} WHERE summary NOT LIKE '%"left":[%'""", decode=tuple)
+        return {game_id: summary for game_id, _, summary in map(self._listed, rows) if summary.scores}
+
+    def replace_summaries(self, summaries: Mapping[int, Summary]) -> None:
+        query = "UPDATE games SET summary = ?2, summary_checksum = checksum(id, ?2) WHERE id = ?1"
+        self.database.write(*((query, (game_id, _json(summary))) for game_id, summary in summaries.items()))
 
     def recall(self, name: str) -> str | None:
         """None too for what is damaged in both copies, since all that is remembered can be set again."""

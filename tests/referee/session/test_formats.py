@@ -81,3 +81,9 @@ def test_the_upgrade_does_not_pass_a_damaged_log_as_sound(first_release, switch_
         change_database(path, SPOIL_AN_ENTRY)
     with pytest.raises(Unavailable, match="damaged"):
         switch_on().table.record(2)
+
+
+def test_the_upgrade_gives_a_player_who_left_their_score_back(first_release, switch_on):
+    rig = switch_on()
+    assert rig.table.history()[1].scores == {"Ann": 12, "Bo": 7, "Cy": 30}
+    assert rig.referee.store.summaries_of_version_1() == {}

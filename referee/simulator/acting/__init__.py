@@ -1,1 +1,1 @@
-"""What the director writes a script with: the clock, the seats, and the ways in which cards and chips are handled."""
+"""What the players do: deal, lay, draw, pay, err and fidget."""

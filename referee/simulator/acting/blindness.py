@@ -1,10 +1,15 @@
 """Stretches in which play goes on and the camera cannot see it."""
 
-from referee.simulator.acting.stage import Stage
-from referee.simulator.acting.truth import Truth
+from collections.abc import Sequence
+
+from engine.actions import Move, Play
+from referee.simulator.acting import handling
 from referee.simulator.painter.scene import Pose
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Disturbance
+from referee.simulator.staging.hands import Hands
+from referee.simulator.staging.stage import Stage
+from referee.simulator.staging.truth import Truth
 
 ODDS = 0.2  # before each step of a turn, until it has happened
 PLAYS_UNSEEN = 2
@@ -17,25 +22,23 @@ SHOWN_AS = {Hazard.LONG_HIDING: Hazard.HIDDEN_TABLE, Hazard.FROZEN_STREAM: Hazar
 class Blindness:
     """Each kind happens once, and lasts until two cards have been laid, by one player or by two."""
 
-    def __init__(self, stage: Stage, truth: Truth) -> None:
-        self._stage, self._truth = stage, truth
+    def __init__(self, stage: Stage, truth: Truth, hands: Hands) -> None:
+        self._stage, self._truth, self._hands = stage, truth, hands
         self._to_come = list(SHOWN_AS)
-        self._start, self._bearing, self._plays = 0.0, 0.0, 0
+        self._start, self._bearing, self._laid_before = 0.0, 0.0, 0
         self.hazard: Hazard | None = None
 
     def perhaps_begin(self, player: str) -> None:
         stage = self._stage
         if not self.hazard and (hazard := next((kind for kind in self._to_come if stage.has(kind, ODDS)), None)):
             self._to_come.remove(hazard)
-            self.hazard, self._start, self._bearing, self._plays = hazard, stage.now, stage.seats[player], 0
+            self.hazard, self._start, self._bearing = hazard, stage.now, stage.seats[player]
+            self._laid_before = self._hands.cards_laid
             stage.wait(SHEET_SLIDES_SECONDS)
 
-    def count_play(self) -> None:
-        self._plays += 1
-
     def perhaps_end(self) -> None:
-        stage = self._stage
-        enough = self._plays >= PLAYS_UNSEEN or stage.now - self._start > LONGEST_SECONDS or not self._truth.game.turn
+        stage, plays = self._stage, self._hands.cards_laid - self._laid_before
+        enough = plays >= PLAYS_UNSEEN or stage.now - self._start > LONGEST_SECONDS or not self._truth.game.turn
         if not self.hazard or not enough:
             return
         stage.now = max(stage.now + SHEET_SLIDES_SECONDS, self._start + SHORTEST_SECONDS)
@@ -43,4 +46,17 @@ class Blindness:
         stage.moments.append((self._start, self.hazard, stage.now))
         self._truth.hide(self._start, stage.now)
         self.hazard = None
+        stage.wait(AFTER_SECONDS)
+
+    def hide(self, player: str, run: Sequence[Play | Move]) -> None:
+        """One player makes a run of plays under a newspaper."""
+        stage, start = self._stage, self._stage.now
+        stage.wait(SHEET_SLIDES_SECONDS)
+        for action in run:
+            reach = handling.act_out(self._stage, player, action)
+            self._truth.witness(action, reach)
+            self._hands.spend(player, action)
+        stage.wait(SHEET_SLIDES_SECONDS)
+        self._truth.hide(start, stage.now)
+        stage.disturbances.append(Disturbance(Hazard.HIDDEN_TABLE, start, stage.now, Pose(angle=stage.seats[player])))
         stage.wait(AFTER_SECONDS)

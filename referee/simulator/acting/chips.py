@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-from referee.simulator.acting.laying import scattered
-from referee.simulator.acting.stage import Stage, Visit
 from referee.simulator.painter.furniture import CHIP_COLOURS, CHIP_WIDTH
 from referee.simulator.painter.scene import Pose, Prop, Thing
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand, Reach, Tabletop
+from referee.simulator.staging.laying import scattered
+from referee.simulator.staging.stage import Stage, Visit
 
 PURSE_SCATTER, POT_SCATTER, POT_UNDER_SCATTER = 12.0, 14.0, 5.0  # millimetres
 POURED_GAP, POURED_CLEARANCE = CHIP_WIDTH + 1, 40.0

@@ -7,11 +7,11 @@ from engine import Card
 from engine.actions import Deal
 from engine.piles import PILES
 from engine.rules.round import HAND_SIZE
-from referee.simulator.acting.laying import faces_of, scattered, top_of
-from referee.simulator.acting.stage import FLICKING, Stage, Visit
 from referee.simulator.painter.scene import Face, Prop, Thing
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand, Reach, Tabletop
+from referee.simulator.staging.laying import faces_of, scattered, top_of
+from referee.simulator.staging.stage import FLICKING, Stage, Visit
 
 ONE_SWEEP_ODDS = 0.5
 SHUFFLE_SECONDS = 4.0

@@ -6,11 +6,11 @@ from functools import partial
 
 from engine import Card, Pile
 from engine.piles import PILES
-from referee.simulator.acting.laying import faces_of, knocked, lift, scattered, top_of, with_pile
-from referee.simulator.acting.stage import Stage, Visit
 from referee.simulator.painter.scene import Pose, Prop, Thing
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import INDEX_ENDS, Disturbance, Errand
+from referee.simulator.staging.laying import faces_of, knocked, lift, scattered, top_of, with_pile
+from referee.simulator.staging.stage import Stage, Visit
 
 ODDS_OF_ONE, MOST_ODDS = 0.09, 0.7  # before each step of a turn, for each hazard that is switched on
 KNOCK_SECONDS, KNOCK_STEPS = 0.3, 3

@@ -5,15 +5,21 @@ from dataclasses import replace
 
 from engine import Card, Pile
 from engine.actions import Move, Play
-from referee.simulator.acting.laying import faces_of, lift, with_pile
-from referee.simulator.acting.stage import Stage, Visit
 from referee.simulator.painter.scene import Face, Prop
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand, Reach, Tabletop
+from referee.simulator.staging.laying import faces_of, lift, with_pile
+from referee.simulator.staging.stage import Stage, Visit
 
 ASKEW_ODDS, PUSHED_ODDS, LINGER_ODDS, STUDIED_ODDS = 0.25, 0.4, 0.15, 0.5
 ASKEW_DEGREES, ASKEW_MILLIMETRES = (20.0, 45.0), 16.0
 LINGER_SECONDS, STUDY_SECONDS, DOUBT_SECONDS, ASKEW_SECONDS = (0.7, 1.3), (0.8, 2.0), (0.3, 1.5), (0.0, 1.2)
+
+
+def act_out(stage: Stage, player: str, action: Play | Move) -> Reach:
+    if isinstance(action, Play):
+        return play(stage, player, action)
+    return stage.reach(player, Errand.MOVE, stage.carry(action.source, action.target, _size(stage, action)))
 
 
 def play(stage: Stage, player: str, action: Play, lingers: bool = False) -> Reach:
@@ -58,7 +64,10 @@ def slide_under(stage: Stage, player: str, move: Move) -> Reach:
     return stage.reach(player, Errand.MOVE, [stage.pick_up(table, move.target, len(cards)), replace(under, linger=0.4)])
 
 
-def take_back(stage: Stage, player: str, action: Play) -> Reach:
+def take_back(stage: Stage, player: str, action: Play | Move, count: int) -> Reach:
+    """`count` is how many cards were laid."""
+    if isinstance(action, Move):
+        return stage.reach(player, Errand.TAKE_BACK, stage.carry(action.target, action.source, count))
     table, pile = stage.table, action.pile
     visit = stage.pick_up(table, pile, 1)
     if action.under:
@@ -96,6 +105,11 @@ def _drop_askew(stage: Stage, player: str, pile: Pile, straight: Visit) -> Reach
     fixed = stage.reach(player, Errand.TIDY, [stage.pick_up(crooked, pile, 1), replace(straight, pushed=True)])
     stage.moments.append((fixed.start, Hazard.ASKEW, fixed.end))
     return dropped
+
+
+def _size(stage: Stage, move: Move) -> int:
+    faces = faces_of(stage.table.piles[move.source])
+    return len(faces) - (faces.index(move.lowest) if move.lowest else 0)
 
 
 def _face(action: Play) -> Face:

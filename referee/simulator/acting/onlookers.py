@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from engine import Card, Pile
 from engine.piles import PILES, STALLS
-from referee.simulator.acting.laying import top_of
-from referee.simulator.acting.stage import Stage, Visit
 from referee.simulator.painter.scene import Fan
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand
+from referee.simulator.staging.laying import top_of
+from referee.simulator.staging.stage import Stage, Visit
 
 ODDS = {Hazard.POINTING: 0.08, Hazard.RESTING_ARMS: 0.08, Hazard.CARDS_BY_STALL: 0.14}  # before each step of a turn
 POINT_SECONDS, REST_SECONDS, HOLD_OUT_SECONDS = (0.3, 0.8), (1.0, 3.0), (2.5, 6.0)

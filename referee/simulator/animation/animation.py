@@ -49,12 +49,12 @@ class Animation:
         if table is not self._still[0]:
             self._still = (table, self._things_on(table))
         moving = [motion for motion in self._reaching if motion.reach.start <= t < motion.reach.end]
-        sitting = (thing for motion in self._sitting for thing in motion.things(t, moving))
+        sitting = tuple(hand for motion in self._sitting for hand in motion.hands(t, moving))
         arms = (thing for motion in moving for thing in motion.things(t))
         exposure, warmth = self._webcam.settings(t) if self._webcam else (1.0, 0.0)
         if Hazard.PULSING_LIGHT in self._script.scenario.hazards:
             exposure *= 1 + PULSE_SWING * math.sin(math.tau * t / PULSE_SECONDS)
-        scene = Scene(self._still[1], (*sitting, *arms), exposure=exposure, warmth=warmth)
+        scene = Scene(self._still[1], tuple(arms), sitting, exposure=exposure, warmth=warmth)
         for disturbance in self._script.disturbances:
             if disturbance.start <= t:
                 scene = self._disturbed(scene, disturbance, t)

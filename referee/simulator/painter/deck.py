@@ -81,8 +81,8 @@ class PaintedDeck:
         columns, rows = (int((side / 2 - 1) / pitch - 0.5) for side in (width, height))
         for x in (column * pitch for column in range(-columns, columns + 1)):
             for y in (row * pitch for row in range(-rows, rows + 1)):
-                arm = pitch / 2
-                sketch.line([(x - arm, y), (x, y - arm), (x + arm, y), (x, y + arm), (x - arm, y)], pale, 0.45)
+                half = pitch / 2
+                sketch.line([(x - half, y), (x, y - half), (x + half, y), (x, y + half), (x - half, y)], pale, 0.45)
         sketch.oval((0, 0), 27, 27, pale)
         sketch.oval((0, 0), 25, 25, self._back)
         sketch.polygon([(-7, 5), (-8.5, -4), (-3.5, 0), (0, -7), (3.5, 0), (8.5, -4), (7, 5)], GOLD)

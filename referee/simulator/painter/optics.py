@@ -32,8 +32,8 @@ def light_map(lens: Lens, seed: int, lamp: bool) -> np.ndarray:
     chance = Random(f"light {seed}")
     x, y = np.meshgrid(*(np.linspace(-1, 1, steps) for steps in LIGHT_GRID))
 
-    def pool(reach: float) -> np.ndarray:
-        return np.exp(-((x - chance.uniform(-reach, reach)) ** 2 + (y - chance.uniform(-reach, reach)) ** 2 / 2))
+    def pool(spread: float) -> np.ndarray:
+        return np.exp(-((x - chance.uniform(-spread, spread)) ** 2 + (y - chance.uniform(-spread, spread)) ** 2 / 2))
 
     warmth = chance.uniform(-0.02, 0.05)
     light = (0.7 + 0.26 * pool(0.3))[..., None] * (1 - warmth, 1, 1 + warmth)

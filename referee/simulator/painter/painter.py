@@ -1,7 +1,7 @@
 """Scenes to pictures. The still table is kept between frames, so a frame costs one pass plus what moves."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -13,12 +13,12 @@ from referee.simulator.painter.furniture import TILE_WIDTH
 from referee.simulator.painter.optics import FULL_LIGHT, light_map, matrix_of, projection
 from referee.simulator.painter.scene import Lens, Pose, Scene, Thing
 from referee.simulator.painter.sketch import Sprite
-from referee.simulator.painter.stamping import Box, Patch, box_of, patches_of, shift, stamp
+from referee.simulator.painter.stamping import Box, Patch, box_round, flattened, patches_of, shift, stamp
 
 NOISE_LEVELS = 6
 NOISE_SLACK = 64  # each frame takes its noise from another corner of one slightly larger sheet
 MOST_SWAY = 18.0  # millimetres
-SWAYING_THINGS_KEPT = 128
+PATCHES_KEPT = 512
 TINT_ROWS = 48  # a band that stays in the processor's cache
 
 
@@ -44,8 +44,11 @@ class Painter:
             self._repaint(scene.still, self._changed_box(scene.still))
         self._shown = scene
         picture = self._still.copy()
+        for group in scene.swaying:
+            across, down = (round(part * self._lens.height / self._lens.span) for part in group.shift)
+            stamp(picture, self._kept(group.things), across, down)
         for thing in scene.moving:
-            self._stamp(picture, thing, self._whole)
+            stamp(picture, self._patches(thing, self._whole))
         if blur := round(scene.blur * self._lens.height / self._lens.span):
             cv2.blur(picture, (2 * blur + 1,) * 2, picture)
         self._develop(picture, scene.exposure, scene.warmth)
@@ -56,8 +59,7 @@ class Painter:
         self._projection = projection(self._lens, scene.jolt)
         light, margin = light_map(self._lens, self._seed, scene.lamp), self._margin
         self._light = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
-        wider = (-margin, -margin, self._lens.width + margin, self._lens.height + margin)
-        self._swaying_patches = lru_cache(SWAYING_THINGS_KEPT)(partial(self._patches, within=wider))
+        self._kept = lru_cache(PATCHES_KEPT)(self._flattened)
         tile = self._art.tabletop
         to_table = matrix_of(Pose(-TILE_WIDTH / 2, -TILE_WIDTH / 2), TILE_WIDTH / tile.shape[1])
         bare = cv2.warpPerspective(tile, self._projection @ to_table, self._whole[2:], borderMode=cv2.BORDER_REFLECT)
@@ -67,16 +69,15 @@ class Painter:
 
     def _changed_box(self, still: tuple[Thing, ...]) -> Box:
         changed = set(still) ^ set(self._shown.still)
-        if not changed:  # the same things in another order
-            return self._whole
-        boxes = np.array([self._box(thing) for thing in changed])
-        return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+        # With nothing changed, these are the same things in another order.
+        return box_round([patch for thing in changed or still for patch in self._kept((thing,))], self._whole)
 
     def _repaint(self, still: tuple[Thing, ...], box: Box) -> None:
         left, top, right, bottom = box
-        self._still[top:bottom, left:right] = self._bare[top:bottom, left:right]
+        area = self._still[top:bottom, left:right]
+        area[:] = self._bare[top:bottom, left:right]
         for thing in still:
-            self._stamp(self._still, thing, box)
+            stamp(area, self._kept((thing,)), -left, -top)
 
     def _placed(self, thing: Thing, sprite: Sprite) -> np.ndarray:
         """The homography from a sprite to the picture."""
@@ -84,16 +85,10 @@ class Painter:
         to_table = matrix_of(thing.pose, thing.zoom / sprite.density) @ flip @ shift(*(-at for at in sprite.anchor))
         return self._projection @ to_table
 
-    def _box(self, thing: Thing) -> Box:
-        sprite = self._art.sprite(thing.face, thing.variant)
-        return box_of(self._placed(thing, sprite), sprite.pixels, self._whole)
-
-    def _stamp(self, picture: np.ndarray, thing: Thing, within: Box) -> None:
-        if thing.sway is None:
-            stamp(picture, self._patches(thing, within))
-        else:
-            across, down = (round(part * self._lens.height / self._lens.span) for part in thing.sway)
-            stamp(picture, self._swaying_patches(replace(thing, sway=None)), across, down)
+    def _flattened(self, things: tuple[Thing, ...]) -> list[Patch]:
+        """Several things as one patch, with what lies just outside the picture and could sway into it."""
+        wider = (-self._margin, -self._margin, self._lens.width + self._margin, self._lens.height + self._margin)
+        return flattened([patch for thing in things for patch in self._patches(thing, wider)], wider)
 
     def _patches(self, thing: Thing, within: Box) -> list[Patch]:
         """Its shadow, if it throws one, and then itself."""

@@ -88,7 +88,14 @@ class Thing:
     mirrored: bool = False  # a left hand
     streak: Shift = (0.0, 0.0)  # how far it travels while the shutter is open
     shadow: Shift | None = None  # where its shadow falls, from straight below it
-    sway: Shift | None = None  # off its pose; far cheaper to paint than a new pose in every frame
+
+
+@dataclass(frozen=True, slots=True)
+class Swaying:
+    """Things that move together and stay near their poses, which is far cheaper to paint than new poses."""
+
+    things: tuple[Thing, ...]
+    shift: Shift
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +113,7 @@ class Scene:
 
     still: tuple[Thing, ...] = ()
     moving: tuple[Thing, ...] = ()
+    swaying: tuple[Swaying, ...] = ()  # between the still and the moving
     jolt: Pose = Pose()  # how far knocks have shifted the picture
     lamp: bool = False
     exposure: float = 1.0

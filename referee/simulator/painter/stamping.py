@@ -54,8 +54,26 @@ def shift(x: float, y: float) -> np.ndarray:
     return matrix_of(Pose(x, y))
 
 
-def box_of(placing: np.ndarray, pixels: np.ndarray, within: Box) -> Box:
-    return _clipped(_outline(placing, pixels), within)
+def flattened(patches: list[Patch], within: Box) -> list[Patch]:
+    """One patch, or none, that does what all of these do in turn."""
+    if not patches:
+        return []
+    left, top, right, bottom = box_round(patches, within)
+    colour = np.zeros((bottom - top, right - left, 3), np.uint8)
+    clear = np.full_like(colour, 255)
+    stamp(colour, patches, -left, -top)
+    stamp(clear, [patch._replace(colour=None) for patch in patches], -left, -top)
+    return [Patch(left, top, clear, colour)]
+
+
+def box_round(patches: list[Patch], within: Box) -> Box:
+    corners = [
+        corner
+        for left, top, clear, _ in patches
+        for corner in ((left, top), (left + clear.shape[1] - 1, top + clear.shape[0] - 1))
+    ]
+    left, top, right, bottom = _clipped(np.array(corners, np.int32).reshape(-1, 2), within)
+    return left, top, max(left, right), max(top, bottom)
 
 
 def _outline(placing: np.ndarray, pixels: np.ndarray) -> np.ndarray:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from engine import Pile
-from referee.simulator.acting.laying import Laying, faces_of, lift, top_of, with_pile
-from referee.simulator.acting.seating import Seating
 from referee.simulator.painter.scene import Face, Pose
 from referee.simulator.scenario import Hazard, Scenario
 from referee.simulator.script import Disturbance, Errand, Place, Reach, Stop, Tabletop
+from referee.simulator.staging.laying import Laying, faces_of, lift, top_of, with_pile
+from referee.simulator.staging.seating import Seating
 
 Seconds = tuple[float, float]  # the shortest and the longest
 

@@ -6,6 +6,7 @@ from typing import Any
 from engine import Game, Log, Rules
 from engine.actions import Action
 from referee.simulator.scenario import Hazard
+from referee.simulator.script import Reach
 
 Event = dict[str, Any]
 
@@ -41,10 +42,9 @@ class Truth:
         self._times[self.log.steps[-1].id] = {name: round(t, 2) for name, t in times.items()}
         self._times[self.log.steps[-1].id] |= dict.fromkeys(marks, True)
 
-    def reveal(self, count: int, t: float) -> None:
-        """The last `count` actions were hidden until `t`."""
-        for step in self.log.steps[-count:]:
-            self._times[step.id]["t"] = round(t, 2)
+    def witness(self, action: Action, reach: Reach, marks: Sequence[str] = ()) -> None:
+        """An action done at a reach's last stop."""
+        self.add(action, marks, down=reach.stops[-1].down, t=reach.end)
 
     def hide(self, start: float, end: float) -> None:
         """What was done between these times could not be seen until the second."""

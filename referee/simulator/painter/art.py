@@ -16,7 +16,7 @@ from referee.simulator.painter.sketch import Sprite
 
 CARD_SHARPNESS = 1.3  # cards are kept a little finer than the picture, since turning them softens them
 PLAIN_DENSITY = 1.5  # pixels a millimetre: enough for anything that carries no print
-STREAKS = (0.0, 2.0, 5.0, 10.0, 20.0)  # millimetres; the nearest is used, so that few sprites are needed
+STREAKS = (0.0, 3.0, 8.0, 18.0)  # millimetres; the nearest is used, so that few sprites are needed
 SHADOW_SOFTNESS, SHADOW_STRENGTH = 8.0, 0.38
 SPRITES_KEPT = 256
 

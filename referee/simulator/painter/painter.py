@@ -101,7 +101,7 @@ class Painter:
         return [
             patch
             for layer, sprite in layers
-            for patch in patches_of(sprite.pixels, self._placed(layer, sprite), within, self._light, self._margin)
+            for patch in patches_of(sprite, self._placed(layer, sprite), within, self._light, self._margin)
         ]
 
     def _develop(self, picture: np.ndarray, exposure: float, warmth: float) -> None:

@@ -20,6 +20,7 @@ class Sprite:
     pixels: np.ndarray  # blue, green and red premultiplied by alpha, then alpha
     density: float  # pixels a millimetre
     anchor: Point  # the pixel that a pose places
+    is_soft: bool = False  # blurred enough to be turned with no interpolation
 
     def with_shadow(self, softness: float, strength: float) -> "Sprite":
         """Bake in the shade of a diffuse light overhead, which looks the same however the sprite is turned."""
@@ -34,7 +35,7 @@ class Sprite:
         """As it looks when it moves that far, along its own axes, while the shutter is open."""
         x, y = (round(length * self.density / 2) for length in (across, along))
         pixels = cv2.blur(cv2.copyMakeBorder(self.pixels, y, y, x, x, cv2.BORDER_CONSTANT), (2 * x + 1, 2 * y + 1))
-        return Sprite(pixels, self.density, (self.anchor[0] + x, self.anchor[1] + y))
+        return Sprite(pixels, self.density, (self.anchor[0] + x, self.anchor[1] + y), is_soft=True)
 
     def silhouette(self, softness: float, strength: float) -> "Sprite":
         """Its soft shadow, as alpha alone."""
@@ -42,7 +43,7 @@ class Sprite:
         margin = round(2 * sigma)
         alpha = cv2.convertScaleAbs(np.pad(self.pixels[..., 3], margin), alpha=strength)
         soft = cv2.stackBlur(alpha, (2 * margin + 1,) * 2)
-        return Sprite(soft, self.density, (self.anchor[0] + margin, self.anchor[1] + margin))
+        return Sprite(soft, self.density, (self.anchor[0] + margin, self.anchor[1] + margin), is_soft=True)
 
     def cropped(self, length: float) -> "Sprite":
         """Only as far as `length` below the anchor, and no wider than it need be."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.simulator.painter.optics import FULL_LIGHT, matrix_of
 from referee.simulator.painter.scene import Pose
+from referee.simulator.painter.sketch import Sprite
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -20,12 +21,16 @@ class Patch(NamedTuple):
     colour: np.ndarray | None  # a shadow has none
 
 
-def patches_of(pixels: np.ndarray, placing: np.ndarray, within: Box, light: np.ndarray, margin: int) -> list[Patch]:
+def patches_of(sprite: Sprite, placing: np.ndarray, within: Box, light: np.ndarray, margin: int) -> list[Patch]:
     """`placing` takes the sprite to the picture. `light` covers the picture and `margin` pixels all round it."""
-    patches, slanted = [], placing[2, :2].any()
+    patches, pixels, slanted = [], sprite.pixels, placing[2, :2].any()
+    sampling = cv2.INTER_NEAREST if sprite.is_soft else cv2.INTER_LINEAR
     for left, top, right, bottom in _strips(placing, pixels, within):
         to_strip, size = shift(-left, -top) @ placing, (right - left, bottom - top)
-        warped = cv2.warpPerspective(pixels, to_strip, size) if slanted else cv2.warpAffine(pixels, to_strip[:2], size)
+        if slanted:
+            warped = cv2.warpPerspective(pixels, to_strip, size, flags=sampling)
+        else:
+            warped = cv2.warpAffine(pixels, to_strip[:2], size, flags=sampling)
         alpha = warped if warped.ndim == 2 else cv2.extractChannel(warped, 3)
         x, y, width, height = cv2.boundingRect(alpha)
         if not width:
@@ -76,7 +81,7 @@ def box_round(patches: list[Patch], within: Box) -> Box:
     return left, top, max(left, right), max(top, bottom)
 
 
-def _outline(placing: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+def outline_of(placing: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     height, width = pixels.shape[:2]
     corners = np.array([[(-1, -1), (width, -1), (width, height), (-1, height)]], np.float32)
     return cv2.perspectiveTransform(corners, placing)[0]
@@ -89,7 +94,7 @@ def _clipped(points: np.ndarray, within: Box) -> Box:
 
 def _strips(placing: np.ndarray, pixels: np.ndarray, within: Box) -> list[Box]:
     """Boxes, one under another, that cover the part of a sprite that is `within`."""
-    outline = _outline(placing, pixels)
+    outline = outline_of(placing, pixels)
     left, top, right, bottom = _clipped(outline, within)
     if left >= right or top >= bottom:
         return []

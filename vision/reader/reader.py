@@ -11,10 +11,11 @@ from engine.cards import RANKS, Card
 from vision.reader import outputs
 from vision.reader.adapter import Adapter
 from vision.reader.bodies import Body, gather, like_size
-from vision.reader.classify import Classified, examine, sigmoid
+from vision.reader.classify import NEUTRAL_HEAT, Classified, examine, sigmoid
 from vision.reader.decks import LearnedDeck
 from vision.reader.index import Index
 from vision.reader.piles import once_each, stack
+from vision.reader.pose import Pose
 from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
 from vision.reader.search import Pyramid, search
 
@@ -53,6 +54,11 @@ class Reader:
         indices = [interpret(opinion) for opinion in self.classify(Pyramid(image), length)]
         return distinct([index for index in indices if index.confidence > PLAUSIBLE])
 
+    def indices_at(self, image: np.ndarray, poses: Sequence[Pose]) -> list[Index]:
+        """What shows where indices lay before. It needs no search, so it is far quicker than `indices`."""
+        opinions = examine(self._classifier, Pyramid(image), [(NEUTRAL_HEAT, pose) for pose in poses])
+        return [interpret(opinion) for opinion in self._adapted(opinions)]
+
     def read(self, image: np.ndarray, length: float | None = None) -> Reading:
         return conclude(self.indices(image, length))
 
@@ -62,7 +68,9 @@ class Reader:
             for zoom in pyramid.zooms(length)
             for heat, pose in search(self._finder, pyramid.at(zoom))
         ]
-        opinions = examine(self._classifier, pyramid, proposals)
+        return self._adapted(examine(self._classifier, pyramid, proposals))
+
+    def _adapted(self, opinions: list[Classified]) -> list[Classified]:
         if adapt := self._adapter:
             return [replace(opinion, answers=adapt(opinion.answers, opinion.embedding)) for opinion in opinions]
         return opinions

@@ -51,13 +51,11 @@ class SharedPicture:
             self._memory = mmap.mmap(self.handle, LARGEST_PICTURE_BYTES)
 
     def put(self, image: Image) -> None:
-        if image.size > LARGEST_PICTURE_BYTES:
-            raise CameraError("The camera's pictures are larger than 8K. Set it to 1080p.")
-        np.copyto(self._view(image.shape), image)
+        np.copyto(self.view(image.shape), image)  # costs nothing if it is there already
 
     def take(self, shape: tuple[int, ...]) -> Image:
         """A copy, so that the referee may keep it for as long as it likes."""
-        return self._view(shape).copy()
+        return self.view(shape).copy()
 
     def close(self) -> None:
         self._memory.close()
@@ -65,7 +63,9 @@ class SharedPicture:
             os.close(descriptor)
         self.descriptors = ()
 
-    def _view(self, shape: tuple[int, ...]) -> Image:
+    def view(self, shape: tuple[int, ...]) -> Image:
+        if math.prod(shape) > LARGEST_PICTURE_BYTES:
+            raise CameraError("The camera's pictures are larger than 8K. Set it to 1080p.")
         return np.frombuffer(self._memory, np.uint8, math.prod(shape)).reshape(shape)
 
 

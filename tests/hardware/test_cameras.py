@@ -190,5 +190,5 @@ def test_a_webcam_decodes_only_wanted_frames_until_it_is_unplugged(webcam, monke
     camera = opencv.open_usb(2, 50)
     with pytest.raises(CameraError, match="Check its cable"):
         while True:
-            camera.read()
+            camera.read(lambda _: numbered(0))
     assert webcam.retrieve.call_count in (10, 11)

@@ -69,7 +69,7 @@ def test_it_starts_in_the_full_view_without_flicker(device, mains_hz, period):
     assert asked["main"] == {"format": "RGB888", "size": (2304, 1296)}
     assert asked["sensor"]["output_size"] == (2304, 1296)
     assert (controls_set(device)["ExposureTime"], controls_set(device)["LensPosition"]) == (2 * period, 1.5)
-    assert camera.read().image.shape == (72, 128, 3)
+    assert camera.read(lambda _: None).image.shape == (72, 128, 3)
     camera.close()
     device.close.assert_called_once()
 
@@ -80,7 +80,7 @@ def test_a_module_2_is_locked_and_never_asked_to_focus(device, clock, monkeypatc
     device.capture_arrays.return_value[0][0][:, ::12] = 0  # print, so that it takes the picture for cards
     camera = PiCamera(50, 10)
     for _ in range(60):
-        camera.read()
+        camera.read(lambda _: None)
         clock.sleep(0.1)
     assert set(controls_set(device)) == set(EXPOSURE_CONTROLS)
 
@@ -89,7 +89,7 @@ def test_a_loose_cable_does_not_block_for_ever(device, picamera2):
     camera = PiCamera(50, 10)
     device.capture_arrays.side_effect = picamera2.TimeoutError
     with pytest.raises(CameraError, match="ribbon cable"):
-        camera.read()
+        camera.read(lambda _: None)
     assert device.capture_arrays.call_args.kwargs["wait"] < 3
     device.cancel_all_and_flush.assert_called_once()
 

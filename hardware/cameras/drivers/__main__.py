@@ -10,10 +10,11 @@ from typing import IO
 
 import msgspec
 
+from hardware.cameras.drivers import Driver
 from hardware.cameras.drivers.pi import PiCamera, has_pi_camera
 from hardware.cameras.exchange import Answer, Order, SharedPicture
 from hardware.cameras.sources import Kind
-from hardware.frames import Camera, CameraError
+from hardware.frames import CameraError, Image
 
 CLOSING_SECONDS = 0.7
 
@@ -33,7 +34,7 @@ class Requests:
         os._exit(0)  # the main thread is stuck in a driver
 
 
-def open_device(order: Order) -> Camera:
+def open_device(order: Order) -> Driver:
     source = order.source
     if source.kind is Kind.PI or (source.kind is Kind.AUTO and has_pi_camera()):
         return PiCamera(order.mains_hz, order.frames_per_second)
@@ -48,10 +49,15 @@ def open_device(order: Order) -> Camera:
     raise CameraError("No camera was found. Plug one in, or use --camera none to keep score by hand.")
 
 
-def send_frames(camera: Camera, picture: SharedPicture, requests: Requests, answers: IO[bytes]) -> None:
+def send_frames(camera: Driver, picture: SharedPicture, requests: Requests, answers: IO[bytes]) -> None:
     """Read all the time, wanted or not, so that no stale picture waits in the driver's queue."""
-    while not requests.ended.is_set() and (frame := camera.read()):
-        if requests.wanted.is_set():
+
+    def room(shape: tuple[int, ...]) -> Image | None:
+        return picture.view(shape) if requests.wanted.is_set() else None
+
+    while not requests.ended.is_set():
+        frame = camera.read(room)
+        if frame and requests.wanted.is_set():
             requests.wanted.clear()
             picture.put(frame.image)
             try:

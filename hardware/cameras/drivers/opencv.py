@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 
+from hardware.cameras.drivers import Room
 from hardware.cameras.drivers.webcam_controls import WebcamControls
 from hardware.cameras.paced import Throttle
 from hardware.cameras.sources import Kind, Source
@@ -27,16 +28,23 @@ class OpenCvCamera:
         self._capture, self._source, self._controls = capture, source, controls
         self._throttle = Throttle()
 
-    def read(self) -> Frame:
+    def read(self, room: Room) -> Frame | None:
         while self._capture.grab():
             if self._throttle.wants(t := time.monotonic()):
-                converted, image = self._capture.retrieve()
-                if converted:
-                    frame = Frame(image, t)
-                    if self._controls:
-                        self._controls.adjust(frame)
-                    return frame
+                return self._decode(room, t)
         raise CameraError(self._source.silence)
+
+    def _decode(self, room: Room, t: float) -> Frame | None:
+        height, width = (int(self._capture.get(side)) for side in (cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FRAME_WIDTH))
+        if (memory := room((height, width, 3))) is None:
+            return None
+        decoded, image = self._capture.retrieve(memory)  # it takes other memory if the shape was wrong
+        if not decoded:
+            return None
+        frame = Frame(image, t)
+        if self._controls:
+            self._controls.adjust(frame)
+        return frame
 
     def close(self) -> None:
         if self._controls:

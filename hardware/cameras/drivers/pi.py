@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from hardware.cameras.drivers import Room
 from hardware.cameras.drivers.pi_controls import Controls, PiControls
 from hardware.cameras.sources import Kind, Source
 from hardware.frames import CameraError, Frame
@@ -32,7 +33,7 @@ class PiCamera:
         self._set(self._controls.at_start())
         self._camera.start()
 
-    def read(self) -> Frame:
+    def read(self, room: Room) -> Frame:
         try:
             (image,), metadata = self._camera.capture_arrays(["main"], wait=CAPTURE_WAIT_SECONDS)
         except TimeoutError:

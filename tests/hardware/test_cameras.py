@@ -8,6 +8,7 @@ from contextlib import closing
 from unittest.mock import MagicMock, call
 
 import cv2
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -192,3 +193,9 @@ def test_a_webcam_decodes_only_wanted_frames_until_it_is_unplugged(webcam, monke
         while True:
             camera.read(lambda _: numbered(0))
     assert webcam.retrieve.call_count in (10, 11)
+
+
+def test_a_webcam_with_uncompressed_colour_gives_pictures_and_not_one_long_row(webcam):
+    webcam.get.side_effect = {cv2.CAP_PROP_FRAME_HEIGHT: HEIGHT, cv2.CAP_PROP_FRAME_WIDTH: WIDTH}.get
+    webcam.retrieve.return_value = (True, numbered(7).reshape(1, -1))
+    assert number_in(opencv.open_usb(2, 50).read(lambda shape: np.empty(shape, np.uint8)).image) == 7

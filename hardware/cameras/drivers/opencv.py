@@ -41,6 +41,8 @@ class OpenCvCamera:
         decoded, image = self._capture.retrieve(memory)  # it takes other memory if the shape was wrong
         if not decoded:
             return None
+        if image.ndim < memory.ndim:  # OpenCV 4.11 gives a V4L2 camera's uncompressed BGR as one long row
+            image = image.reshape(memory.shape)
         frame = Frame(image, t)
         if self._controls:
             self._controls.adjust(frame)

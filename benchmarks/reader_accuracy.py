@@ -12,7 +12,8 @@ from pathlib import Path
 import click
 import cv2
 import numpy as np
-from reader_material import Label, RealDeck, darkened, labels, last_frame, photos, real_decks
+from reader_material import Label, RealDeck, darkened, labels, last_frame, photos, real_decks, table_photos
+from reader_scenes import Laid, Table, bent, make_black, piled
 
 from engine.cards import DECK, Card, Suit
 from vision.reader import LearnedDeck, Reader, Reading, propose
@@ -38,6 +39,37 @@ def tally(readings: Iterable[tuple[Label, Reading]]) -> Figures:
 def dark(shared: Path, reader: Reader, every: int) -> Figures:
     random = np.random.default_rng(0)
     return tally((label, reader.read(darkened(image, random))) for label, image in photos(shared, "overhead", every))
+
+
+def mirrored(shared: Path, reader: Reader, every: int) -> Figures:
+    return tally((label, reader.read(cv2.flip(image, 1))) for label, image in photos(shared, "overhead", every))
+
+
+def _composited(
+    shared: Path, reader: Reader, lay: Callable[[Table, np.random.Generator], Laid], count: int, black: bool = False
+) -> Figures:
+    """So many scenes of each real deck."""
+    random, tables, readings = np.random.default_rng(0), table_photos(shared), []
+    for deck in real_decks(shared, reader):
+        if black:
+            make_black(deck, random)
+        for number in range(count):
+            scene = lay(Table(tables[number % len(tables)], deck, random), random)
+            label = {"file": f"{deck.name} {number}", "cards": list(map(str, scene.cards))}
+            readings.append((label, reader.read(scene.image)))
+    return tally(readings)
+
+
+def piles(shared: Path, reader: Reader, every: int) -> Figures:
+    return _composited(shared, reader, piled, 120 // every)
+
+
+def held(shared: Path, reader: Reader, every: int) -> Figures:
+    return _composited(shared, reader, bent, 60 // every)
+
+
+def black(shared: Path, reader: Reader, every: int) -> Figures:
+    return _composited(shared, reader, piled, 30 // every, black=True)
 
 
 def corners(shared: Path, reader: Reader, every: int) -> Figures:
@@ -119,7 +151,7 @@ def _reads(reader: Reader, picture: np.ndarray, card: Card) -> int:
 
 
 TRIALS: dict[str, Callable[[Path, Reader, int], Figures]] = {
-    trial.__name__: trial for trial in (dark, corners, clips, reliability, learning)
+    trial.__name__: trial for trial in (dark, mirrored, piles, held, black, corners, clips, reliability, learning)
 }
 
 

@@ -30,6 +30,10 @@ def photos(shared: Path, tag: str, every: int = 1) -> Iterator[tuple[Label, np.n
         yield label, load_photo(shared / "photos" / label["file"])
 
 
+def table_photos(shared: Path) -> list[np.ndarray]:
+    return [load_photo(path) for path in sorted((shared / "material" / "tables").glob("*.jpg"))]
+
+
 def darkened(image: np.ndarray, random: np.random.Generator) -> np.ndarray:
     dim = cv2.GaussianBlur(image * np.array(WARM_QUARTER_LIGHT, np.float32), (0, 0), DIM_BLUR)
     return (dim + DIM_NOISE * random.standard_normal(dim.shape, np.float32)).clip(0, 255).astype(np.uint8)

@@ -46,6 +46,8 @@ def _as_text(path: str, reading: Reading) -> str:
     if not count:
         return f"{name}: no cards"
     lines = [f"{name}: {count} card{'s' if count > 1 else ''}"]
+    if reading.mirrored:
+        lines.append("  the photo is mirrored, so it was read the other way round")
     lines += [f"  pile, lowest first: {' '.join(map(str, pile))}" for pile in reading.piles if len(pile) > 1]
     if alone := sorted(pile[0] for pile in reading.piles if len(pile) == 1):
         lines.append(f"  alone: {' '.join(map(str, alone))}")

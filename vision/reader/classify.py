@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,10 +26,10 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def sigmoid(logit: float) -> float:
-    return 0.5 + 0.5 * float(np.tanh(logit / 2))
+    return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Classified:
     """The networks' raw opinion of one place."""
 
@@ -37,12 +38,12 @@ class Classified:
     answers: np.ndarray
     embedding: np.ndarray
 
-    @property
+    @cached_property
     def ranks(self) -> np.ndarray:
         """Foreign ranks follow the thirteen."""
         return softmax(self.answers[outputs.RANK])
 
-    @property
+    @cached_property
     def suits(self) -> np.ndarray:
         return softmax(self.answers[outputs.SUIT])
 
@@ -64,21 +65,22 @@ def classify(classifier: Network, crops: Sequence[np.ndarray]) -> list[tuple[np.
     return results
 
 
+def _opinions(classifier: Network, pyramid: Pyramid, places: Sequence[tuple[float, Pose]]) -> list[Classified]:
+    results = classify(classifier, [pyramid.crop(pose) for _, pose in places])
+    return [
+        Classified(pose.corrected(_correction(answers).tolist()), heat, answers, embedding)
+        for (heat, pose), (answers, embedding) in zip(places, results, strict=True)
+    ]
+
+
 def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Classified]:
     """Read each proposal again, better framed, until it settles. One that never holds still is no index."""
-
-    def classify_at(places: Sequence[tuple[float, Pose]]) -> list[Classified]:
-        results = classify(classifier, [pyramid.crop(pose) for _, pose in places])
-        return [
-            Classified(pose.corrected(_correction(answers).tolist()), heat, answers, embedding)
-            for (heat, pose), (answers, embedding) in zip(places, results, strict=True)
-            if answers[outputs.IS_INDEX] > HOPELESS
-        ]
-
     settled, waiting = [], list(proposals)
     for certainty, framing in ENOUGH:
-        opinions, waiting = classify_at(waiting), []
+        opinions, waiting = _opinions(classifier, pyramid, waiting), []
         for opinion in opinions:
+            if opinion.answers[outputs.IS_INDEX] <= HOPELESS:
+                continue
             if opinion.certainty >= certainty and np.abs(_correction(opinion.answers)).max() < framing:
                 settled.append(opinion)
             else:

@@ -9,8 +9,13 @@ from vision.reader.outputs import SUITS
 from vision.reader.pose import Pose
 
 
+def _greatest(values: tuple[float, ...] | np.ndarray) -> int:
+    """For so few values, NumPy's `argmax` spends longer making an array than this does searching."""
+    return values.index(max(values)) if isinstance(values, tuple) else int(values.argmax())
+
+
 def likeliest(ranks: tuple[float, ...] | np.ndarray, suits: tuple[float, ...] | np.ndarray) -> Card:
-    return Card(int(np.argmax(ranks)) + 1, Suit(SUITS[np.argmax(suits)]))
+    return Card(_greatest(ranks) + 1, Suit(SUITS[_greatest(suits)]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.reader import outputs
+from vision.reader.black_cards import as_white_cards, on_black
 from vision.reader.pose import Pose
 
 CROP_WIDTH, CROP_HEIGHT = 40, 48
@@ -58,6 +59,8 @@ def upright(
 def classifier_input(crops: np.ndarray) -> np.ndarray:
     """Crops with their paper at 0 and their darkest ink at about -2, whatever the light. Channels first."""
     planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32) + 4
+    for number in np.flatnonzero(on_black(crops)):
+        planes[number] = as_white_cards(crops[number]).transpose(2, 0, 1) + np.float32(4)
     middle = planes[:, :, 7:-7:2, 11:-11:2].reshape(len(crops), 3, -1)
     middle = np.sort(middle, axis=2)
     paper = middle[:, :, int(PAPER_QUANTILE * middle.shape[2])]

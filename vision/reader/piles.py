@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from engine.cards import Card
-from vision.reader.bodies import Body, gather
+from vision.reader.bodies import Body, gather, have_four_corners
 from vision.reader.index import Index
 
 LEAST_OVERLAP = 0.05  # of a card's area; cards that only touch seem to overlap by less
@@ -29,7 +29,7 @@ def once_each(bodies: Sequence[Body]) -> list[Body]:
 
 
 def stack(bodies: Sequence[Body]) -> list[list[Card]]:
-    four_corners = any(len(body.corners.indices) > 2 for body in bodies)
+    four_corners = have_four_corners(bodies)
     outlines = [body.outline() for body in bodies]
     above = np.zeros((len(bodies), len(bodies)))
     pile_of = np.arange(len(bodies))

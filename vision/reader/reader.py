@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from engine.cards import RANKS, Card
 from vision.reader import outputs
 from vision.reader.adapter import Adapter
-from vision.reader.bodies import Body, gather, like_size
+from vision.reader.bodies import Body, gather, have_four_corners
 from vision.reader.classify import NEUTRAL_HEAT, Classified, examine, sigmoid
+from vision.reader.corners import BEYOND_DOUBT, like_size
 from vision.reader.decks import LearnedDeck
 from vision.reader.index import Index
+from vision.reader.mirror import is_mirrored, reflected
 from vision.reader.piles import once_each, stack
 from vision.reader.pose import Pose
 from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
@@ -21,7 +24,8 @@ from vision.reader.search import Pyramid, search
 
 PLAUSIBLE = 0.3
 STANDS_BEHIND = 0.8
-BEYOND_DOUBT = 0.97
+ON_THE_FACE = 0.6  # in index lengths from a card's edge
+MIRROR_SAMPLE = 16  # the hottest places, which are read both ways round
 MOST_READINGS = 1500  # several whole decks; comparing them all with all stays quick
 PERSPECTIVE = 2.0  # the most that a slanted view changes the size of like cards
 SAME_PLACE, SAME_PLACE_AND_CARD = 0.24, 0.4  # in index lengths; any wider would lose a tight fan
@@ -40,6 +44,7 @@ class ReadCard:
 class Reading:
     cards: tuple[ReadCard, ...]
     piles: tuple[tuple[Card, ...], ...]  # each from lowest to uppermost
+    mirrored: bool = False  # the cards were read in the mirror image. Places are still those of the picture as given
 
 
 class Reader:
@@ -51,8 +56,7 @@ class Reader:
 
     def indices(self, image: np.ndarray, length: float | None = None) -> list[Index]:
         """Every plausible index, surest first. Knowing their `length` in pixels, within a third, is far quicker."""
-        indices = [interpret(opinion) for opinion in self.classify(Pyramid(image), length)]
-        return distinct([index for index in indices if index.confidence > PLAUSIBLE])
+        return _plausible(self.classify(Pyramid(image), length))
 
     def indices_at(self, image: np.ndarray, poses: Sequence[Pose]) -> list[Index]:
         """What shows where indices lay before. It needs no search, so it is far quicker than `indices`."""
@@ -60,20 +64,48 @@ class Reader:
         return [interpret(opinion) for opinion in self._adapted(opinions)]
 
     def read(self, image: np.ndarray, length: float | None = None) -> Reading:
-        return conclude(self.indices(image, length))
+        """The cards and piles. Unlike `indices`, this notices a mirrored picture."""
+        pyramid, width = Pyramid(image), image.shape[1]
+        proposals = sorted(self._propose(pyramid, length), key=lambda proposal: -proposal[0])
+        sample, mirror = proposals[:MIRROR_SAMPLE], Pyramid(cv2.flip(image, 1))
+        opinions = self._examine(pyramid, sample)
+        turned_back = self._examine(mirror, [(heat, reflected(pose, width)) for heat, pose in sample])
+        if not is_mirrored(_legible(opinions), _legible(turned_back)):
+            return conclude(_plausible(opinions + self._examine(pyramid, proposals[MIRROR_SAMPLE:])))
+        reading = conclude(_plausible(self.classify(mirror, length)))
+        cards = (
+            replace(seen, x=width - 1 - seen.x, indices=tuple(reflected(index, width) for index in seen.indices))
+            for seen in reading.cards
+        )
+        return Reading(tuple(cards), reading.piles[::-1], mirrored=True)
 
     def classify(self, pyramid: Pyramid, length: float | None = None) -> list[Classified]:
-        proposals = [
+        return self._examine(pyramid, self._propose(pyramid, length))
+
+    def _propose(self, pyramid: Pyramid, length: float | None) -> list[tuple[float, Pose]]:
+        return [
             (heat, pose.zoomed(1 / zoom))
             for zoom in pyramid.zooms(length)
             for heat, pose in search(self._finder, pyramid.at(zoom))
         ]
+
+    def _examine(self, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Classified]:
         return self._adapted(examine(self._classifier, pyramid, proposals))
 
     def _adapted(self, opinions: list[Classified]) -> list[Classified]:
         if adapt := self._adapter:
             return [replace(opinion, answers=adapt(opinion.answers, opinion.embedding)) for opinion in opinions]
         return opinions
+
+
+def _plausible(opinions: Sequence[Classified]) -> list[Index]:
+    return distinct([index for index in map(interpret, opinions) if index.confidence > PLAUSIBLE])
+
+
+def _legible(opinions: Sequence[Classified]) -> list[Index]:
+    """Foreign letters count here, or a German D would be turned back into a Q."""
+    indices = (replace(interpret(opinion), confidence=opinion.certainty) for opinion in opinions)
+    return distinct([index for index in indices if index.confidence > PLAUSIBLE])
 
 
 def interpret(opinion: Classified) -> Index:
@@ -108,15 +140,25 @@ def conclude(indices: Sequence[Index]) -> Reading:
     """The cards that these indices establish, and their piles."""
     bodies = [body for body in gather(indices) if body.corners.confidence > STANDS_BEHIND]
     whole = [body for body in bodies if body.corners.diagonal]
-    bodies = once_each([body for body in bodies if not _out_of_scale(body, whole)])
+    bodies = once_each([body for body in bodies if _is_proven(body) or _fits_in(body, bodies, whole)])
     return Reading(tuple(map(_seen, bodies)), tuple(map(tuple, stack(bodies))))
 
 
-def _out_of_scale(body: Body, whole: Sequence[Body]) -> bool:
-    """A lone index far from the size of every whole card is print, a pattern or a pair of body pips."""
-    corners = body.corners
-    unproven = len(corners.indices) == 1 and corners.confidence < BEYOND_DOUBT
-    return unproven and bool(whole) and not any(like_size(body.centre, other.centre, PERSPECTIVE) for other in whole)
+def _is_proven(body: Body) -> bool:
+    return len(body.corners.indices) > 1 or body.corners.confidence >= BEYOND_DOUBT
+
+
+def _fits_in(body: Body, bodies: Sequence[Body], whole: Sequence[Body]) -> bool:
+    """Whether a lone index suits the cards round it. If not, it is print, a pattern or a pair of body pips.
+
+    It must be about the size of a whole card's. On another card's face, further cards must hide its other corners.
+    """
+    if whole and not any(like_size(body.centre, other.centre, PERSPECTIVE) for other in whole):
+        return False
+    others = [other for other in bodies if other is not body]
+    above = [other for other in others if not other.shows_on_it(body, ON_THE_FACE)]
+    unseen = body.hidden_corners(have_four_corners(whole))
+    return len(above) == len(others) or all(any(other.depth(*at) > 0 for other in above) for at in unseen)
 
 
 def _seen(body: Body) -> ReadCard:

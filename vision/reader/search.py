@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from vision.reader import outputs
+from vision.reader.black_cards import as_white_cards, may_hold_black_cards, on_black
 from vision.reader.inputs import CROP_HEIGHT, CROP_LENGTH, CROP_WIDTH, peaks, upright
 from vision.reader.pose import Pose
 from vision.reader.runtime import Network, find_cells
 
-LEAST_HEAT = 0.22
+LEAST_HEAT, WHITE_CARD_HEAT = 0.22, 0.8
 TILE, TILE_MARGIN = 576, 32
 PIXELS_PER_PEAK = 900  # denser than any table of cards; bounds the work on a hostile pattern
 SMALLEST_SIDE = 48  # an index can fill a picture this small
@@ -66,13 +67,22 @@ def _spans(side: int) -> Iterator[tuple[int, int]]:
     return ((start, min(start + step, side)) for start in range(0, side, step))
 
 
+def _search_tile(finder: Network, tile: np.ndarray) -> list[tuple[float, Pose]]:
+    """Black cards take a second pass, which is spared wherever a white card shows."""
+    most = 4 + tile.shape[0] * tile.shape[1] // PIXELS_PER_PEAK
+    found = peaks(find_cells(finder, tile), LEAST_HEAT, most)
+    if (found and found[0][0] > WHITE_CARD_HEAT) or not may_hold_black_cards(tile):
+        return found
+    black = peaks(find_cells(finder, as_white_cards(tile)), LEAST_HEAT, most)
+    return found + [(heat, pose) for heat, pose in black if on_black(upright(tile, pose)[None])[0]]
+
+
 def search(finder: Network, image: np.ndarray) -> Iterator[tuple[float, Pose]]:
     """Every place that may hold an index, with its heat."""
     for (top, bottom), (left, right) in product(_spans(image.shape[0]), _spans(image.shape[1])):
         x, y = max(left - TILE_MARGIN, 0), max(top - TILE_MARGIN, 0)
         tile = image[y : bottom + TILE_MARGIN, x : right + TILE_MARGIN]
-        most = 4 + tile.shape[0] * tile.shape[1] // PIXELS_PER_PEAK
-        for heat, pose in peaks(find_cells(finder, tile), LEAST_HEAT, most):
+        for heat, pose in _search_tile(finder, tile):
             # Neighbouring tiles may place one index a pixel apart, so both claim the seam.
             if (
                 left - outputs.STRIDE <= pose.x + x < right + outputs.STRIDE

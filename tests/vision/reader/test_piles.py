@@ -1,6 +1,7 @@
 """Voting and piles, on indices placed by geometry alone."""
 
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -94,6 +95,51 @@ def test_a_lone_index_of_another_size_than_the_whole_cards_is_dropped():
     giant = corner("4C", Pose(0, 0, 3 * LENGTH, UPRIGHT), -1, -1, 0.9)
     assert named(conclude([giant])) == ["4C"]
     assert named(conclude([giant, *showing([("10C", at(0))])])) == ["10C"]
+
+
+@pytest.mark.parametrize("four_corners", [False, True])
+def test_one_cards_pip_and_the_next_ones_rank_make_no_card_upside_down(four_corners):
+    column = showing([("6D", at(0)), ("5S", at(0, 1.2)), ("4H", at(0, 2.4))], four_corners)
+    x, y = at(0).point(-REACH[0], 0.62 - REACH[1])
+    phantom = Index(x, y, 1.1 * LENGTH, -UPRIGHT, *one_hot("9D"), 0.999)
+    assert piles([phantom, *column]) == ["6D 5S 4H"]
+
+
+@pytest.mark.parametrize("turn", [0, 1, 2, 3, 4, 5])
+@pytest.mark.parametrize(("size", "confidence"), [(0.6, 0.99), (1, 0.95), (1.8, 0.95)])
+@pytest.mark.parametrize("half_covered", [False, True])
+def test_a_lone_index_in_a_cards_ornament_is_no_card(turn, size, confidence, half_covered):
+    cards = showing([("AS", at(0)), ("KH", at(0, 3))][: 1 + half_covered], four_corners=True)
+    ornament = Index(*at(0).point(0, -0.6), size * LENGTH, turn, *one_hot("6C"), confidence)
+    assert "6C" not in named(conclude([ornament, *cards]))
+
+
+def test_a_plain_index_on_another_card_is_a_card_whose_far_corner_a_hand_hides():
+    assert named(conclude([corner("7S", at(0), -1, -1), corner("6H", at(0.6, 1.5), -1, -1)])) == ["6H", "7S"]
+
+
+@pytest.mark.parametrize("misjudged", range(4))
+def test_a_tight_fan_keeps_its_order_though_one_cards_right_corner_is_taken_for_a_left_one(misjudged):
+    codes = ["5S", "4H", "3C", "2D", "AS"]
+    indices = [
+        replace(index, left_corner=0.9 + 0.1 * (1 - index.left_corner))
+        if str(index.card) == codes[misjudged]
+        else index
+        for index in showing([(code, at(0.63 * number)) for number, code in enumerate(codes)], four_corners=True)
+    ]
+    assert piles(indices) == [" ".join(codes)]
+
+
+def test_the_two_top_corners_of_a_buried_card_vote_though_they_disagree():
+    column = showing([("QC", at(0)), ("5S", at(0, 1.2))], four_corners=True)
+    column[1] = corner("JC", at(0), 1, -1, 0.82)
+    assert named(conclude(column)) == ["5S", "QC"]
+
+
+def test_the_foreshortened_far_corner_of_a_tilted_card_is_not_a_second_card():
+    near = corner("6C", at(0), -1, -1, 0.999)
+    far = Index(*near.point(1.7, 3.9), LENGTH, 0.4 - UPRIGHT, *one_hot("8C", 0.85), 0.85)
+    assert named(conclude([near, far])) == ["6C"]
 
 
 def test_no_indices_make_no_piles():

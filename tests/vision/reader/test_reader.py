@@ -50,6 +50,33 @@ def test_piles_follow_the_pixels_and_not_the_rules():
     assert [list(map(str, pile)) for pile in reader().read(picture).piles] == [["3H", "KS", "5H"], ["9C"], ["2D"]]
 
 
+def test_expected_indices_are_read_where_they_lay_without_a_search():
+    before = reader().indices(table(("4H", 300, 200)).image, 30)
+    assert [str(index.card) for index in reader().indices_at(table(("4H", 301, 200)).image, before)] == ["4H", "4H"]
+    assert not any(index.confidence > 0.1 for index in reader().indices_at(table().image, before))
+
+
+@pytest.mark.parametrize("codes", ["7H 9S AC 4D", "2S", "5D", "KC", "AS 8H"])
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_mirrored_photo_is_turned_back_and_places_stay_in_its_own_pixels(codes, mirrored):
+    canvas = table(*((code, 90 + 150 * at, 110, 0.2 * at) for at, code in enumerate(codes.split())), size=(220, 640))
+    reading = reader().read(cv2.flip(canvas.image, 1) if mirrored else canvas.image)
+    assert (named(reading), reading.mirrored) == (sorted(codes.split()), mirrored)
+    for seen in reading.cards:
+        printed = [true.pose for true in canvas.truth() if true.printed.rank + true.printed.suit == str(seen.card)]
+        assert min(math.dist((seen.x, seen.y), (639 - at.x if mirrored else at.x, at.y)) for at in printed) < 4
+
+
+@pytest.mark.parametrize("ground", [FELT, (235, 235, 235), (15, 15, 15)])
+@pytest.mark.parametrize(("length", "light"), [(None, 1), (30, 1), (30, 0.35)])
+def test_black_cards_with_white_and_red_ink_are_read(ground, length, light):
+    white = table(("9S", 90, 110), ("8H", 92, 160), ("AC", 260, 150, 1), ("4D", 430, 150, 3), size=(280, 520)).image
+    darkest, red = white.min(2, keepdims=True), (white[..., 2:].astype(int) - white[..., 1:2] > 70)
+    black = np.where(red, (40, 35, 205), 30 + 0.85 * (235 - darkest.astype(int)).clip(0))
+    picture = np.where((white == FELT).all(2, keepdims=True), ground, black) * light
+    assert named(reader().read(picture.astype(np.uint8), length)) == ["4D", "8H", "9S", "AC"]
+
+
 def test_a_dim_warm_noisy_room_changes_nothing():
     picture = cv2.GaussianBlur(table(("QD", 150, 200, 0.3), ("6C", 400, 200, 2)).image, (0, 0), 0.8)
     dim = picture * (0.17, 0.25, 0.3) + np.random.default_rng(0).normal(0, 3, picture.shape)

@@ -1,6 +1,7 @@
 """Photos as phones save them, turned into upright BGR pixels."""
 
 import io
+import math
 import os
 import struct
 import warnings
@@ -30,12 +31,15 @@ class PhotoError(ValueError):
     """A photo that cannot be read. The message is one line, with the cause and the cure."""
 
 
-def load_photo(source: str | os.PathLike[str] | bytes) -> np.ndarray:
-    """The photo at a path, or in these bytes, the way up that it was taken."""
+def load_photo(source: str | os.PathLike[str] | bytes, enough_pixels: float = math.inf) -> np.ndarray:
+    """The photo at a path, or in these bytes, the way up that it was taken.
+
+    A large one is shrunk by a whole factor that leaves `enough_pixels`. A JPEG is then never held at its full size.
+    """
     name = "The photo" if isinstance(source, bytes) else repr(os.fspath(source))
     try:
         with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
-            return _decode(file)
+            return _decode(file, enough_pixels)
     except PhotoError as error:
         raise PhotoError(f"{name} {error}") from None
     except IsADirectoryError:
@@ -44,11 +48,11 @@ def load_photo(source: str | os.PathLike[str] | bytes) -> np.ndarray:
         raise PhotoError(f"{name} cannot be opened: {error.strerror}. Check its name and permissions.") from None
 
 
-def _decode(file: IO[bytes]) -> np.ndarray:
+def _decode(file: IO[bytes], enough_pixels: float) -> np.ndarray:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as photo:
             if photo.width * photo.height <= MOST_MEGAPIXELS * 1e6:
-                return cv2.cvtColor(np.asarray(_on_white(_upright(photo))), cv2.COLOR_RGB2BGR)
+                return cv2.cvtColor(np.asarray(_upright(photo, enough_pixels)), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError:
         raise PhotoError(TOO_LARGE) from None
     except UnidentifiedImageError:
@@ -58,10 +62,19 @@ def _decode(file: IO[bytes]) -> np.ndarray:
     raise PhotoError(TOO_LARGE)
 
 
-def _upright(photo: Image.Image) -> Image.Image:
+def _upright(photo: Image.Image, enough_pixels: float) -> Image.Image:
     """Pillow's `exif_transpose` also rewrites every other tag, and fails on any that a phone wrote oddly."""
     turn = TURNS.get(photo.getexif().get(ExifTags.Base.Orientation, 1))
+    photo = _shrunk(photo, enough_pixels)
     return photo if turn is None else photo.transpose(turn)
+
+
+def _shrunk(photo: Image.Image, enough_pixels: float) -> Image.Image:
+    def factor() -> int:
+        return max(1, math.floor(math.sqrt(photo.width * photo.height / enough_pixels)))
+
+    photo.draft(None, (max(1, photo.width // factor()), max(1, photo.height // factor())))
+    return _on_white(photo) if factor() == 1 else _on_white(photo).reduce(factor())
 
 
 def _on_white(photo: Image.Image) -> Image.Image:

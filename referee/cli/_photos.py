@@ -1,6 +1,7 @@
 """The loop of every command that takes photos."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -19,12 +20,14 @@ annotate_option = click.option(
 )
 
 
-def each_photo(paths: Iterable[str], as_json: bool = False) -> Iterator[tuple[str, np.ndarray]]:
+def each_photo(
+    paths: Iterable[str], as_json: bool = False, enough_pixels: float = math.inf
+) -> Iterator[tuple[str, np.ndarray]]:
     """Yield each path with its pixels. A bad file is reported and skipped, and after the last the command exits 2."""
     failed = False
     for path in paths:
         try:
-            image = load_photo(path)
+            image = load_photo(path, enough_pixels)
         except PhotoError as error:
             failed = True
             click.echo(error, err=True)

@@ -9,6 +9,8 @@ from referee.cli._photos import annotate_option, each_photo, save_annotated
 from vision.chips import ChipCount, ChipCounter
 from vision.chips.drawing import draw_chips
 
+ENOUGH_PIXELS = 6e6  # a larger photo is shrunk as it is loaded
+
 
 @click.command()
 @click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
@@ -20,7 +22,7 @@ def command(photos: tuple[str, ...], as_json: bool, annotate: Path | None) -> No
     They may touch or overlap a little. Stacks and heaps make the count unsure.
     """
     counter = ChipCounter()
-    for path, image in each_photo(photos, as_json):
+    for path, image in each_photo(photos, as_json, ENOUGH_PIXELS):
         counted = counter.count(image)
         click.echo(_as_json(path, counted) if as_json else _as_text(path, counted))
         if annotate:

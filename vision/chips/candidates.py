@@ -11,13 +11,16 @@ SAME_CHIP = 0.55  # radii between two candidates of one chip
 PLAUSIBLE = 0.3
 SIZE_BLUR, SIZE_REACH = 0.3, 0.45  # in the logarithm of the radius
 RIVAL_SUPPORT = 0.25
-CLEAR = 0.6
-CONVINCING = 0.75  # without one candidate this good, or two clear ones, there are no chips at all
-COUNTED = 0.39
-DOUBT = 0.05  # a score this near to COUNTED could as well have fallen the other way
+CLEAR = 0.9
+COUNTED = 0.5
+DOUBTFUL = (0.1, 0.9)  # a score in this range could as well have fallen the other way
 SPECK = 7.5  # in pixels: anything of a smaller radius is weave or print
-ODD_SIZE, LEAST_SPREAD = 3, 0.04  # deviations from the clear chips' log radius, and the least that one can be
-ONE_HEAPED, ALL_HEAPED = 0.62, 0.25  # limits for any one chip, and for their mean
+# The spread of the clear chips' log radius is at least the first, and at least the second over their number.
+LEAST_SPREAD, FEW_CHIPS_SPREAD = 0.05, 0.4
+DEVIATIONS_PER_MEDIAN, USUAL_DEVIATIONS = 1.48, 2.0
+ODD_SIZE_COST, MOST_COST = 1.5, 3.0  # in log odds, for each further deviation and in all
+HEAPED = 0.5
+BURYING = 0.8  # radii between two chips, of which one hides half of the other
 
 
 class Candidate(NamedTuple):
@@ -74,21 +77,28 @@ def evidence(candidates: Sequence[Candidate]) -> float:
     return sum(max(0, seen.score - CLEAR) for seen in candidates)
 
 
-def _of_a_size(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Without the faint candidates that are unlike the clear ones in size."""
-    sizes = np.log([seen.radius for seen in candidates if seen.score >= CLEAR])
-    usual, reach = np.median(sizes), ODD_SIZE * max(LEAST_SPREAD, sizes.std())
-    return [seen for seen in candidates if seen.score >= CLEAR or abs(math.log(seen.radius) - usual) < reach]
+def _in_company(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Lowers the score of each candidate that is unlike the clear ones in size. There must be some clear ones."""
+    clear = np.array([seen for seen in candidates if seen.score >= CLEAR])
+    sizes = np.log(clear[:, 2])
+    usual = np.median(sizes)
+    spread = max(LEAST_SPREAD, FEW_CHIPS_SPREAD / len(clear), DEVIATIONS_PER_MEDIAN * np.median(np.abs(sizes - usual)))
+
+    def afresh(seen: Candidate) -> Candidate:
+        oddness = max(0, abs(math.log(seen.radius) - usual) / spread - USUAL_DEVIATIONS)
+        odds = math.exp(-min(ODD_SIZE_COST * oddness, MOST_COST))
+        return seen._replace(score=odds * seen.score / (odds * seen.score + (1 - seen.score)))
+
+    return list(map(afresh, candidates))
 
 
-def decide(candidates: Sequence[Candidate]) -> tuple[list[Candidate], bool]:
-    """The chips, and whether their number can be trusted."""
+def decide(candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+    """The chips, and whatever casts doubt on their number."""
     candidates = [seen for seen in candidates if seen.radius >= SPECK]
-    best = max((seen.score for seen in candidates), default=0)
-    if best < CONVINCING and sum(seen.score >= CLEAR for seen in candidates) < 2:
-        return [], best < CLEAR
-    candidates = _of_a_size(candidates)
+    if all(seen.score < CLEAR for seen in candidates):
+        return [], [seen for seen in candidates if seen.score >= COUNTED]
+    candidates = _in_company(candidates)
     chips = [seen for seen in candidates if seen.score >= COUNTED]
-    doubtful = best < CONVINCING or any(abs(seen.score - COUNTED) < DOUBT for seen in candidates)
-    heaped = [chip.heaped for chip in chips]
-    return chips, not doubtful and max(heaped) < ONE_HEAPED and sum(heaped) / len(heaped) < ALL_HEAPED
+    table = np.reshape(chips, (-1, len(Candidate._fields)))
+    heaped = {chip for chip in chips if chip.heaped > HEAPED or (_gaps(table, chip) < BURYING).sum() > 1}
+    return chips, [seen for seen in candidates if seen in heaped or DOUBTFUL[0] < seen.score < DOUBTFUL[1]]

@@ -1,8 +1,9 @@
-"""One look for chips, at one magnification."""
+"""One look for chips with the finder, at one magnification."""
 
-import itertools
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 import cv2
 import numpy as np
@@ -11,69 +12,67 @@ from vision.chips import cells
 from vision.chips.candidates import Candidate
 from vision.chips.cells import COARSEST_STRIDE, STRIDE
 from vision.reader.runtime import Network
+from vision.reader.search import Pyramid
 
-TILE, TILE_MARGIN = 576, 48  # tiles keep the network's memory small, whatever the picture's size
+# These are in pixels of the magnified view.
+TILE, TILE_MARGIN = 576, 32  # tiles keep the network's memory small, whatever the picture's size
+NEAR = round(3 * cells.USUAL)
 FAINTEST = 0.12
 
-Mirror = tuple[int, int]  # the direction of rows, and of columns
+Box = tuple[int, int, int, int]  # left, top, right and bottom
 
 
 def scan(
-    network: Network,
-    image: np.ndarray,
-    zoom: float,
-    mirror: Mirror = (1, 1),
-    near: Sequence[Candidate] | None = None,
+    finder: Network, pyramid: Pyramid, zoom: float, mirrored: bool = False, near: Sequence[Candidate] | None = None
 ) -> list[Candidate]:
-    """Look at the picture magnified by `zoom`: all of it, or only the parts `near` earlier candidates."""
-    size = max(1, round(image.shape[1] * zoom)), max(1, round(len(image) * zoom))
-    view = cv2.resize(image, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
-    width, height = (math.ceil(side / COARSEST_STRIDE) * COARSEST_STRIDE for side in size)
-    view = cv2.copyMakeBorder(view, 0, height - size[1], 0, width - size[0], cv2.BORDER_REPLICATE)
-    wanted = np.full((height // COARSEST_STRIDE, width // COARSEST_STRIDE), near is None, np.uint8)
-    for seen in near or ():
-        at = int(seen.x * zoom / COARSEST_STRIDE), int(seen.y * zoom / COARSEST_STRIDE)
-        cv2.circle(wanted, at, math.ceil(3 * cells.USUAL / COARSEST_STRIDE), 1, -1)
-    answer = np.zeros((cells.OUTPUT_CHANNELS, height // STRIDE, width // STRIDE), np.float32)
-    for rows, columns in _tiles(wanted):
-        top, left = max(0, rows.start - TILE_MARGIN), max(0, columns.start - TILE_MARGIN)
-        tile = cells.network_input(view[top : rows.stop + TILE_MARGIN, left : columns.stop + TILE_MARGIN])
-        said = _ask(network, tile, mirror)
-        answer[:, _in_cells(rows), _in_cells(columns)] = said[:, _in_cells(rows, top), _in_cells(columns, left)]
-    return _peaks(answer, (size[0] / image.shape[1], size[1] / len(image)), zoom)
+    """Look at the picture magnified by `zoom`: all of it, or only the parts `near` earlier candidates.
+
+    Only the tiles that are looked at are ever magnified, so a close look costs no more in a larger photo.
+    """
+    height, width = (math.ceil(side * zoom) for side in pyramid.octave(0).shape[:2])
+    if near is None:
+        wanted = [(0, 0, width, height)]
+    else:
+        centres = ((round(seen.x * zoom), round(seen.y * zoom)) for seen in near)
+        wanted = [(max(0, x - NEAR), max(0, y - NEAR), min(width, x + NEAR), min(height, y + NEAR)) for x, y in centres]
+    return [seen for box in _tiles(wanted) for seen in _scan_tile(finder, pyramid, zoom, mirrored, box)]
 
 
-def _tiles(wanted: np.ndarray) -> list[tuple[slice, slice]]:
-    """Rows and columns of pixels that cover the wanted blocks."""
-    blocks, tiles = TILE // COARSEST_STRIDE, []
-    for row, column in itertools.product(range(0, len(wanted), blocks), range(0, wanted.shape[1], blocks)):
-        x, y, width, height = cv2.boundingRect(wanted[row : row + blocks, column : column + blocks])
-        if width:
-            top, left = (row + y) * COARSEST_STRIDE, (column + x) * COARSEST_STRIDE
-            tiles.append((slice(top, top + height * COARSEST_STRIDE), slice(left, left + width * COARSEST_STRIDE)))
-    return tiles
+def _tiles(wanted: Iterable[Box]) -> Iterator[Box]:
+    """For each square of a grid, the box round whatever is wanted in it."""
+    parts: dict[tuple[int, int], list[Box]] = defaultdict(list)
+    for left, top, right, bottom in wanted:
+        for x, y in product(range(left - left % TILE, right, TILE), range(top - top % TILE, bottom, TILE)):
+            parts[x, y].append((max(left, x), max(top, y), min(right, x + TILE), min(bottom, y + TILE)))
+    for boxes in parts.values():
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        yield min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def _in_cells(pixels: slice, origin: int = 0) -> slice:
-    return slice((pixels.start - origin) // STRIDE, (pixels.stop - origin) // STRIDE)
+def _scan_tile(finder: Network, pyramid: Pyramid, zoom: float, mirrored: bool, box: Box) -> list[Candidate]:
+    corner, far_corner = np.reshape(box, (2, 2))
+    size = np.ceil((far_corner - corner + 2 * TILE_MARGIN) / COARSEST_STRIDE).astype(int) * COARSEST_STRIDE
+    origin, direction = corner - TILE_MARGIN + (size[0] - 1) * np.array((mirrored, 0)), np.array((1 - 2 * mirrored, 1))
+    octave = max(0, math.floor(-math.log2(zoom) + 0.25))
+    step = 1 / zoom / 2**octave
+    matrix = np.column_stack([np.diag(direction * step), (origin + 0.5) * step - 0.5])
+    flags = (cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
+    tile = cv2.warpAffine(pyramid.octave(octave), matrix, size.tolist(), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    found = peaks(finder, tile)
+    places = origin + found[:, :2] * direction
+    # Neighbouring tiles may place one chip a pixel apart, so both claim the seam.
+    inside = ((places >= corner - STRIDE) & (places < far_corner + STRIDE)).all(1)
+    found[:, :2], found[:, 2] = (places + 0.5) / zoom - 0.5, found[:, 2] / zoom
+    return [Candidate(*row) for row in found[inside].tolist()]
 
 
-def _ask(network: Network, tile: np.ndarray, mirror: Mirror) -> np.ndarray:
-    down, across = mirror
-    pixels = np.ascontiguousarray(tile[::down, ::across].transpose(2, 0, 1)[None])
-    said = network(pixels)[0][0, :, ::down, ::across]
-    said[cells.SHIFT_X] *= across
-    said[cells.SHIFT_Y] *= down
-    chances = [cells.HEAT, cells.HEAPED]
-    said[chances] = (1 + np.tanh(said[chances] / 2)) / 2
-    return said
-
-
-def _peaks(answer: np.ndarray, stretch: tuple[float, float], zoom: float) -> list[Candidate]:
-    heat = answer[cells.HEAT]
-    rows, columns = np.nonzero((heat >= FAINTEST) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
-    peaks = answer[:, rows, columns]
-    x = (columns + 0.5 + peaks[cells.SHIFT_X]) * STRIDE / stretch[0] - 0.5
-    y = (rows + 0.5 + peaks[cells.SHIFT_Y]) * STRIDE / stretch[1] - 0.5
-    radius = cells.USUAL * np.exp(peaks[cells.LOG_RADIUS]) / zoom
-    return [Candidate(*row) for row in np.stack([x, y, radius, peaks[cells.HEAT], peaks[cells.HEAPED]], 1).tolist()]
+def peaks(finder: Network, image: np.ndarray) -> np.ndarray:
+    """A row like a `Candidate` for each warm peak. The image's sides are multiples of `COARSEST_STRIDE`."""
+    answer = finder(np.ascontiguousarray(cells.network_input(image).transpose(2, 0, 1)[None]))[0][0]
+    logits = answer[cells.HEAT]
+    rows, columns = np.nonzero((logits >= math.log(FAINTEST / (1 - FAINTEST))) & (logits == cv2.dilate(logits, None)))
+    found = answer[:, rows, columns].astype(float)
+    x = (columns + 0.5 + found[cells.SHIFT_X]) * STRIDE - 0.5
+    y = (rows + 0.5 + found[cells.SHIFT_Y]) * STRIDE - 0.5
+    heat, heaped = (1 + np.tanh(found[[cells.HEAT, cells.HEAPED]] / 2)) / 2
+    return np.stack([x, y, cells.USUAL * np.exp(found[cells.LOG_RADIUS]), heat, heaped], 1)

@@ -32,7 +32,7 @@ class Stage:
         return self.peak_rate * min((step + 1) / WARM_UP_STEPS, 1, (1 - step / self.steps) / COOLING_SHARE)
 
 
-def training_command(run: Callable[[Path, int, Path, int | None], None]) -> click.Command:
+def training_command(run: Callable[[Path, int, Path, slice], None]) -> click.Command:
     """Makes a command of `run(work, seed, out, stages)`, which then runs seeded and on one thread."""
     folder = click.Path(file_okay=False, path_type=Path)
 
@@ -40,15 +40,16 @@ def training_command(run: Callable[[Path, int, Path, int | None], None]) -> clic
     @click.argument("work", type=folder)
     @click.option("--seed", default=1, show_default=True)
     @click.option("--out", default=WEIGHTS, type=folder, help="Where the weights go.")
-    @click.option("--stages", type=click.IntRange(1), help="Stop after so many stages.")
-    def command(work: Path, seed: int, out: Path, stages: int | None) -> None:
+    @click.option("--from-stage", default=1, type=click.IntRange(1), help="Begin here, from the weights in --out.")
+    @click.option("--stages", type=click.IntRange(1), help="Stop after this stage.")
+    def command(work: Path, seed: int, out: Path, from_stage: int, stages: int | None) -> None:
         cv2.setNumThreads(1)
         torch.set_num_threads(1)
         torch.set_flush_denormal(True)
         torch.manual_seed(seed)
         work.mkdir(parents=True, exist_ok=True)
         out.mkdir(parents=True, exist_ok=True)
-        run(work, seed, out, stages)
+        run(work, seed, out, slice(from_stage - 1, stages))
 
     return command
 

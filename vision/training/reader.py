@@ -14,6 +14,7 @@ from vision.training.networks import Classifier, Finder, classifier_losses, find
 from vision.training.painting.chance import Chance
 from vision.training.painting.masks import Art
 from vision.training.painting.scenes import Studio
+from vision.training.warm_start import warm_start
 
 # The classifier learns to refuse what the latest finder invents, so the two take turns.
 STAGES = (
@@ -50,18 +51,15 @@ def _lesson(network: nn.Module, art: Art, out: Path, seed: str, step: int) -> Le
 
 
 @training_command
-def main(work: Path, seed: int, out: Path, stages: int | None) -> None:
+def main(work: Path, seed: int, out: Path, stages: slice) -> None:
     """Train the reader, keeping art and checkpoints in WORK. Run it again to resume."""
     art = load_art(work)
-    networks: dict[str, nn.Module] = {FINDER_FILE: Finder(), CLASSIFIER_FILE: Classifier()}
-    for number, stage in enumerate(STAGES[:stages], 1):
-        network = networks[stage.file].to(memory_format=torch.channels_last)
-        train(
-            stage,
-            network,
-            work / f"seed-{seed}-stage-{number}.pt",
-            partial(_lesson, network, art, out, f"{seed}/{number}"),
-        )
+    for number, stage in list(enumerate(STAGES, 1))[stages]:
+        network = (Finder() if stage.file == FINDER_FILE else Classifier()).to(memory_format=torch.channels_last)
+        lessons = partial(_lesson, network, art, out, f"{seed}/{number}")
+        if any(earlier.file == stage.file for earlier in STAGES[: number - 1]):
+            warm_start(network, out / stage.file, lessons(-1))
+        train(stage, network, work / f"seed-{seed}-stage-{number}.pt", lessons)
         export(network, out / stage.file, *network.SIGNATURE)
 
 

@@ -5,8 +5,11 @@ from hypothesis import strategies as st
 from vision.chips.candidates import Candidate, agreed, decide, distinct, likely_radii
 
 
-def seen(x, score=0.9, radius=10, heaped=0.0):
+def seen(x, score=0.99, radius=10, heaped=0.0):
     return Candidate(x, 0, radius, score, heaped)
+
+
+CLEAR_CHIPS = [seen(30 * number) for number in range(1, 9)]
 
 
 def test_two_candidates_of_one_chip_count_once_but_an_overlap_of_a_third_counts_twice():
@@ -15,7 +18,7 @@ def test_two_candidates_of_one_chip_count_once_but_an_overlap_of_a_third_counts_
 
 def test_a_chip_that_only_one_look_saw_loses_its_score():
     steady, fleeting = agreed([[seen(0), seen(50)], [seen(2)], [seen(1)]])
-    assert (steady.x, steady.score, fleeting.score) == pytest.approx((1, 0.9, 0.3))
+    assert (steady.x, steady.score, fleeting.score) == pytest.approx((1, 0.99, 0.33))
 
 
 def test_many_chips_outvote_one_mug():
@@ -26,26 +29,28 @@ def test_two_well_supported_sizes_both_get_a_close_look():
     assert likely_radii([seen(0, radius=60), seen(100), seen(130)]) == pytest.approx([10, 60])
 
 
-def test_faint_marks_count_only_in_the_company_of_a_clear_chip():
-    assert decide([seen(0, 0.5)]) == ([], True)
-    assert decide([seen(30), seen(0, 0.5)]) == ([seen(30), seen(0, 0.5)], True)
+def test_faint_marks_count_only_in_the_company_of_a_clear_chip_and_leave_doubt():
+    assert decide([seen(0, 0.6)]) == ([], [seen(0, 0.6)])
+    assert decide([seen(30), seen(0, 0.6)]) == ([seen(30), seen(0, 0.6)], [seen(0, 0.6)])
+
+
+def test_a_mark_that_just_failed_leaves_doubt_and_a_hopeless_one_none():
+    assert decide([seen(30), seen(0, 0.4), seen(60, 0.01)]) == ([seen(30)], [seen(0, 0.4)])
+    assert decide([seen(0, 0.01)]) == ([], [])
 
 
 def test_a_faint_mark_of_another_size_is_no_chip():
-    assert decide([seen(30), seen(0, 0.5, radius=14)]) == ([seen(30)], True)
+    assert decide([*CLEAR_CHIPS, seen(0, 0.6, radius=14)])[0] == CLEAR_CHIPS
 
 
-def test_what_might_be_a_lone_chip_makes_nought_unsure():
-    assert decide([seen(0, 0.7)]) == ([], False)
+def test_one_heaped_chip_leaves_doubt_but_still_counts():
+    chips = [seen(0), seen(30, heaped=0.9)]
+    assert decide(chips) == (chips, chips[1:])
 
 
-def test_two_fairly_clear_chips_count_but_leave_doubt():
-    assert decide([seen(0, 0.7), seen(30, 0.65)]) == ([seen(0, 0.7), seen(30, 0.65)], False)
-
-
-def test_one_heaped_chip_makes_the_count_unsure_but_still_counts():
-    chips, sure = decide([seen(0), seen(30, heaped=0.9)])
-    assert (len(chips), sure) == (2, False)
+def test_two_chips_of_which_one_hides_half_of_the_other_leave_doubt():
+    chips = [seen(0), seen(7), seen(40)]
+    assert decide(chips) == (chips, chips[:2])
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)

@@ -18,13 +18,6 @@ from vision.training.painting.masks import Art
 cv2.setNumThreads(1)
 count = ChipCounter().count
 SCENES = 10
-LIKE_INK = pytest.param(BLACK, WHITE, marks=pytest.mark.xfail(strict=True, reason="black on white passes for print"))
-WITH_BACKS = pytest.param(
-    Spill(0, 20, cards=5), marks=pytest.mark.xfail(strict=True, reason="a round medallion on a back passes for a chip")
-)
-STACKS = pytest.param(
-    Spill(4, 18, APART, stacked=1), marks=pytest.mark.xfail(strict=True, reason="only half are noticed")
-)
 
 
 def painted(spill, kind=None):
@@ -33,7 +26,7 @@ def painted(spill, kind=None):
     return [studio.scene(288, spill, paint_set(Art(), chance, kind)) for _ in range(SCENES)]
 
 
-@pytest.mark.parametrize(("colour", "ground"), [(RED, FELT), (WHITE, PALE_WOOD), LIKE_INK, (BLUE, PALE_WOOD)])
+@pytest.mark.parametrize(("colour", "ground"), [(RED, FELT), (WHITE, PALE_WOOD), (BLACK, WHITE), (BLUE, PALE_WOOD)])
 def test_each_chip_is_marked_where_it_lies(colour, ground):
     places = [(60, 50), (400, 90), (200, 180), (240, 190), (90, 300)]
     counted = count(lay(table(ground), places, colour=colour))
@@ -61,10 +54,16 @@ def test_chips_of_any_size(radius):
 
 
 def test_tiny_chips_in_a_large_photo():
-    assert count(lay(table(width=3200, height=2400), [(900, 700), (2500, 1800)], 10, BLUE)).count == 2
+    assert count(lay(table(width=3200, height=2400), [(900, 700), (2500, 1800)], 10)).count == 2
 
 
-@pytest.mark.xfail(strict=True, reason="a small plain white disc passes for a printed dot")
+@pytest.mark.parametrize("radius", [14, 25])
+@pytest.mark.parametrize("ground", [FELT, WHITE, PALE_WOOD], ids=["felt", "white", "wood"])
+@pytest.mark.parametrize("colour", [WHITE, BLACK, RED], ids=["white", "black", "red"])
+def test_plain_chips_that_lie_apart(colour, ground, radius):
+    assert count(lay(table(ground, width=256, height=160), [(60, 60), (190, 100)], radius, colour)).count == 2
+
+
 def test_tiny_white_chips_that_lie_apart():
     assert count(lay(table(width=256, height=160), [(60, 60), (190, 100)], 10, WHITE)).count == 2
 
@@ -80,7 +79,9 @@ def test_a_blank_picture_of_any_shape_holds_no_chips(shape, level):
     assert count(np.full((*shape, 3), level, np.uint8)) == ChipCount(0, True, ())
 
 
-@pytest.mark.parametrize("spill", [WITH_BACKS, Spill(0, 20, on_print=True)], ids=["backs", "close-up"])
+@pytest.mark.parametrize(
+    "spill", [Spill(0, 20, cards=5), Spill(0, 20, on_print=True)], ids=["cards and backs", "close-up"]
+)
 def test_print_is_not_chips(spill):
     assert sum(count(scene.image).count == 0 for scene in painted(spill)) >= SCENES - 1
 
@@ -97,6 +98,6 @@ def test_every_kind_is_mostly_counted_to_within_one_among_cards_in_bad_light(kin
     assert np.median([abs(count(scene.image).count - len(scene.chips)) for scene in scenes]) < 1
 
 
-@pytest.mark.parametrize("spill", [Spill(20, 18, HEAPED), STACKS], ids=["heap", "stacks"])
+@pytest.mark.parametrize("spill", [Spill(20, 18, HEAPED), Spill(4, 18, APART, stacked=1)], ids=["heap", "stacks"])
 def test_heaps_and_stacks_make_the_count_unsure(spill):
-    assert sum(not count(scene.image).sure for scene in painted(spill)) >= 0.7 * SCENES
+    assert not any(count(scene.image).sure for scene in painted(spill))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from vision.chips import cells
-from vision.training.chips_examples import COUNTED, ChipExamples, target
+from vision.training.chips.finder_examples import COUNTED, FinderExamples, target
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import ChipScene, ChipStudio, TrueChip
 from vision.training.painting.masks import Art
@@ -10,7 +10,7 @@ from vision.training.painting.masks import Art
 
 def first_batch(seed):
     chance = Chance(seed)
-    return ChipExamples(ChipStudio(Art(), chance, stock=4), chance).batch()
+    return FinderExamples(ChipStudio(Art(), chance, stock=4), chance).batch()
 
 
 def target_for(radius):

@@ -11,8 +11,8 @@ from vision.training.painting.masks import Art, fit, stamp
 TABLE_SIDE = 320
 
 
-def scatter(image: np.ndarray, chance: Chance, count: int) -> None:
-    """Blobs, lines and boxes."""
+def scatter(image: np.ndarray, chance: Chance, count: int, roundest: float = 1) -> None:
+    """Blobs, lines and boxes. `roundest` limits a blob's width over its length."""
     height, width = image.shape[:2]
     for _ in range(count):
         at = chance.randint(0, width), chance.randint(0, height)
@@ -22,7 +22,7 @@ def scatter(image: np.ndarray, chance: Chance, count: int) -> None:
                 cv2.ellipse(
                     image,
                     at,
-                    (size, chance.randint(1, size)),
+                    (size, min(chance.randint(1, size), int(roundest * size))),
                     chance.uniform(0, 180),
                     0,
                     360,
@@ -119,7 +119,7 @@ def paint_table(art: Art, chance: Chance) -> np.ndarray:
             chance.choice((chance.colour(), (5, 10, 25))),
         )
     if chance.odds(0.3):
-        scatter(image, chance, chance.randint(3, 40))
+        scatter(image, chance, chance.randint(3, 40), roundest=0.5)  # any rounder, and a blob would be a plain chip
     for _ in range(chance.randint(3, 12) if chance.odds(0.25) else 0):
         write(image, art, chance, chance.scale(7, 28), chance.choice((chance.colour(), (20, 20, 20), (30, 30, 200))))
     return image

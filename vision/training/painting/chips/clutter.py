@@ -78,6 +78,9 @@ def _lobed_pip(suit: str, chance: Chance) -> np.ndarray:
 
 def paint_print(art: Art, chance: Chance) -> np.ndarray:
     """Part of a card from so near that a pip's lobes and a figure's loops are as large as chips."""
+    if art.pictures and chance.odds(0.35):
+        figure = cv2.resize(chance.choice(art.pictures), (TABLE_SIDE, 2 * TABLE_SIDE), interpolation=cv2.INTER_CUBIC)
+        return figure[chance.randrange(TABLE_SIDE) :][:TABLE_SIDE]
     suit, size = chance.choice("CCCCHHSSD"), chance.scale(34, 130)
     paper = cv2.resize(blank_card(chance), (TABLE_SIDE, TABLE_SIDE))
     shape = _lobed_pip(suit, chance) if suit != "D" and chance.odds(0.5) else pip(suit, art, chance)
@@ -88,7 +91,7 @@ def paint_print(art: Art, chance: Chance) -> np.ndarray:
         )
         crisp = cv2.addWeighted(mask := fit(mask, size * chance.uniform(0.75, 1), size), 2, mask, 0, -128)
         stamp(paper, crisp[:: chance.choice((1, -1))], x, y + chance.gauss(0, 0.1 * size), colour)
-    return paper
+    return ~paper if chance.odds(0.2) else paper  # as on a dark back
 
 
 def paint_card(art: Art, chance: Chance) -> Sprite:
@@ -228,6 +231,15 @@ def _crumb(image: np.ndarray, chance: Chance, at: np.ndarray, radius: float) -> 
     cv2.fillPoly(image, [outline.astype(np.int32)], chance.choice((chance.vivid(), chance.colour())), cv2.LINE_AA)
 
 
-def litter(image: np.ndarray, chance: Chance) -> None:
-    paint = chance.choices((_finger, _mug, _glint, _crumb), (3, 1, 2, 2))[0]
-    paint(image, chance, chance.arrays.uniform(0, 1, 2) * image.shape[1::-1], chance.scale(6, 26))
+def _ring(image: np.ndarray, chance: Chance, at: np.ndarray, radius: float) -> None:
+    """A pencilled or stained ring, through which the table shows."""
+    side = 2 * round(radius) + 6
+    mask = cv2.circle(np.zeros((side, side), np.uint8), (side // 2,) * 2, round(radius), 255, 1, cv2.LINE_AA)
+    strength = (chance.field(side, side, 6) * 0.4 + 0.7).clip(0, 1) * chance.uniform(0.1, 0.6)
+    stamp(image, (mask * strength).astype(np.uint8), at[0], at[1], (chance.uniform(0, 80),) * 3)
+
+
+def litter(image: np.ndarray, chance: Chance, chip_radius: float) -> None:
+    paint = chance.choices((_finger, _mug, _glint, _crumb, _ring), (3, 1, 2, 2, 4))[0]
+    radius = chip_radius * chance.uniform(0.8, 1.2) if paint is _ring else chance.scale(6, 26)
+    paint(image, chance, chance.arrays.uniform(0, 1, 2) * image.shape[1::-1], radius)

@@ -90,7 +90,7 @@ def plastic(chance: Chance) -> Colour:
     white = level - chance.uniform(0, 25), level - chance.uniform(0, 6), level
     red = chance.uniform(15, 60), chance.uniform(15, 60), chance.uniform(150, 235)
     return chance.choices(
-        (white, red, (chance.uniform(15, 55),) * 3, chance.vivid(), chance.colour()), (5, 2, 2, 8, 2)
+        (white, red, (chance.uniform(15, 55),) * 3, chance.vivid(), chance.colour()), (5, 3, 4, 8, 2)
     )[0]
 
 
@@ -106,6 +106,19 @@ def counter(art: Art, chance: Chance) -> Design:
         face = Face.blank(colour)
         face.ink(line, (colour[0] * tone, colour[1] * tone, colour[2] * tone))
         face.relief = relief
+        return face
+
+    return paint
+
+
+def plain_counter(art: Art, chance: Chance) -> Design:
+    """One flat colour, with at most a faint ring: only its outline tells it from a printed pip."""
+    ring, tone = chance.uniform(0.55, 0.85), chance.uniform(0.72, 1) if chance.odds(0.5) else 1
+
+    def paint(colour: Colour) -> Face:
+        face = Face.blank(colour)
+        face.ink(_band(ring - 0.07, ring), (colour[0] * tone, colour[1] * tone, colour[2] * tone))
+        face.sheen = 0.01
         return face
 
     return paint

@@ -34,6 +34,7 @@ class Spill:
     cards: int = 0
     litter: int = 0
     on_print: bool = False  # a card seen from very near takes the table's place
+    clean: float = 0  # the least share of the picture that the camera leaves unspoilt
     margin: float = 1.3  # radii between a chip's centre and the picture's edge
 
 
@@ -119,10 +120,11 @@ class ChipStudio:
         for _ in range(spill.cards):
             self._lay_card(canvas, view, spill.radius * chance.scale(3.2, 11))
         for _ in range(spill.litter):
-            litter(canvas.image, chance)
+            litter(canvas.image, chance, spill.radius)
         truth = self._lay_chips(canvas, view, chips, spill)
         # The mix with the clean picture stands for a better camera, and for a large photo scaled down.
         photo, clean = photograph(canvas.image, chance, min(1.5 * spill.radius, 28)), chance.random() * chance.odds(0.5)
+        clean = max(clean, spill.clean)
         return ChipScene(cv2.addWeighted(canvas.image, clean, photo, 1 - clean, 0), truth)
 
     def _table(self, side: int, chips: ChipSet, stock: list[np.ndarray]) -> np.ndarray:
@@ -130,8 +132,8 @@ class ChipStudio:
         turn = cv2.getRotationMatrix2D((TABLE_SIDE / 2,) * 2, chance.uniform(0, 360), chance.scale(0.6, 1.8))
         turn[:, 2] += (side - TABLE_SIDE) / 2
         table = cv2.warpAffine(chance.choice(stock), turn, (side, side), borderMode=cv2.BORDER_REFLECT)
-        if stock is self._tables and chance.odds(0.1):  # plain and pale
-            return cv2.add(table // 8, (chance.uniform(140, 215),) * 3 + (0,))
+        if stock is self._tables and chance.odds(0.18):  # plain and pale
+            return cv2.add(table // 8, (chance.uniform(140, 235),) * 3 + (0,))
         if stock is self._tables and chance.odds(0.12):  # nearly the chips' own colour
             tone = chance.uniform(0.75, 0.95)
             table = cv2.add(table // 4, (*(0.85 * tone * channel for channel in chips.colour), 0))

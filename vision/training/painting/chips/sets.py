@@ -12,8 +12,14 @@ from vision.training.painting.chips.designs import ACROSS, DOWN, MIDDLE, RADIUS,
 from vision.training.painting.faces import Sprite
 from vision.training.painting.masks import Art
 
-KINDS = {"counter": designs.counter, "poker": designs.poker_chip, "coin": designs.coin, "button": designs.button}
-KIND_ODDS = (36, 32, 21, 11)
+KINDS = {
+    "plain": designs.plain_counter,
+    "counter": designs.counter,
+    "poker": designs.poker_chip,
+    "coin": designs.coin,
+    "button": designs.button,
+}
+KIND_ODDS = (20, 24, 27, 22, 7)
 CHIPS_IN_A_SET = 6
 SOLID = disc(1)
 
@@ -47,7 +53,7 @@ class _Lamp:
             _shifted(self._body, length * self._x, length * self._y), (0, 0), chance.scale(0.7, 4.5)
         )
         contact = cv2.GaussianBlur(self._body, (0, 0), chance.uniform(1, 3)) * chance.uniform(0, 0.8)
-        self._shadow = np.maximum(cast * chance.uniform(0.08, 0.75), contact) * chance.odds(0.93)
+        self._shadow = np.maximum(cast * chance.uniform(0.08, 0.75), contact) * chance.odds(0.88)
 
     def shine_on(self, face: Face) -> Sprite:
         chance = self._chance

@@ -1,4 +1,4 @@
-"""Batches of painted chips, with what the network should say of each cell."""
+"""Batches of painted chips, with what the finder should say of each cell."""
 
 import math
 from collections import deque
@@ -30,7 +30,7 @@ DOUBTFUL_SIZE = 1.35  # how far outside the known radii a chip is still no mista
 _CELL_CENTRES = (np.arange(CELLS, dtype=np.float32) + 0.5) * STRIDE - 0.5
 
 
-def _spill(chance: Chance) -> Spill:
+def some_chips(chance: Chance) -> Spill:
     cards, litter = chance.choice((0, 0, 0, 1, 2, 3)), chance.choice((0, 0, 0, 1))
     if chance.odds(0.06):  # too near: their labels, spots and holes must not pass for chips
         return Spill(chance.randint(2, 6), chance.scale(LARGEST, 80), OVERLAPPING, cards=cards, margin=-0.3)
@@ -53,7 +53,7 @@ def _spill(chance: Chance) -> Spill:
     )
 
 
-def _no_chips(chance: Chance) -> Spill:
+def no_chips(chance: Chance) -> Spill:
     if chance.odds(0.35):
         return Spill(0, USUAL, on_print=True)
     return Spill(0, chance.scale(8, 110), cards=chance.choice((0, 0, 1, 2, 3, 5)), litter=chance.choice((0, 0, 1)))
@@ -83,7 +83,7 @@ def target(scene: ChipScene) -> np.ndarray:
     return wanted
 
 
-class ChipExamples:
+class FinderExamples:
     """Fresh scenes, and another look at those in which the network saw chips that were not there."""
 
     def __init__(self, studio: ChipStudio, chance: Chance) -> None:
@@ -95,12 +95,12 @@ class ChipExamples:
         studio, chance = self._studio, self._chance
         if chance.odds(0.5):
             studio.renew()
-        self._scenes = [studio.scene(SIDE, _spill(chance)) for _ in range(WITH_CHIPS)]
+        self._scenes = [studio.scene(SIDE, some_chips(chance)) for _ in range(WITH_CHIPS)]
         for _ in range(min(REPEATED, len(self._deceptive))):
             turned = np.rot90(self._deceptive.popleft(), chance.randint(1, 3))
             self._scenes.append(ChipScene(np.ascontiguousarray(turned), []))
         while len(self._scenes) < WITH_CHIPS + WITHOUT + REPEATED:
-            self._scenes.append(studio.scene(SIDE, _no_chips(chance)))
+            self._scenes.append(studio.scene(SIDE, no_chips(chance)))
         images = np.stack([cells.network_input(scene.image) for scene in self._scenes])
         return images.transpose(0, 3, 1, 2), np.stack([target(scene) for scene in self._scenes])
 

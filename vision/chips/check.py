@@ -1,0 +1,55 @@
+"""Has the checker look at each candidate by itself, and again from other sides while it is in doubt."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.chips import crops
+from vision.chips.candidates import Candidate
+from vision.chips.cells import LARGEST
+from vision.reader.runtime import Network
+from vision.reader.search import Pyramid
+
+BATCH = 32
+VIEWS = tuple(crops.axes(number * 0.4 * math.tau, number % 2 == 1) for number in range(6))
+# After each view, a candidate is settled if its mean logits are so far from even odds.
+SETTLED = (5.0, 3.5, 3.0, 2.5, 2.5, 0.0)
+LARGEST_CORRECTION = 0.4
+
+
+def _ask(checker: Network, pyramid: Pyramid, places: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    pictures = []
+    for x, y, radius in places.tolist():
+        octave = max(0, math.ceil(math.log2(radius / LARGEST)))
+        zoom = 0.5**octave
+        centre = (x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5
+        pictures.append(crops.crop(pyramid.octave(octave), *centre, radius * zoom, directions))
+    batches = (crops.checker_input(pictures[start : start + BATCH]) for start in range(0, len(pictures), BATCH))
+    return np.vstack([checker(np.ascontiguousarray(batch))[0] for batch in batches])
+
+
+def check(
+    checker: Network, pyramid: Pyramid, candidates: Sequence[Candidate], views: int = len(VIEWS)
+) -> list[Candidate]:
+    """The candidates, placed better and scored afresh."""
+    table = np.reshape(candidates, (-1, len(Candidate._fields))).astype(float)
+    places, sums, looks = table[:, :3], np.zeros((len(table), 2)), np.zeros((len(table), 1))
+    waiting = np.arange(len(table))
+    for directions, settled in zip(VIEWS[:views], SETTLED, strict=False):
+        if not len(waiting):
+            break
+        answers = _ask(checker, pyramid, places[waiting], directions)
+        sums[waiting] += answers[:, [crops.IS_CHIP, crops.HEAPED]]
+        looks[waiting] += 1
+        # Only for a chip does the checker know which way to move.
+        moves = (answers[:, crops.CORRECTION] / crops.CORRECTION_GAIN).clip(-LARGEST_CORRECTION, LARGEST_CORRECTION)
+        moves *= (answers[:, [crops.IS_CHIP]] > 0) / looks[waiting]
+        places[waiting, :2] += moves[:, :2] @ directions.T * places[waiting, 2:]
+        places[waiting, 2] *= np.exp(moves[:, 2])
+        chip, heaped = (sums[waiting] / looks[waiting]).T
+        waiting = waiting[(chip > -settled) & ((chip < settled) | (heaped > 2 - settled))]
+    finder = table[:, 3:].clip(0.03, 0.97)
+    logits = sums / looks + np.array((1, 0.5)) * np.log(finder / (1 - finder))
+    table[:, 3:] = (1 + np.tanh(logits / 2)) / 2
+    return [Candidate(*row) for row in table.tolist()]

@@ -27,9 +27,9 @@ from referee.assembly import Referee
 from referee.camera.services import CameraParts
 from referee.cli._rules import players_option, rules_options
 from referee.cli._serve import Served, serving
-from referee.perception import Eyes
+from referee.perception import Perception
 from referee.watching.films import observations_of
-from vision.observations import Observation
+from vision.observations import Observation, Visit
 from vision.reader import Reader
 from webui.commands import NewGame
 
@@ -39,7 +39,7 @@ FRAME_SECONDS = 0.1
 
 
 class Replayer:
-    """A camera and eyes in one: the film's last picture, and observations as fast as the referee takes them."""
+    """A camera and perception in one: the film's last picture, and observations as fast as the referee takes them."""
 
     image: np.ndarray
     layout: Layout | None
@@ -52,8 +52,9 @@ class Replayer:
         self.flowing.set()
         self._coming: queue.Queue[Observation] = queue.Queue()
 
-    def _keep(self, image: np.ndarray, eyes: Eyes, t: float) -> None:
-        self.image, self.layout = image, eyes.layout
+    def _keep(self, perception: Perception, t: float) -> None:
+        self.image = self.picture = perception.picture
+        self.layout = perception.layout
 
     def play_once(self) -> None:
         start = self.t
@@ -67,7 +68,7 @@ class Replayer:
         self.flowing.wait()
         return Frame(self.image, self.t)
 
-    def look(self, frame: np.ndarray, t: float) -> Observation | None:
+    def look(self, frame: np.ndarray, t: float, late_seconds: float) -> Observation | None:
         with suppress(queue.Empty):
             observation = self._coming.get_nowait()
             self.t = observation.t
@@ -81,9 +82,12 @@ class Replayer:
 
 
 def _later(seen: Observation, by: float) -> Observation:
-    sightings = (replace(s, touch=s.touch and replace(s.touch, t=s.touch.t + by)) for s in seen.sightings)
-    reaches = (replace(reach, t=reach.t + by) for reach in seen.reaches)
-    return replace(seen, t=seen.t + by, sightings=tuple(sightings), reaches=tuple(reaches))
+    def later(visit: Visit) -> Visit:
+        return replace(visit, start=visit.start + by, end=visit.end + by)
+
+    piles = (replace(view, t=view.t + by, visits=tuple(map(later, view.visits))) for view in seen.piles)
+    reaches = (replace(reach, visit=later(reach.visit)) for reach in seen.stock_visits)
+    return replace(seen, t=seen.t + by, piles=tuple(piles), stock_visits=tuple(reaches))
 
 
 def resident_mb() -> float:
@@ -123,7 +127,7 @@ def main(film: Path, players: tuple[str, ...], rules: Rules, hours: int) -> None
     replayer = Replayer(film)
 
     def connect(referee: Referee) -> None:
-        referee.use_camera(lambda: replayer, camera_parts=CameraParts(eyes=lambda reader, layout: replayer))
+        referee.use_camera(lambda: replayer, camera_parts=CameraParts(perception=lambda reader, layout: replayer))
 
     with tempfile.TemporaryDirectory() as data, serving("127.0.0.1", 0, Path(data), connect=connect) as served:
         for _ in range(PHONES):

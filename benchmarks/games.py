@@ -1,9 +1,13 @@
-"""Referees seeded simulated rounds, and reports the figures for each hazard.
+"""Referees seeded rounds of a lively simulated table, each with four more habits or hazards, and reports the figures.
 
-python -m benchmarks.games observed --rounds 200     the judge alone, on noisy observations
-python -m benchmarks.games rendered --rounds 20      the whole path, from painted pixels
+Rendering is slow, so with --keep the observations are saved, and later runs judge those again in seconds.
+
+python -m benchmarks.games --first 1000 --rounds 100 --art PHOTOGRAPHS --keep build/rounds
 """
 
+import json
+import operator
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,24 +17,24 @@ import click
 import cv2
 import numpy as np
 
-from benchmarks.game_scoring import Marks, mark, referee
-from benchmarks.noisy_observations import NoisyCamera
+from benchmarks.game_scoring import Marks, Truth, mark, referee
 from engine import Rules
-from referee.perception import Eyes
+from referee.perception import Perception
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
-from referee.simulator.scenario import Hazard, Scenario
+from referee.simulator.scenario import LIVELY, Hazard, Scenario
 from referee.simulator.script import Script
+from vision import observation_file
 from vision.observations import Observation
 from vision.reader import Reader
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 PRESETS = ("boxed", "boxed", "boxed", "family", "classic")
-EVERYDAY = frozenset({Hazard.POT_CHIPS, Hazard.FOULS_STAND, Hazard.WITHHELD_KINGS})
+EVERYDAY = LIVELY | {Hazard.POT_CHIPS, Hazard.FOULS_STAND, Hazard.WITHHELD_KINGS}
 OCCASIONAL = tuple(hazard for hazard in Hazard if hazard not in EVERYDAY)
 HAZARDS_A_ROUND = 4
-CAMERAS = ((720, 10), (720, 10), (720, 5), (1080, 10), (720, 30), (720, 10), (2160, 5), (720, 15))  # height, fps
-SPAN_FOR_720 = 480  # millimetres; a wider view needs more pixels
+WIDEST_SPAN_FOR_720_MM = 520  # a wider view needs more pixels
+FPS = 10
 
 
 def scenario_for(seed: int, only: tuple[Hazard, ...] = ()) -> Scenario:
@@ -48,48 +52,85 @@ def scenario_for(seed: int, only: tuple[Hazard, ...] = ()) -> Scenario:
     )
 
 
+def filming_of(script: Script, art: Path | None) -> Filming:
+    return Filming(script, 720 if script.span <= WIDEST_SPAN_FOR_720_MM else 1080, FPS, art)
+
+
 def seen_in_pixels(script: Script, art: Path | None) -> Iterator[Observation]:
-    height, fps = CAMERAS[script.scenario.seed % len(CAMERAS)]
-    filming = Filming(script, height if script.span <= SPAN_FOR_720 else max(height, 1080), fps, art)
-    eyes = Eyes(Reader())
-    return filter(None, (eyes.look(frame, t) for frame, t in filming))
+    perception = Perception(Reader())
+    return filter(None, (perception.look(frame, t) for frame, t in filming_of(script, art)))
 
 
-def report(name: str, games: list[Marks]) -> str:
-    counts = sum((marks.counts for marks in games), Counter())
-    plays, found = counts["play"] + counts["move"], counts["play found"] + counts["move found"]
-    delay = np.percentile([delay for marks in games for delay in marks.delays] or [0], 95)
-    each = "".join(f"{counts[kind] / len(games):10.2f}" for kind in ("question", "undo", "notice"))
-    caught, false_alarms = counts["illegal found"] / max(counts["illegal"], 1), counts["false_alarms"] / max(plays, 1)
-    return (
-        f"{name:18}{len(games):7}{counts['exact'] / len(games):7.3f}{found / max(plays, 1):7.3f}"
-        f"{caught:8.3f}{1000 * false_alarms:12.1f}{each}{delay:7.1f}"
-    )
+def recorded(scenario: Scenario, art: Path | None, keep: Path | None) -> tuple[Truth, list[Observation]]:
+    path = keep and keep / f"{scenario.seed}.jsonl"
+    if path and path.exists():
+        items = observation_file.read_items(path)
+        return json.loads(path.with_suffix(".json").read_text()), [
+            item for item in items if isinstance(item, Observation)
+        ]
+    script = write_script(scenario)
+    observations = list(seen_in_pixels(script, art))
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".json").write_text(json.dumps(script.truth))
+        path.write_bytes(b"".join([observation_file.header_line(""), *map(observation_file.line_of, observations)]))
+    return script.truth, observations
+
+
+def figures(games: list[Marks]) -> dict[str, float]:
+    counts = sum((marks.counts for marks in games), Counter[str]())
+    return {
+        "rounds": len(games),
+        "sound": counts["sound"] / len(games),
+        "silently_wrong": counts["silently_wrong"],
+        "false_alarms": counts["false_alarms"],
+        "questions": counts["question"] / len(games),
+        "plays": (counts["play found"] + counts["move found"]) / max(counts["play"] + counts["move"], 1),
+        "caught": counts["illegal found"] / max(counts["illegal"], 1),
+        "score_when_answered": counts["right_when_answered"] / len(games),
+        "delay_p95": float(np.percentile([delay for marks in games for delay in marks.delays] or [0], 95)),
+    }
 
 
 @click.command(help=__doc__)
-@click.argument("kind", type=click.Choice(["observed", "rendered"]))
 @click.option("--rounds", default=20, show_default=True)
 @click.option("--first", default=0, help="The first seed.")
 @click.option("--hazard", "only", multiple=True, type=click.Choice([h.value for h in Hazard]), help="Only this one.")
 @click.option("--art", type=click.Path(exists=True, path_type=Path), help="Photographed decks, hands and tables.")
-@click.option("--mistakes", is_flag=True, help="List every mistake.")
-def main(kind: str, rounds: int, first: int, only: tuple[str, ...], art: Path | None, mistakes: bool) -> None:
+@click.option("--keep", type=click.Path(path_type=Path), help="A folder for the observations.")
+@click.option("--mistakes", is_flag=True, help="List every mistake, and the figures for each hazard.")
+@click.option("--need", "needs", multiple=True, metavar="FIGURE>=VALUE", help="Exit with 1 unless this holds.")
+def main(
+    rounds: int,
+    first: int,
+    only: tuple[str, ...],
+    art: Path | None,
+    keep: Path | None,
+    mistakes: bool,
+    needs: tuple[str, ...],
+) -> None:
     cv2.setNumThreads(1)
     groups: dict[str, list[Marks]] = defaultdict(list)
     for seed in range(first, first + rounds):
-        script = write_script(scenario_for(seed, tuple(map(Hazard, only))))
-        marks = mark(
-            script, referee(script, NoisyCamera(script) if kind == "observed" else seen_in_pixels(script, art))
-        )
-        hazards = sorted(script.scenario.hazards - EVERYDAY)
+        scenario = scenario_for(seed, tuple(map(Hazard, only)))
+        truth, observations = recorded(scenario, art, keep)
+        marks = mark(truth, referee(truth, observations))
+        answered = mark(truth, referee(truth, observations, answers=True)) if marks.counts["question"] else marks
+        marks.counts["right_when_answered"] = answered.counts["right_score"]
+        hazards = sorted(scenario.hazards - EVERYDAY)
         for name in ("all", *hazards):
             groups[name].append(marks)
         if mistakes and marks.mistakes:
             click.echo(f"seed {seed} ({', '.join(hazards)}): " + "; ".join(marks.mistakes))
-    click.echo(f"{'hazard':18} rounds  exact  plays  caught  false/1000 questions withdrawn   notices  delay")
-    for name, games in sorted(groups.items(), key=lambda group: np.mean([m.counts["exact"] for m in group[1]])):
-        click.echo(report(name, games))
+    overall = figures(groups.pop("all"))
+    for name, games in sorted(groups.items(), key=lambda group: figures(group[1])["sound"]) if mistakes else ():
+        click.echo(f"{name:22}{sum(marks.counts['sound'] for marks in games)} of {len(games)} sound")
+    click.echo(json.dumps({name: round(value, 3) for name, value in overall.items()}))
+    for need in needs:
+        sign, holds = (">=", operator.ge) if ">=" in need else ("<=", operator.le)
+        name, bound = need.split(sign)
+        if not holds(overall[name], float(bound)):
+            sys.exit(f"That falls short of {need}.")
 
 
 if __name__ == "__main__":

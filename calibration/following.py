@@ -1,6 +1,6 @@
 """Keeps the layout on the cards when the stand or the camera is knocked, and finds it again at each deal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ from calibration.deal import find_layout, is_solid
 from calibration.layout import Layout
 from calibration.sorting import sort_cards
 from engine.cards import KING
-from engine.piles import SLOTS
+from engine.piles import SLOTS, Pile
 from vision.lying import LyingCard
 
 FEWEST_PILES = 3
@@ -24,24 +24,44 @@ class Follower:
         self.layout = layout
         self._landmarks: list[list[LyingCard]] = []
         self._expecting_deal = True
+        self._as_found: Layout | None = None  # before any place was moved by hand
+
+    def forget(self) -> None:
+        """Find the places afresh among the cards, as if none had been known."""
+        self.layout, self._landmarks, self._expecting_deal = None, [], True
 
     def place_by_hand(self, layout: Layout) -> None:
+        self._as_found = self._as_found or self.layout
         self.layout, self._expecting_deal = layout, False
 
-    def follow(self, cards: Sequence[LyingCard], size: tuple[int, int]) -> bool:
-        """Call when no card is listed where it used to lie. True if the cards make a new deal."""
-        cards = list(filter(is_solid, cards))
+    def undo_placing(self) -> None:
+        """Go back to the places as they were found. If none was moved by hand, search the cards for them."""
+        self.layout, self._as_found, self._expecting_deal = self._as_found or self.layout, None, True
+
+    def follow(
+        self, cards: Sequence[LyingCard], size: tuple[int, int], in_piles: Mapping[Pile, list[LyingCard]] | None = None
+    ) -> bool:
+        """Call when no card is listed where it used to lie. True if the cards make a new deal.
+
+        `in_piles` saves sorting the cards again, if that is known.
+        """
+        cards, before = list(filter(is_solid, cards)), self.layout
         if self.layout and self.layout.size != size:
             self.layout = None
         if self.layout and not self._expecting_deal:
             self.layout = _knocked(self.layout, self._landmarks, cards)
-        piles = sort_cards(cards, self.layout).piles if self.layout else {}
+        if self.layout is None:
+            piles: Mapping[Pile, list[LyingCard]] = {}
+        elif in_piles and self.layout is before and sum(map(bool, in_piles.values())) >= FEWEST_PILES:
+            piles = in_piles
+        else:
+            piles = sort_cards(cards, self.layout).piles
         occupied = [pile for pile in piles.values() if pile]
         if len(occupied) < 2:
             self._expecting_deal = True
         if found := find_layout(cards, size, self.layout) if self._expecting_deal else None:
             if self.layout is None or (found.offset_from(self.layout) > ELSEWHERE and not self._fits(cards)):
-                self.layout = found
+                self.layout, self._as_found = found, None
             self._expecting_deal = False
             occupied = [pile for pile in sort_cards(cards, self.layout).piles.values() if pile]
         elif len(occupied) > len(SLOTS) and self._fits(cards):

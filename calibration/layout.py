@@ -13,6 +13,7 @@ STOCK = "stock"
 # In card lengths.
 HALF_LENGTH, HALF_WIDTH = 0.55, 0.42
 USUAL_FAN = 0.9
+OUT_OF_LINE = 0.7
 STALL_SPREAD = 0.95  # of the way to the corner that its two slots make
 
 
@@ -53,6 +54,15 @@ class Layout:
         shift = np.subtract(self.centre, self.anchors[Pile.N])
         stock = [_point(corner + shift) for corner in np.array(self.outline(Pile.N, fan=0))]
         return {**{pile.value: self.outline(pile) for pile in PILES}, STOCK: stock}
+
+    def is_out_of_line(self, pile: Pile) -> bool:
+        """Whether the place is far from lying opposite its fellow, and is the odd one of the two."""
+        at = PILES.index(pile)
+        own, opposite, beside = (
+            complex(*self.anchors[PILES[(at + step) % 8]]) - complex(*self.centre) for step in (0, 4, 2)
+        )
+        expected = beside * -1j
+        return abs(own + opposite) > OUT_OF_LINE * self.card_length and abs(own - expected) > abs(opposite + expected)
 
     def with_place(self, name: str, point: Point) -> "Layout":
         if name == STOCK:

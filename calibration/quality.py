@@ -1,10 +1,16 @@
 """What is wrong with the picture, and how to put it right."""
 
+import math
+from collections.abc import Sequence
+from itertools import combinations, permutations
+
 import cv2
 import numpy as np
 
 from calibration.layout import Layout
-from engine.piles import PILES
+from engine.cards import card_symbol
+from engine.piles import PILES, SLOTS, Pile, pile_name
+from vision.lying import SURE, LyingCard, Point, bearing
 from vision.observations import Fault
 
 SAMPLES_ACROSS = 160
@@ -13,17 +19,23 @@ DIMMEST_PAPER = 38
 SMALLEST_CARD = 80  # pixels long; an index is a fifth of that
 SMALLEST_PICTURE = 360
 SOFTEST_EDGE = 0.045  # card lengths that an edge takes to go from dark to light
-GLARING = 0.5
+GLARING, PURE_WHITE = 0.5, 245
+LEAST_COLOUR_LEVELS = 1.5
 
 COVERED = Fault("lens_covered", "The camera sees nothing. Take off whatever covers the lens, or switch on a light.")
 DARK = Fault("too_dark", "It is too dark to read the cards. Switch on a light over the table.")
 SMALL = Fault("too_small", "The cards are too small in the picture. Lower the camera, or raise its resolution.")
 BLURRED = Fault("blurred", "The picture is too blurred to read. Wipe the lens and set the focus.")
 GLARE = Fault("glare", "Glare hides part of the layout. Move the lamp to one side, or shade the window.")
-OUT_OF_VIEW = "out_of_view"
+FROZEN = Fault("frozen", "The camera keeps sending the same picture. Restart the camera, or the app that streams it.")
+NO_COLOUR = Fault(
+    "no_colour",
+    "The picture has no colour, so red cards pass for black. Switch off the camera's night mode, or add light.",
+)
+OUT_OF_VIEW, CARD_TWICE = "out_of_view", "card_twice"
 
 
-def assess(frame: np.ndarray, layout: Layout | None) -> tuple[Fault, ...]:
+def assess(frame: np.ndarray, layout: Layout | None, cards: Sequence[LyingCard] = ()) -> tuple[Fault, ...]:
     """With no layout yet, only the faults that an empty table can show."""
     step = max(1, frame.shape[1] // SAMPLES_ACROSS)
     grey = cv2.blur(np.ascontiguousarray(frame[::step, ::step]).max(axis=2), (3, 3))
@@ -32,14 +44,57 @@ def assess(frame: np.ndarray, layout: Layout | None) -> tuple[Fault, ...]:
         return (COVERED,)
     if brightest < DIMMEST_PAPER:
         return (DARK,)
-    faults = []
+    faults = [NO_COLOUR] if cards and _is_grey(frame[::step, ::step]) else []
     if layout.card_length < SMALLEST_CARD if layout else min(frame.shape[:2]) < SMALLEST_PICTURE:
         faults.append(SMALL)
     if layout:
         faults += _layout_faults(frame, layout)
     elif edge_width(frame[:: step // 4 or 1, :: step // 4 or 1]) > SOFTEST_EDGE * SAMPLES_ACROSS:
         faults.append(BLURRED)
-    return tuple(faults)
+    return (*faults, *_glare_on_the_deal(frame, cards), *_twice(cards))
+
+
+def _is_grey(picture: np.ndarray) -> bool:
+    """With no colour, a red card is easily taken for a black one. A tint over the whole picture is no colour."""
+    blue, green, red = cv2.split(np.ascontiguousarray(picture))
+    tint = cv2.subtract(red, green, dtype=cv2.CV_16S), cv2.subtract(blue, green, dtype=cv2.CV_16S)
+    return all(cv2.meanStdDev(plane)[1][0, 0] < LEAST_COLOUR_LEVELS for plane in tint)
+
+
+def _twice(cards: Sequence[LyingCard]) -> list[Fault]:
+    sure = [card for card in cards if card.whole and card.confidence > SURE]
+    doubled = {
+        one.card
+        for one, other in combinations(sure, 2)
+        if one.card == other.card and math.dist(one.centre, other.centre) > one.length / 2
+    }
+    cure = "Take one away, and check that only one pack is in use."
+    return [Fault(CARD_TWICE, f"{card_symbol(card)} is on the table twice. {cure}") for card in sorted(doubled)[:1]]
+
+
+def _glare_on_the_deal(frame: np.ndarray, cards: Sequence[LyingCard]) -> list[Fault]:
+    """Three cards of a cross, and a patch of pure white where the fourth would lie."""
+    whole = [card for card in cards if card.whole and card.confidence > SURE]
+    for one, other, third in permutations(whole, 3) if len(whole) == 3 else ():
+        start, end, side = (complex(*card.centre) for card in (one, other, third))
+        middle = (start + end) / 2
+        if abs(side - middle - (end - middle) * 1j) < one.length / 2:
+            missing = 2 * middle - side
+            if _is_glaring(frame, (missing.real, missing.imag), one.length):
+                slot = SLOTS[round(bearing((middle.real, middle.imag), (missing.real, missing.imag)) / 90) % 4]
+                return [glare_on([slot])]
+    return []
+
+
+def _is_glaring(frame: np.ndarray, spot: Point, card_length: float) -> bool:
+    x, y, radius = (round(value) for value in (*spot, 0.5 * card_length))
+    patch = frame[max(0, y - radius) : max(0, y + radius) : 6, max(0, x - radius) : max(0, x + radius) : 6]
+    return bool(patch.size and np.mean(patch.min(axis=2) >= PURE_WHITE) > GLARING)
+
+
+def glare_on(piles: Sequence[Pile]) -> Fault:
+    where = " and the ".join(map(pile_name, piles))
+    return Fault(GLARE.reason, f"Glare hides the {where} pile. Move the lamp to one side, or shade the window.")
 
 
 def edge_width(picture: np.ndarray) -> float:

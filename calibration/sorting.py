@@ -1,13 +1,13 @@
 """Sorts the cards on the table into the eight piles, and the rest into loose groups."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from calibration.layout import Layout
 from engine.cards import KING
 from engine.piles import PILES, Pile
-from vision.lying import LyingCard, distance_to_segment
+from vision.lying import LyingCard, bearing, distance_to_segment
 
 # In card lengths.
 IN_PILE = 0.6
@@ -25,14 +25,19 @@ class Sorted:
     loose: list[list[LyingCard]]
 
 
-def sort_cards(cards: Sequence[LyingCard], layout: Layout) -> Sorted:
-    """A card joins the pile whose place it lies at, or whose fan it continues."""
+def sort_cards(
+    cards: Sequence[LyingCard], layout: Layout, known: Mapping[Pile, Sequence[LyingCard]] | None = None
+) -> Sorted:
+    """A card joins the pile whose place it lies at, or whose fan it continues. `known` is how the piles lay before."""
     piles: dict[Pile, list[LyingCard]] = {pile: [] for pile in PILES}
     loose: list[LyingCard] = []
+    directions = {pile: bearing(layout.centre, anchor) for pile, anchor in layout.anchors.items()}
     for card in sorted(cards, key=lambda card: layout.reach(card.centre)):
         if layout.reach(card.centre) < ON_STOCK or not 1 / WRONG_SIZE < card.length / layout.card_length < WRONG_SIZE:
             continue
-        gaps = {pile: _gap(card, layout, pile, piles[pile]) for pile in PILES}
+        direction = bearing(layout.centre, card.centre)
+        near = sorted(PILES, key=lambda pile: abs(math.remainder(directions[pile] - direction, 360)))[:2]
+        gaps = {pile: _gap(card, layout, pile, [*piles[pile], *(known[pile] if known else ())]) for pile in near}
         nearest = min(gaps, key=gaps.__getitem__)
         (piles[nearest] if gaps[nearest] < IN_PILE else loose).append(card)
     return Sorted(piles, _grouped(loose, TOGETHER * layout.card_length))

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
 from vision.observations import Observation
+from vision.observations_v1 import ObservationV1, Upgrader
 
 KIND = "kings-referee observations"
-VERSION = 1
+VERSION = 2
 LONGEST_LINE = 1_000_000
 
 
@@ -30,11 +32,33 @@ class Told(msgspec.Struct, frozen=True, tag="told"):
     line: str
 
 
+class Corrected(msgspec.Struct, frozen=True, tag="corrected"):
+    """A person put these lines in place of so many `steps` of the log, starting `steps_back` from its end."""
+
+    steps_back: Annotated[int, msgspec.Meta(ge=1)]
+    steps: Annotated[int, msgspec.Meta(ge=1)]
+    lines: list[str]
+
+
+class Seated(msgspec.Struct, frozen=True, tag="seated"):
+    """A person dragged a player's name to this side of the table."""
+
+    player: str
+    bearing: float
+
+
+class ReadAgain(msgspec.Struct, frozen=True, tag="read_again"):
+    """A person asked for the piles to be taken as they lie."""
+
+
+Item = Observation | Told | Corrected | Seated | ReadAgain
+
+
 def header_line(record: str) -> bytes:
     return msgspec.json.encode(Header(KIND, VERSION, record)) + b"\n"
 
 
-def line_of(item: Observation | Told) -> bytes:
+def line_of(item: Item) -> bytes:
     return msgspec.json.encode(item) + b"\n"
 
 
@@ -54,8 +78,9 @@ def read_header(path: Path) -> Header:
     return header
 
 
-def read_items(path: Path) -> Iterator[Observation | Told]:
+def read_items(path: Path) -> Iterator[Item]:
     """A last line cut short, as by a power cut, is left out."""
+    upgrader = Upgrader() if read_header(path).version == 1 else None
     with path.open("rb") as file:
         file.readline(LONGEST_LINE)
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), start=2):
@@ -63,7 +88,12 @@ def read_items(path: Path) -> Iterator[Observation | Told]:
                 continue
             try:
                 fields = msgspec.json.decode(line, type=dict)
-                yield msgspec.convert(fields, Told) if "line" in fields else msgspec.convert(fields, Observation)
+                if "type" in fields:
+                    yield msgspec.convert(fields, Told | Corrected | Seated | ReadAgain)
+                elif upgrader:
+                    yield upgrader.upgraded(msgspec.convert(fields, ObservationV1))
+                else:
+                    yield msgspec.convert(fields, Observation)
             except ValueError as error:
                 if line.endswith(b"\n") or file.read(1):
                     raise _damaged(path, number, error) from None

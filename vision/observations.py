@@ -1,61 +1,69 @@
-"""What the camera saw, as plain values that can be saved and judged again without the pixels."""
+"""What the camera saw, as plain values that can be saved and judged again without the pixels.
+
+Times are seconds on the camera's clock. A bearing is a seat's direction from the middle of the layout, in degrees
+clockwise from the top of the picture.
+"""
 
 import msgspec
 
+from engine.cards import Card
 from engine.piles import Pile
 
 
 class SeenCard(msgspec.Struct, frozen=True, array_like=True):
-    """`looks` counts the frames that agreed. `reach` is how far from the stock it lies, in card lengths.
+    """One card as it was read. `rivals` are the other cards that it might be, each with its probability."""
 
-    `whole` says that opposite corners show, as a top card's do.
-    """
-
-    card: str
+    card: Card
     confidence: float
-    looks: int
-    reach: float = 0.0
-    whole: bool = True
+    looks: int = 2  # how many frames showed it lying in the same spot
+    reach: float = 0.0  # card lengths from the middle
+    whole: bool = True  # opposite corners show, as a top card's do
+    held: bool = False  # a hand was at it, and may take it away again
+    rivals: tuple[tuple[Card, float], ...] = ()
 
 
-class Touch(msgspec.Struct, frozen=True, array_like=True):
-    """The last hand at a place. A bearing is in degrees clockwise from the top of the picture.
+class Visit(msgspec.Struct, frozen=True, array_like=True):
+    """A hand at one place. With no `stops` it only passed by."""
 
-    `seconds` adds up the stops that hands made there since it was last seen, and `first` is the first one's bearing.
-    """
-
-    t: float
+    start: float
+    end: float
     bearing: float | None
-    seconds: float = 0.0
-    glimpsed: tuple[str, ...] = ()
-    first: float | None = None
+    stops: int = 1
+    still_seconds: float = 0.3
 
 
-class Sighting(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The cards that show at one place, uncovered and still. `unreadable` marks something there with no index."""
+class PileView(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One pile in the frame at time `t`. Unless it is `clear`, an arm hid part of it and cards may be missing.
+
+    `visits` are those since the last clear view, and `hidden_seconds` is how long the pile was out of sight.
+    """
 
     pile: Pile
-    cards: tuple[SeenCard, ...]
-    touch: Touch | None = None
-    unreadable: bool = False
+    t: float
+    cards: tuple[SeenCard, ...] = ()
+    clear: bool = True
+    visits: tuple[Visit, ...] = ()
+    hidden_seconds: float = 0.0
 
 
-class Reach(msgspec.Struct, frozen=True):
-    """A hand that stopped at the middle.
+class StockVisit(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A hand at the stock. `brought` and `taken` are the card backs that came and left with it, in whole cards.
 
-    `back` is how much of a card's back left with it, from 0 to 1, or None if no frame caught it leaving.
+    They are None where that could not be told. `remains` says whether the stock lay there afterwards.
     """
 
-    t: float
-    bearing: float | None
-    back: float | None
+    visit: Visit
+    brought: float | None = None
+    taken: float | None = None
+    remains: bool | None = None
 
 
 class Spread(msgspec.Struct, frozen=True):
-    """Face-up cards that lie together outside the piles, such as a hand laid down."""
+    """Face-up cards that have lain together outside the piles `since` some time, such as a hand laid down."""
 
     bearing: float
     cards: tuple[SeenCard, ...]
+    since: float = 0.0
 
 
 class Fault(msgspec.Struct, frozen=True):
@@ -66,16 +74,21 @@ class Fault(msgspec.Struct, frozen=True):
 
 
 class Observation(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The whole table at time `t`, so that a judge can start from any one. Only `reaches` are never repeated.
+    """The whole table at time `t`, so that a judge can start from any one.
 
-    A place with no sighting is covered or not read yet. `busy` says that a hand is over the layout or that a
-    change waits to be read. `stock` says whether backs lie in the middle, where that can be told.
+    Only `stock_visits` and `missed_seconds` are never repeated.
     """
 
     t: float
-    sightings: tuple[Sighting, ...] = ()
-    reaches: tuple[Reach, ...] = ()
+    piles: tuple[PileView, ...] = ()  # the latest view of each, after any earlier ones that are new
+    covered: tuple[Pile, ...] = ()  # hidden now, or changed and not read yet
+    stock_visits: tuple[StockVisit, ...] = ()
+    stock: bool | None = None  # whether a stock is in view
+    stock_covered: bool = False
     spreads: tuple[Spread, ...] = ()
     faults: tuple[Fault, ...] = ()
-    busy: bool = False
-    stock: bool | None = None
+    missed_seconds: float = 0.0  # frames that were dropped or showed nothing, since the last observation
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.covered) or self.stock_covered

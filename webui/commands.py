@@ -115,6 +115,21 @@ class MovePlace(_Command, frozen=True):
     y: Fraction
 
 
+class FindPlacesAgain(_Command, frozen=True):
+    """Forgets the places, dragged ones too, and finds them among the cards."""
+
+
+class PlaceSeat(_Command, frozen=True):
+    """Says where a player sits: in degrees clockwise from the top of the picture, seen from the layout's middle."""
+
+    player: str
+    bearing: Annotated[float, Meta(ge=-360, le=360)]
+
+
+class ReadTableAgain(_Command, frozen=True):
+    """Takes the piles as they lie."""
+
+
 class CountChips(_Command, frozen=True):
     """Counts the chips in view. The count arrives in a later snapshot."""
 
@@ -148,4 +163,5 @@ class ForgetDeck(_Command, frozen=True):
 
 GameCommand = NewGame | ResumeGame | Tell | Replace | Insert | Amend | Reopen | Undo | Redo | Withdraw | Answer
 DeckCommand = LookAtDeck | LabelCrop | LearnDeck | DropCrops | UseDeck | ForgetDeck
-Command = GameCommand | DeckCommand | Dismiss | Pause | Prefer | DeleteGame | MovePlace | CountChips
+CameraCommand = MovePlace | FindPlacesAgain | PlaceSeat | ReadTableAgain | CountChips
+Command = GameCommand | DeckCommand | Dismiss | Pause | Prefer | DeleteGame | CameraCommand

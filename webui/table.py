@@ -83,6 +83,8 @@ class CameraView:
     thinking: bool = False
     places: Mapping[str, tuple[Point, ...]] = field(default_factory=dict)  # "N".."NW" and "stock": four corners
     advice: tuple[str, ...] = ()  # what would improve the picture
+    seats: Mapping[str, float] = field(default_factory=dict)  # degrees clockwise from the top of the picture
+    misplaced: tuple[str, ...] = ()  # the places that seem to be off their piles
 
 
 @dataclass(frozen=True, slots=True)

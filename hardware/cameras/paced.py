@@ -22,8 +22,11 @@ class Throttle:
     def __init__(self) -> None:
         self._due = -math.inf
 
+    def is_due(self, t: float) -> bool:
+        return t >= self._due - JITTER
+
     def wants(self, t: float) -> bool:
-        if t < self._due - JITTER:
+        if not self.is_due(t):
             return False
         self._due = max(self._due, t - JITTER) + PERIOD
         return True

@@ -1,4 +1,4 @@
-"""The camera's thread: it shows each frame to the eyes, and passes on what they saw."""
+"""The camera's thread: it shows each frame to perception, and passes on what that saw."""
 
 import logging
 import math
@@ -17,6 +17,7 @@ from hardware.cameras import SupervisedCamera
 from hardware.cameras.paced import PacedFilm
 from hardware.film import Film
 from hardware.frames import Camera, Frame
+from referee.camera.frame_queue import FrameQueue
 from referee.camera.recordings import Recordings
 from referee.store import CannotWrite, DataFolder
 from referee.store.errors import TooNew
@@ -34,9 +35,14 @@ class Perceiver(Protocol):
     @property
     def layout(self) -> Layout | None: ...
 
-    def look(self, frame: np.ndarray, t: float) -> Observation | None: ...
+    @property
+    def picture(self) -> np.ndarray | None: ...
+
+    def look(self, frame: np.ndarray, t: float, late_seconds: float) -> Observation | None: ...
 
     def move_place(self, name: str, x: float, y: float) -> None: ...
+
+    def find_places_again(self) -> None: ...
 
     def use_reader(self, reader: Reader) -> None: ...
 
@@ -54,21 +60,22 @@ def saved_layout(folder: DataFolder) -> Layout | None:
 
 
 class Feed:
-    """`frame`, `layout` and `fault` may be read from any thread. Only the newest frame is ever looked at."""
+    """`frame`, `layout` and `fault` may be read from any thread. `frame` is the right way round, without bars."""
 
     def __init__(
-        self, folder: DataFolder, eyes: Perceiver, recordings: Recordings, report: Callable[[Observation], None]
+        self, folder: DataFolder, perception: Perceiver, recordings: Recordings, report: Callable[[Observation], None]
     ) -> None:
         self.frame: Frame | None = None
-        self.layout = self._saved = eyes.layout
-        self._folder, self._eyes, self._recordings, self._report = folder, eyes, recordings, report
+        self.layout = self._saved = perception.layout
+        self._folder, self._perception, self._recordings, self._report = folder, perception, recordings, report
         self._saved_at = -math.inf
         self._failing = False
         self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._camera: SupervisedCamera | None = None
         self._film: Film | None = None
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="eyes", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="perception", daemon=True)
+        self._frames, self._collector = FrameQueue(), threading.Thread(target=self._collect, name="frames", daemon=True)
 
     @property
     def fault(self) -> str | None:
@@ -76,7 +83,7 @@ class Feed:
 
     @property
     def finished(self) -> bool:
-        return self._camera is not None and self._camera.finished
+        return self._camera is not None and self._camera.finished and not self._frames
 
     @property
     def warning(self) -> str | None:
@@ -88,46 +95,57 @@ class Feed:
         self._film = opened.film if isinstance(opened, PacedFilm) else None
         self._camera = SupervisedCamera(opener, opened)
         self._thread.start()
+        self._collector.start()
 
     def move_place(self, name: str, x: float, y: float) -> None:
         def move() -> None:
-            self._eyes.move_place(name, x, y)
-            self.layout = self._eyes.layout
+            self._perception.move_place(name, x, y)
+            self.layout = self._perception.layout
             self._save_layout()
 
         self._orders.put(move)
 
+    def find_places_again(self) -> None:
+        self._orders.put(self._perception.find_places_again)
+
     def use_reader(self, reader: Reader) -> None:
-        self._orders.put(lambda: self._eyes.use_reader(reader))
+        self._orders.put(lambda: self._perception.use_reader(reader))
 
     def close(self) -> None:
         self._closed.set()
         if self._camera:
             self._camera.close()
             self._thread.join()
+            self._collector.join()
         self._recordings.close()
-        self._eyes.close()
+        self._perception.close()
 
-    def _run(self) -> None:
+    def _collect(self) -> None:
         assert self._camera
         while not self._closed.is_set():
+            if frame := self._camera.read(WAIT_SECONDS):
+                self._frames.put(frame)
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
             try:
-                self._step(self._camera.read(WAIT_SECONDS))
+                self._step(*self._frames.take(WAIT_SECONDS) or (None, 0.0))
                 self._failing = False
             except Exception:  # one bad frame must not blind the referee for the evening
                 if not self._failing:
                     log.exception("A picture could not be looked at.")
                 self._failing = True
 
-    def _step(self, frame: Frame | None) -> None:
+    def _step(self, frame: Frame | None, late_seconds: float) -> None:
         while not self._orders.empty():
             self._orders.get()()
         self._recordings.add(frame)
         if frame is None:
             return
-        self.frame = frame
-        observation = self._eyes.look(frame.image, frame.t)
-        self.layout = self._eyes.layout
+        observation = self._perception.look(frame.image, frame.t, late_seconds)
+        picture = self._perception.picture
+        self.frame = frame if picture is None else Frame(picture, frame.t)
+        self.layout = self._perception.layout
         if observation:
             self._report(observation)
         if self._layout_has_moved() and abs(frame.t - self._saved_at) > SAVE_GAP_SECONDS:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from calibration.layout import STOCK, USUAL_FAN, Layout
-from engine.piles import Pile, parse_pile
+from engine.piles import PILES, Pile, parse_pile
 from engine.rules.game import Game, Phase
 from hardware.frames import Frame
 from referee.camera import jpegs
@@ -13,6 +13,7 @@ from vision.observations import Observation
 from webui.commands import MovePlace
 from webui.table import Point, Refused
 
+BARE_SECONDS = 3.0
 DECIMALS = 4  # of a place's corners, as fractions of the picture
 
 
@@ -23,12 +24,16 @@ class Framing:
         self.round_began: float | None = None
         self._feed, self._simulated = feed, simulated
         self._t = -math.inf
+        self._bare: set[Pile] = set()  # places that have shown no card for a while
         self._fans: dict[Pile, float] = {}
         self._encoded: tuple[Frame, Layout | None, bool, bytes] | None = None
         self._outlined: tuple[Layout | None, dict[str, tuple[Point, ...]]] = (None, {})
 
     def take_in(self, observation: Observation) -> None:
         self._t = observation.t
+        self._bare = {
+            view.pile for view in observation.piles if view.clear and not view.cards and self._t - view.t > BARE_SECONDS
+        }
         if layout := self._feed.layout:
             self._fans = self._fans | jpegs.fans_in(observation, layout)
 
@@ -61,6 +66,15 @@ class Framing:
         if self._feed.fault or self._feed.frame is None:
             raise Refused(self._feed.fault or "The camera is still starting. Try again in a moment.")
         return self._feed.frame
+
+    def misplaced(self, game: Game | None) -> tuple[str, ...]:
+        """The places that show no card, though their pile has some or they lie far from where the others put them."""
+        if (layout := self._feed.layout) is None:
+            return ()
+        missing = {pile for pile in self._bare if game and game.phase is Phase.PLAYING and game.piles[pile]}
+        return tuple(
+            pile.value for pile in PILES if pile in missing or (pile in self._bare and layout.is_out_of_line(pile))
+        )
 
     def places(self) -> dict[str, tuple[Point, ...]]:
         if (layout := self._feed.layout) and layout is not self._outlined[0]:

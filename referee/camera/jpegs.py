@@ -22,9 +22,9 @@ MIST_CELLS, MIST_LIGHT = (48, 27), 0.7
 def fans_in(observation: Observation, layout: Layout) -> dict[Pile, float]:
     """How far each uncovered pile runs outward, in card lengths, so that a long one keeps its top card in view."""
     fans = {}
-    for sighting in observation.sightings:
-        start = layout.reach(layout.anchors[sighting.pile])
-        fans[sighting.pile] = min(LONGEST_FAN, max([USUAL_FAN, *(card.reach - start for card in sighting.cards)]))
+    for view in filter(lambda view: view.clear, observation.piles):
+        start = layout.reach(layout.anchors[view.pile])
+        fans[view.pile] = min(LONGEST_FAN, max([USUAL_FAN, *(card.reach - start for card in view.cards)]))
     return fans
 
 

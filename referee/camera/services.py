@@ -17,9 +17,8 @@ from referee.camera.framing import Framing
 from referee.camera.pot_count import Counter, PotCount
 from referee.camera.recordings import Recordings
 from referee.judge import Judge
-from referee.perception import Eyes
+from referee.perception import Perception
 from referee.session.game_thread import GameThread
-from referee.session.judging import Observer
 from referee.session.session import Session
 from referee.store import DataFolder
 from vision.chips import ChipCounter
@@ -31,16 +30,16 @@ from webui.table import LIVE_PICTURE, CameraView, Refused, Snapshot
 MOST_WAITING = 32  # observations not yet judged; past this the camera drops frames
 
 
-def _threaded_eyes(reader: Reader, layout: Layout | None) -> Eyes:
-    return Eyes(reader, layout, threaded=True)
+def _threaded_perception(reader: Reader, layout: Layout | None) -> Perception:
+    return Perception(reader, layout, threaded=True)
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class CameraParts:
     """What makes the parts that look and judge."""
 
-    eyes: Callable[[Reader, Layout | None], Perceiver] = _threaded_eyes
-    judge: Callable[[], Observer] = Judge
+    perception: Callable[[Reader, Layout | None], Perceiver] = _threaded_perception
+    judge: Callable[[], Judge] = Judge
     counter: Callable[[], Counter] = ChipCounter
 
 
@@ -69,8 +68,8 @@ class CameraServices:
             use_reader=lambda reader: self._feed.use_reader(reader),
             complain=partial(board.mention, "deck"),
         )
-        eyes = camera_parts.eyes(self._deck_learning.reader, layout)
-        self._feed: Feed = Feed(folder, eyes, self._recordings, self._report)
+        perception = camera_parts.perception(self._deck_learning.reader, layout)
+        self._feed: Feed = Feed(folder, perception, self._recordings, self._report)
         self.framing = Framing(self._feed, simulated)
 
     @property
@@ -119,6 +118,8 @@ class CameraServices:
             simulated=self._simulated,
             thinking=moving and self.latest is not None and self.latest.busy,
             places=self.framing.places(),
+            seats=snapshot.camera.seats,
+            misplaced=self.framing.misplaced(snapshot.game),
             advice=tuple(self._picture_faults().values()),
         )
         count = self._pot_count.shown[0] if self._pot_count.shown else None
@@ -136,6 +137,8 @@ class CameraServices:
             match command:
                 case commands.MovePlace():
                     self.framing.move_place(command)
+                case commands.FindPlacesAgain():
+                    self._feed.find_places_again()
                 case commands.CountChips():
                     self._pot_count.ask(self.framing.whole_frame("Chips are counted"))
                 case commands.LookAtDeck():

@@ -13,8 +13,7 @@ from hardware.cameras.sources import Kind
 from hardware.checks import Finding
 from hardware.film import Film
 from hardware.frames import Image
-from vision.card_map import CardMap
-from vision.lying import LyingCard
+from vision.lying import LyingCard, cards_among
 from vision.observations import Fault
 from vision.reader import Reader
 
@@ -121,9 +120,7 @@ def _first_deal(images: Iterator[Image]) -> tuple[Image, Sequence[LyingCard]]:
 
 
 def _cards_in(image: Image, reader: Reader) -> Sequence[LyingCard]:
-    table = CardMap()
-    table.update(reader.indices(image), looked_at=lambda x, y: True, changed=lambda x, y: True, prompted=True)
-    return list(filter(is_solid, table.cards))
+    return list(filter(is_solid, cards_among(reader.indices(image))))
 
 
 def _centred_layout(image: Image) -> Layout:

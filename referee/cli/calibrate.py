@@ -13,7 +13,7 @@ from calibration.quality import assess
 from hardware.cameras import open_camera
 from hardware.frames import Camera, CameraError
 from referee.cli._data import data_option
-from referee.perception import Eyes
+from referee.perception import Perception
 from referee.store import DataFolder, StoreError
 from vision.reader import Reader
 
@@ -39,33 +39,39 @@ def command(camera: str, out: Path, seconds: int, data: Path) -> None:
     """
     if out.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise click.ClickException(f"{out} is not a picture's name. End it in .png or .jpg.")
-    eyes = Eyes(Reader())
+    perception = Perception(Reader())
     try:
         with closing(DataFolder(data)) as folder:
             folder.claim()
             with closing(open_camera(camera)) as source:
-                frame = _wait_for_deal(source, eyes, seconds)
-            out.write_bytes(cv2.imencode(out.suffix, annotated(frame, eyes.layout, eyes.cards))[1].tobytes())
-            if eyes.layout:
-                folder.save(folder.calibration, saved.dumps(eyes.layout).encode())
+                frame = _wait_for_deal(source, perception, seconds)
+            out.write_bytes(
+                cv2.imencode(out.suffix, annotated(frame, perception.layout, perception.cards))[1].tobytes()
+            )
+            if perception.layout:
+                folder.save(folder.calibration, saved.dumps(perception.layout).encode())
     except (CameraError, StoreError) as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
         raise click.ClickException(f"Cannot write {out}: {error.strerror}. Choose another place with --out.") from None
-    click.echo(f"Found all nine places. A card is {eyes.layout.card_length:.0f} px long." if eyes.layout else NO_DEAL)
-    for fault in assess(frame, eyes.layout):
+    click.echo(
+        f"Found all nine places. A card is {perception.layout.card_length:.0f} px long."
+        if perception.layout
+        else NO_DEAL
+    )
+    for fault in assess(frame, perception.layout):
         click.echo(fault.text)
     click.echo(f"The picture is in {out}.")
-    if eyes.layout is None:
+    if perception.layout is None:
         raise click.exceptions.Exit(NOT_FOUND)
 
 
-def _wait_for_deal(camera: Camera, eyes: Eyes, seconds: float) -> np.ndarray:
+def _wait_for_deal(camera: Camera, perception: Perception, seconds: float) -> np.ndarray:
     if (first := camera.read()) is None:
         raise CameraError("The camera gave no picture. Run 'kings-referee doctor' to see why.")
     frame = first
     while True:
-        eyes.look(frame.image, frame.t)
-        if eyes.layout or frame.t - first.t > seconds or (following := camera.read()) is None:
-            return frame.image
+        perception.look(frame.image, frame.t)
+        if perception.layout or frame.t - first.t > seconds or (following := camera.read()) is None:
+            return frame.image if perception.picture is None else perception.picture
         frame = following

@@ -5,22 +5,19 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
-import numpy as np
 
-from engine import Log, Refusal, Rules, parse_line, read_record, write_record
+from engine import Log, Refusal, Rules, read_record, write_record
 from engine.events import Event
-from engine.log.log import Basis
 from hardware.film import Film
 from hardware.frames import CameraError
 from referee.cli._events import EventPrinter
 from referee.cli._progress import Progress
 from referee.cli._rules import players_option, rules_options
-from referee.judge import Judge
-from referee.perception import Eyes
-from referee.watching.book import UnattendedBook
+from referee.perception import Perception
 from referee.watching.films import AnnotatedFilm, observations_of
+from referee.watching.unattended import UnattendedTable
 from vision import observation_file
-from vision.observation_file import ObservationFileError, Told
+from vision.observation_file import ObservationFileError
 from vision.observations import Observation
 from vision.reader import Reader
 
@@ -51,23 +48,23 @@ def command(
     try:
         with ExitStack() as stack:
             if video.is_file() and observation_file.holds_observations(video):
-                book = _replay(video, printer)
+                table = _replay(video, printer)
             elif players is None:
                 raise click.UsageError("Name the players, as in --players Ann,Bo.")
             else:
                 film = stack.enter_context(Film(video))
-                book = _watch(film, Log(players, rules), printer, annotate, observations, stack)
+                table = _watch(film, Log(players, rules), printer, annotate, observations, stack)
         if record:
-            record.write_text(write_record(book.log), encoding="utf-8")
+            record.write_text(write_record(table.log), encoding="utf-8")
     except (CameraError, ObservationFileError, Refusal) as error:
         raise click.ClickException(str(error)) from None
     except BrokenPipeError:
         raise
     except OSError as error:
         raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}. Choose another file.") from None
-    if not book.game.round_number:
-        book.notice("no_deal", NO_DEAL)
-    book.remark(book.game.standing())
+    if not table.log.game.round_number:
+        table.book.notice("no_deal", NO_DEAL)
+    table.board.announce(table.log.game.standing())
 
 
 def _check_outputs(video: Path, outputs: list[Path]) -> None:
@@ -81,15 +78,17 @@ def _check_outputs(video: Path, outputs: list[Path]) -> None:
         taken.add(path.resolve())
 
 
-def _replay(path: Path, printer: EventPrinter) -> UnattendedBook:
-    book = UnattendedBook(read_record(observation_file.read_header(path).record), printer.print)
-    _judge_all(observation_file.read_items(path), book)
-    return book
+def _replay(path: Path, printer: EventPrinter) -> UnattendedTable:
+    table = UnattendedTable(read_record(observation_file.read_header(path).record), printer.print)
+    for item in observation_file.read_items(path):
+        table.take(item)
+    table.finish(table.book.t)
+    return table
 
 
 def _watch(
     film: Film, log: Log, printer: EventPrinter, annotate: Path | None, saved: Path | None, stack: ExitStack
-) -> UnattendedBook:
+) -> UnattendedTable:
     drawn = stack.enter_context(closing(AnnotatedFilm(annotate, film.fps))) if annotate else None
     progress = stack.enter_context(closing(Progress(film.path.name, film.frame_count / film.fps)))
 
@@ -99,31 +98,19 @@ def _watch(
         if drawn and event["event"] != "standing":
             drawn.caption(event)
 
-    def onlooker(frame: np.ndarray, eyes: Eyes, t: float) -> None:
+    def onlooker(perception: Perception, t: float) -> None:
         progress.show(t)
         if drawn:
-            drawn.add(frame, eyes, log.game)
+            drawn.add(perception, log.game)
 
-    book = UnattendedBook(log, announce)
-    items = observations_of(film, Reader(), onlooker, every_frame=drawn is not None)
-    _judge_all(_saving(items, saved, write_record(log)) if saved else items, book)
-    book.t = film.t
+    table = UnattendedTable(log, announce)
+    observations = observations_of(film, Reader(), onlooker, every_frame=drawn is not None)
+    for observation in _saving(observations, saved, write_record(log)) if saved else observations:
+        table.take(observation)
+    table.finish(film.t)
     if film.warning:
-        book.notice("truncated", film.warning)
-    return book
-
-
-def _judge_all(items: Iterable[Observation | Told], book: UnattendedBook) -> None:
-    judge = Judge()
-    for item in items:
-        if isinstance(item, Told):
-            try:
-                book.append(parse_line(item.line), Basis.TOLD)
-            except Refusal as error:
-                book.notice("line_refused", f"'{item.line}' was typed here, but no longer applies. {error}")
-        else:
-            book.t = item.t
-            judge.observe(item, book)
+        table.book.notice("truncated", film.warning)
+    return table
 
 
 def _saving(items: Iterable[Observation], path: Path, record: str) -> Iterator[Observation]:

@@ -38,7 +38,12 @@ class Book(Protocol):
     @property
     def steps(self) -> Sequence[Step]: ...
 
-    def append(self, action: Action, basis: Basis) -> None: ...
+    @property
+    def revision(self) -> int:
+        """Rises with each entry, whoever wrote it."""
+
+    def append(self, action: Action, basis: Basis, *more: Action) -> None:
+        """Add the action, and any more, as one entry."""
 
     def revise(self, edits: Mapping[str, Sequence[Action]], basis: Basis) -> None:
         """Put actions in place of steps, as one entry. Later steps go to whoever's turn it then is."""
@@ -47,6 +52,8 @@ class Book(Protocol):
         """Show amber. It needs no answer, but may offer one button."""
 
     def ask(self, question: Question) -> None: ...
+
+    def is_asking(self, key: str) -> bool: ...
 
     def retract(self, key: str) -> None:
         """Take down a question, if it is still open."""

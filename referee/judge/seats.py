@@ -1,71 +1,105 @@
-"""Where each player's arm comes from, learnt from the reaches counted as theirs."""
+"""Where each player's arm comes from, learnt from the hands that an account counts as theirs."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from typing import NamedTuple
 
-SPREAD_DEGREES = 11.0
-SAME_SEAT_DEGREES = 20.0
-REMEMBERED = 5
-NEWCOMER = 2.0  # while seats are still unknown, an arm from a new side is more likely one of them
-HELPED = 1.6
-NEW_SEAT, SHARED_SEAT, OUT_OF_ORDER, STRAY = 1.0, 1.8, 2.0, 4.0
+from referee.judge import prices
+
+SPREAD_DEGREES = 10.0
+SAME_SIDE_DEGREES = 28.0
+UNEVEN_SEATING = 0.35  # of the angle between neighbours
+REMEMBERED_REACHES = 6
 
 
 def degrees_apart(one: float, other: float) -> float:
     return abs(math.remainder(one - other, 360))
 
 
-@dataclass(frozen=True, slots=True)
-class Seats:
-    bearings: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    helpers: Mapping[str, str] = field(default_factory=dict)
-    """The neighbour from whose side a player has been seen to play, as a child does from a parent's."""
+class Seat(NamedTuple):
+    """`other` is a second side that the player has reached from: their other hand, or a parent's arm."""
 
-    def owner(self, bearing: float, within: float = SAME_SEAT_DEGREES) -> str | None:
-        nearest = min(self.bearings, key=lambda player: self.distance(player, bearing), default=None)
-        return nearest if nearest and self.distance(nearest, bearing) <= within else None
+    bearing: float
+    reaches: int = 1
+    other: float | None = None
+    other_reaches: int = 0
+    is_placed: bool = False  # a person said so, and no arm may move it far
 
-    def distance(self, player: str, bearing: float) -> float:
-        return min((degrees_apart(bearing, known) for known in self.bearings.get(player, ())), default=math.inf)
 
-    def is_foreign(self, player: str, bearing: float) -> bool:
-        owner = self.owner(bearing)
-        return owner != player and (owner is not None or player in self.bearings)
+Seats = Mapping[str, Seat]
 
-    def cost(self, player: str, bearing: float, players: Sequence[str]) -> float:
-        """How surprising it is that this arm acts for this player."""
-        owner = self.owner(bearing)
-        if owner and self.helpers.get(player) == owner:
-            return HELPED
-        if player in self.bearings:
-            is_newcomer = len(self.bearings) < len(players) and owner is None
-            return min(STRAY + NEWCOMER * is_newcomer, (self.distance(player, bearing) / SPREAD_DEGREES) ** 2 / 2)
-        if owner:
-            return NEW_SEAT + SHARED_SEAT
-        return NEW_SEAT + OUT_OF_ORDER * (not self._fits_clockwise(player, bearing, players))
 
-    def learning(self, player: str, bearing: float, players: Sequence[str]) -> "Seats":
-        """A new direction moves a seat, since people shift, but not while it could be a seat still unknown."""
-        owner = self.owner(bearing)
-        if owner and owner != player:
-            return Seats(self.bearings, {**self.helpers, player: owner})
-        if not owner and player in self.bearings and len(self.bearings) < len(players):
-            return self
-        recent = (*self.bearings.get(player, ())[1 - REMEMBERED :], bearing)
-        return Seats({**self.bearings, player: recent}, self.helpers)
+def price_of_arm(seats: Seats, players: Sequence[str], player: str, bearing: float) -> float:
+    """How surprising it is that an arm from this side acts for this player."""
+    if seat := seats.get(player):
+        spread = SPREAD_DEGREES * math.sqrt(1 + 1 / seat.reaches)
+        price = min(prices.STRAY_ARM, _price_of_miss(degrees_apart(bearing, seat.bearing) / spread))
+        is_again = seat.other is not None and degrees_apart(bearing, seat.other) < SAME_SIDE_DEGREES / 2
+        return min(price, prices.STRAY_ARM_AGAIN) if is_again else price
+    if not (expected := expected_seat(seats, players, player)):
+        return prices.FIRST_SEAT
+    middle, spread = expected
+    price = math.log(spread / SPREAD_DEGREES) + _price_of_miss(degrees_apart(bearing, middle) / spread)
+    is_taken = any(degrees_apart(bearing, seat.bearing) < SPREAD_DEGREES for seat in seats.values())
+    return prices.MISPLACED_SEAT if is_taken else min(price, prices.MISPLACED_SEAT)
 
-    def completed(self, players: Sequence[str]) -> "Seats":
-        """With the players who have not reached in yet spread evenly between their neighbours."""
-        known, bearings = [at for at, name in enumerate(players) if name in self.bearings], dict(self.bearings)
-        for start, end in pairwise([*known, *(at + len(players) for at in known[:1])]):
-            first, last = (self.bearings[players[at % len(players)]][-1] for at in (start, end))
-            step = ((last - first) % 360 or 360) / (end - start)
-            bearings |= {players[at % len(players)]: (first + step * (at - start),) for at in range(start + 1, end)}
-        return Seats(bearings, self.helpers)
 
-    def _fits_clockwise(self, player: str, bearing: float, players: Sequence[str]) -> bool:
-        at = players.index(player)
-        known = [self.bearings[name][-1] for name in (*players[at:], *players[:at]) if name in self.bearings]
-        return len(known) < 2 or (bearing - known[-1]) % 360 < (known[0] - known[-1]) % 360
+def expected_seat(seats: Seats, players: Sequence[str], player: str) -> tuple[float, float] | None:
+    """For a player who has not reached in yet: evenly between the nearest who have, and how far off that may be."""
+    at, count = players.index(player), len(players)
+    known = [step for step in range(1, count) if players[(at + step) % count] in seats]
+    if not known:
+        return None
+    ahead, behind = known[0], count - known[-1]
+    start, end = seats[players[at - behind]].bearing, seats[players[(at + ahead) % count]].bearing
+    each = ((end - start) % 360 or 360) / (ahead + behind)
+    leeway = UNEVEN_SEATING * each * math.sqrt(2 * ahead * behind / (ahead + behind))
+    return (start + each * behind) % 360, math.hypot(SPREAD_DEGREES, leeway)
+
+
+def with_arm(seats: Seats, player: str, bearing: float) -> Seats:
+    """The seats once this arm has been counted as the player's."""
+    seat = seats.get(player)
+    if seat is None:
+        is_taken = any(degrees_apart(bearing, other.bearing) < SPREAD_DEGREES for other in seats.values())
+        return seats if is_taken else {**seats, player: Seat(bearing)}
+    if degrees_apart(bearing, seat.bearing) < SAME_SIDE_DEGREES:
+        reaches = min(seat.reaches + 1, REMEMBERED_REACHES)
+        mean = (seat.bearing + math.remainder(bearing - seat.bearing, 360) / reaches) % 360
+        return {**seats, player: Seat(mean, reaches, seat.other, min(seat.other_reaches, 1), seat.is_placed)}
+    is_again = seat.other is not None and degrees_apart(bearing, seat.other) < SAME_SIDE_DEGREES
+    seat = seat._replace(other=bearing, other_reaches=seat.other_reaches * is_again + 1)
+    if seat.other_reaches > seat.reaches and not seat.is_placed:  # they have moved, or were placed wrongly
+        seat = Seat(bearing, 2, seat.bearing, 1)
+    return {**seats, player: seat}
+
+
+def placed(seats: Seats, player: str, bearing: float) -> Seats:
+    """A person says that the player sits here, so nobody else does."""
+    others = {
+        name: seat
+        for name, seat in seats.items()
+        if seat.is_placed or degrees_apart(seat.bearing, bearing) > SPREAD_DEGREES
+    }
+    return {**others, player: Seat(bearing % 360, REMEMBERED_REACHES // 2, is_placed=True)}
+
+
+def bearings(seats: Seats, players: Sequence[str]) -> dict[str, float]:
+    """Everyone's, if anyone's is known."""
+    found = {}
+    for name in players:
+        if name in seats:
+            found[name] = seats[name].bearing
+        elif expected := expected_seat(seats, players, name):
+            found[name] = expected[0]
+    return found
+
+
+def nearest_player(known: Mapping[str, float], bearing: float, within: float = SAME_SIDE_DEGREES) -> str | None:
+    nearest = min(known, key=lambda name: degrees_apart(known[name], bearing), default=None)
+    return nearest if nearest and degrees_apart(known[nearest], bearing) <= within else None
+
+
+def _price_of_miss(spreads: float) -> float:
+    """Like a bell curve's near the middle, and kinder far out, since an elbow can bend an arm a long way."""
+    return 4 * math.log1p(spreads**2 / 7)

@@ -1,100 +1,129 @@
-"""Keeps rival accounts of who did what alive outside the log, and rewrites the log when another one wins."""
+"""How an account goes on when a hand comes to the stock, and the turns that may have ended unnoticed."""
 
-from collections.abc import Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterator
 
-from engine.actions import Action, Draw, End, Play, TakeBack
-from engine.errors import Refusal
-from engine.log.log import Basis, Step
-from engine.rules.game import Game
-from referee.judge.book import Book
-from referee.judge.seats import Seats
-from referee.judge.stories import CLEAR_BACK, HOPELESS, Happening, Laid, Reached, Story, continuations
+from engine.actions import Action, Draw, End, SetStock, SetTurn
+from engine.log.entries import Basis
+from engine.rules.round import HAND_SIZE
+from referee.judge import prices
+from referee.judge.accounts import Account, Deed
+from referee.judge.evidence import BRIEF_SECONDS, DrawPrice, StockGone, StockReached, price_of_visit
+from vision.observations import StockVisit
 
-RIVALS = 10
-FADING = 0.1  # rivals that nothing tells apart make room in the end
-LOYALTY = 0.4  # a rival must lead by this much, so that the log does not flap
-
-
-class Turns:
-    def __init__(self) -> None:
-        self.seats = Seats()
-        self._stories: list[Story] = []
-        self._start = 0
-        self._game_as_left: Game | None = None
-
-    @property
-    def stray(self) -> tuple[str, float] | None:
-        """The player and the bearing, if the last action came from an arm that is not theirs."""
-        return self._stories[0].stray if self._stories else None
-
-    def record(self, happening: Happening, book: Book, basis: Basis = Basis.SEEN) -> bool:
-        """False if no account of the round has room for it."""
-        if book.game is not self._game_as_left:  # others have written since, so the log is the only account
-            self._stories, self._start = [Story(book.game, self.seats)], len(book.steps)
-        logged = self._stories[0]
-        grown = [(told, story) for story in self._stories for told in continuations(story, happening)]
-        grown.sort(key=lambda pair: pair[0].cost - LOYALTY * (pair[1] is logged))
-        for best, parent in grown:
-            try:
-                self._write(logged.told, best.told, len(parent.told), happening, basis, book)
-            except Refusal:
-                if tuple(step.action for step in book.steps[self._start :]) != logged.told:
-                    break
-                continue
-            self.seats, self._stories = best.seats, _survivors(best, [told for told, _ in grown])
-            self._game_as_left = book.game
-            return True
-        self._game_as_left = None
-        return False
-
-    def _write(
-        self, old: Sequence[Action], new: Sequence[Action], past: int, happening: Happening, basis: Basis, book: Book
-    ) -> None:
-        if tuple(new[: len(old)]) != tuple(old):
-            book.revise(_edits(book.steps[self._start - 1 :], new[:past]), Basis.INFERRED)
-            old = new[:past]
-        for at in range(len(old), len(new)):
-            was_seen = at == len(new) - 1 and at >= past and _shows(happening, new[at])
-            book.append(new[at], basis if was_seen else Basis.INFERRED)
+# Shares of one card's back.
+CLEAR_BACK, TRACE_OF_BACK = 0.25, 0.1
+SAME_REACH_SECONDS, TYPED_DRAW_SECONDS = 0.9, 10.0
+FEW_CARDS = 4  # with more in the count, a bare middle means that the stock was moved
 
 
-def _shows(happening: Happening, action: Action) -> bool:
-    if isinstance(happening, Reached):
-        return isinstance(action, End) or (isinstance(action, Draw) and (happening.back or 0.0) >= CLEAR_BACK)
-    return isinstance(happening, Laid) or isinstance(action, TakeBack)
+def with_turns_missed(account: Account, t: float, unseen_draw: DrawPrice, limit: float) -> Iterator[Account]:
+    """The account as it is, and with each run of turns that could have ended unnoticed and costs less than `limit`."""
+    yield account
+    if account.is_over:
+        return
+    game, last = account.game, account.deeds[-1]
+    if last.basis is Basis.TOLD and isinstance(last.action, SetTurn):
+        return
+    is_unplayed = not game.has_played and not game.alarm and set(game.hands.values()) == {HAND_SIZE}
+    if is_unplayed and account.cost + prices.OTHER_STARTER < limit and len(account.deeds) == 1:
+        for name in game.round_players:
+            if name != game.turn and (other := account.then(Deed(SetTurn(name), t=t), prices.OTHER_STARTER)):
+                yield other
+    draw_price = unseen_draw.price if last.t <= unseen_draw.until else prices.UNSEEN_DRAW
+    frontier = [account]
+    for _ in range(len(game.players)):
+        steps = [step for earlier in frontier for step in _turn_endings(earlier, last.t, draw_price, limit)]
+        frontier = sorted((step for step in steps if not step.is_over), key=lambda step: step.cost)[:2]
+        yield from frontier
 
 
-def _survivors(best: Story, stories: Sequence[Story]) -> list[Story]:
-    """The cheapest of each kind: accounts that have come to the same state have the same future."""
-    kinds: dict[object, Story] = {}
-    for story in (best, *stories):
-        game = story.game
-        owners = tuple(round(bearings[-1]) for bearings in story.seats.bearings.values())
-        kind = game.turn, tuple(game.hands.values()), game.drawer, game.has_played, game.has_drawn, owners
-        if story.cost < best.cost + HOPELESS:
-            kinds.setdefault(kind, story)
-    return [
-        story._replace(cost=story.cost - best.cost + FADING * (story is not best))
-        for story in list(kinds.values())[:RIVALS]
-    ]
+def _turn_endings(account: Account, t: float, draw_price: float, limit: float) -> Iterator[Account]:
+    game = account.game
+    has_played = game.has_played or game.alarm is not None
+    passing = 0.0 if has_played else prices.PASS
+    endings: list[tuple[Action, float]]
+    if not game.stock:
+        endings = [
+            (End(), prices.TURN_OVER + passing + prices.SILENT_PASS * (not has_played and bool(game.rules.pass_chips)))
+        ]
+    elif game.rules.draw == "end":
+        endings = [(Draw(), draw_price + passing), (End(), prices.FORGOT_DRAW + passing)]
+    elif game.has_drawn:
+        endings = [(Draw(), draw_price + passing), (End(), prices.TURN_OVER + passing)]
+    else:
+        endings = [(Draw(), draw_price), (End(), prices.FORGOT_DRAW + passing)]
+    for action, price in endings:
+        if account.cost + price < limit and (ended := account.then(Deed(action, t=t), price)):
+            yield ended
 
 
-def _edits(steps: Sequence[Step], actions: Sequence[Action]) -> dict[str, list[Action]]:
-    """What to put in place of which steps, so that all after the first of them read as `actions`."""
-    old, new = [step.action for step in steps], [steps[0].action, *actions]
-    edits: dict[str, list[Action]] = {}
-    matcher = SequenceMatcher(None, list(map(_gist, old)), list(map(_gist, new)), autojunk=False)
-    for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
-        if kind == "equal":
-            pairs = zip(steps[old_from:old_to], new[new_from:new_to], strict=True)
-            edits |= {step.id: [action] for step, action in pairs if action != step.action}
+def kind_of_reach(reach: StockVisit) -> str:
+    """The name of its price."""
+    if reach.taken is None:
+        return "BACK_UNKNOWN"
+    more = reach.taken - (reach.brought or 0.0)
+    if (reach.brought or 0.0) >= CLEAR_BACK:
+        return "MORE_BACKS_TAKEN" if more >= CLEAR_BACK else "BACKS_BOTH_WAYS"
+    return "BACK_TAKEN" if more >= CLEAR_BACK else "TRACE_OF_BACK" if more >= TRACE_OF_BACK else "NO_BACK"
+
+
+def after_stock_reached(account: Account, seen: StockReached, limit: float) -> Iterator[Account]:
+    reach, game, t = seen.reach, account.game, seen.t
+    bearing, kind = reach.visit.bearing, kind_of_reach(reach)
+    as_draw, as_other = getattr(prices, kind) if seen.was_there else prices.NO_BACK
+    if reach.remains is False and seen.was_there and game.stock:
+        as_draw, as_other = prices.STOCK_LIFTED if game.stock > 1 else prices.BACK_TAKEN
+    if (unlikely := price_of_visit(reach.visit)) and reach.visit.still_seconds < BRIEF_SECONDS:
+        as_other = min(as_other, prices.BRIEF_BUT_NO_DRAW if reach.visit.stops else prices.PASSING_BUT_NO_DRAW)
+    as_draw += unlikely
+    as_other = as_other if game.stock else max(as_other, prices.IDLE_REACH)
+    last = account.deeds[-1]
+    if (
+        isinstance(last.action, Draw)
+        and last.basis is not Basis.TOLD
+        and last.bearing is not None
+        and t - last.t < SAME_REACH_SECONDS
+    ):
+        as_other = min(as_other, prices.SAME_REACH_AGAIN)
+    if (typed := account.typed_draw) and t - typed.t < TYPED_DRAW_SECONDS:
+        yield account._replace(typed_draw=None).by_arm(typed.player, bearing).plus(as_draw)
+    yield account.plus(min(as_other, prices.DRAW_AFTER_THE_END) if account.is_over else as_other)
+    basis = Basis.SEEN if kind == "BACK_TAKEN" else Basis.INFERRED
+    if (playing := account.reopened(t) if account.is_over else account) is None:
+        return
+    for start in with_turns_missed(
+        playing._replace(typed_draw=None), t, seen.unseen_draw, limit - min(as_draw, as_other)
+    ):
+        game = start.game
+        if game.stock or (seen.was_there and kind == "BACK_TAKEN"):
+            drawn = (
+                _drawn(start, Deed(Draw(), basis, t, bearing), as_draw, reach.remains, limit)
+                if seen.was_there
+                else None
+            )
+        elif game.rules.pass_chips and not (game.has_played or game.alarm):
+            drawn = start.then(Deed(End(), Basis.SEEN, t, bearing), prices.PAID_PASS + price_of_visit(reach.visit))
         else:
-            edits |= {step.id: [] for step in steps[old_from:old_to]}
-            if new_to > new_from:
-                edits.setdefault(steps[old_from - 1].id, [old[old_from - 1]]).extend(new[new_from:new_to])
-    return edits
+            continue
+        if drawn:
+            yield drawn.by_arm(drawn.deeds[-1].player, bearing)
 
 
-def _gist(action: Action) -> str:
-    return f"{action.card} {action.pile}" if isinstance(action, Play) else repr(action)
+def _drawn(account: Account, deed: Deed, price: float, remains: bool | None, limit: float) -> Account | None:
+    game = account.game
+    if account.cost + price >= limit:
+        return None
+    ends_turn = game.rules.draw == "end" or game.has_drawn
+    price += prices.PASS * (ends_turn and not (game.has_played or game.alarm))
+    price += prices.STOCK_STILL_THERE * (game.stock == 1 and remains is True)
+    stocked = account if game.stock else account.then(Deed(SetStock(1), t=deed.t), prices.MISCOUNTED_STOCK)
+    return stocked and stocked.then(deed, price)
+
+
+def after_stock_gone(account: Account, seen: StockGone) -> Iterator[Account]:
+    left = account.game.stock
+    if not left or account.is_over:
+        yield account
+        return
+    price = prices.MISCOUNTED_STOCK * min(left, FEW_CARDS - 1)
+    yield (left <= FEW_CARDS and account.then(Deed(SetStock(0), t=seen.t), price)) or account.plus(price)

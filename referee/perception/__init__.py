@@ -1,5 +1,5 @@
-"""Frames to observations: joins motion, the card reader and calibration."""
+"""Frames to observations: what to read and when, and the hands that visit each place. Internal."""
 
-from referee.perception.eyes import Eyes
+from referee.perception.perception import Perception
 
-__all__ = ["Eyes"]
+__all__ = ["Perception"]

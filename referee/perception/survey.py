@@ -1,88 +1,123 @@
-"""Keeps the map of cards up to date, by sending the reader wherever it is needed next."""
+"""Reads the table at large, where deals are found and hands are laid down. It looks only where something changed."""
 
-from collections.abc import Mapping
+import math
+import statistics
+from collections.abc import Sequence
 from functools import partial
-from itertools import cycle
 
+import cv2
 import numpy as np
 
-from engine.piles import PILES, Pile
-from referee.perception.glimpses import Glimpses
-from referee.perception.reading import Cutting, Readings
-from referee.perception.view import View
-from vision.card_map import CardMap, Region
-from vision.motion.scene import Glance
-from vision.motion.thumbnail import shrink_factor
-from vision.observations import Touch
-from vision.reader import Index
-from vision.rereads import Errand, Rereads
+from referee.perception.reading import Box, Crop, Readings
+from vision.lying import SURE, LyingCard, seen_again
+from vision.motion.background import Motion
+from vision.motion.thumbnail import SHORT_SIDE_PIXELS, grow
 
-SWEEP_SECONDS = 3.0
-# Until a card has been read, each look tries another size: the picture's short side in index lengths.
-INDICES_ACROSS = (30, 48, 16)
+# Until a card has been read its size is unknown, so each of these is tried: the picture's short side in index lengths.
+INDICES_ACROSS = (28, 48, 14)
+# In thumbnail pixels.
+MARGIN, SMALLEST_PATCH = 3, 60
+PICTURES_A_SECOND = 0.2  # how much reading the survey may do
+PICTURES_SAVED_UP = 0.4
+SECOND_LOOK_SECONDS = 0.15
 
 
 class Survey:
-    def __init__(self, readings: Readings, frame: np.ndarray, shape: tuple[int, ...], t: float) -> None:
-        self.map, self.glimpses = CardMap(), Glimpses()
-        self._readings, self._rereads, self._sweep = readings, Rereads(shape), cycle(PILES)
-        self._factor, self._short_side = shrink_factor(frame), min(frame.shape[:2])
-        self._under_way: Errand | None = None
-        self._t = self._swept_at = t
+    """`cards` holds the face-up cards read so far. `version` rises whenever they change."""
 
-    @property
-    def is_read(self) -> bool:
-        """Whether every change has had its first look."""
-        return not self._rereads.is_stale and (self._under_way is None or self._under_way.changed is None)
+    def __init__(self, readings: Readings, factor: float, shape: tuple[int, ...], t: float) -> None:
+        self.cards: list[LyingCard] = []
+        self.version = 0
+        self.index_length: float | None = None
+        self.last_crop: Crop | None = None  # the latest in which anything like a card was found
+        self._readings, self._factor, self._shape = readings, factor, shape
+        self._stale = np.full(shape, 255, np.uint8)
+        self._again: list[tuple[float, Box, int]] = []
+        self._allowance, self._t = PICTURES_SAVED_UP, t
+        self._is_reading = False
 
-    def unread(self) -> np.ndarray:
-        """Where the map may be out of date."""
-        errand, unread = self._under_way, self._rereads.unread()
-        return unread if errand is None or errand.is_sweep else unread | errand.area
+    def start_afresh(self) -> None:
+        self._stale[:] = 255
+        self.cards, self.version = [], self.version + 1
 
-    def attend(self, frame: np.ndarray, view: View, piles: set[Pile], t: float) -> None:
-        """Hands have stopped at these piles."""
-        self.glimpses.keep(frame, view, piles, t)
-        for pile in piles:
-            self._rereads.prompt(view.area(pile), t)
+    def note(self, motion: Motion) -> None:
+        """Cards that were moved or covered are forgotten at once, whether or not there is time to read."""
+        self._allowance = min(PICTURES_SAVED_UP, self._allowance + (motion.t - self._t) * PICTURES_A_SECOND)
+        self._t = motion.t
+        if cv2.countNonZero(motion.settled) < SMALLEST_PATCH / 10:
+            return
+        self._stale |= motion.settled
+        kept = [card for card in self.cards if not self._is_mostly(self._stale, card)]
+        if len(kept) < len(self.cards):
+            self.cards, self.version = kept, self.version + 1
 
-    def note(self, glance: Glance, card_length: float, t: float) -> None:
-        self._t = t
-        if glance.changed is not None:
-            self._rereads.note(glance.changed, card_length, t)
+    def read(self, frame: np.ndarray, motion: Motion, left_out: np.ndarray | None) -> None:
+        """Start on one changed patch that nothing is moving over, the nearest to the picture's middle first."""
+        if self._is_reading or self._readings.is_busy:
+            return
+        restless = motion.moving & motion.solid
+        for job in self._again:
+            if job[0] <= motion.t and self._is_calm(job[1], restless) and (self._allowance > 0 or not job[2]):
+                self._again.remove(job)
+                return self._start(frame, job[1], job[2], is_first=False)
+        if self._allowance <= 0:
+            return
+        stale = self._stale if left_out is None else self._stale & ~left_out
+        patches = cv2.findContours(grow(stale, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        boxes = [cv2.boundingRect(patch) for patch in patches if cv2.contourArea(patch) >= SMALLEST_PATCH]
+        middle = self._shape[1] / 2, self._shape[0] / 2
+        for x, y, width, height in sorted(boxes, key=lambda b: math.dist((b[0] + b[2] / 2, b[1] + b[3] / 2), middle)):
+            box = x - MARGIN, y - MARGIN, x + width + MARGIN, y + height + MARGIN
+            if self._is_calm(box, restless | motion.arms):
+                self._stale[y : y + height, x : x + width] = 0
+                return self._start(frame, self._widened(box), 0, is_first=True)
 
-    def read(
-        self, frame: np.ndarray, glance: Glance, view: View | None, touches: Mapping[Pile, Touch], card_length: float
-    ) -> None:
-        while self._readings.ready():
-            length = self.map.index_length
-            glimpsed = view and self.glimpses.take(view, glance.restless, self._rereads.changed, touches)
-            if glimpsed and length:
-                self._readings.start(glimpsed[1], length, partial(self.glimpses.note, glimpsed[0]))
-                continue
-            errand = self._rereads.take(glance.restless, card_length, self._t) or self._sweep_errand(glance, view)
-            if errand is None:
-                return
-            self._under_way, length = errand, length or self._short_side / INDICES_ACROSS[errand.look - 1]
-            self._readings.start([Cutting.of(frame, errand.area)], length, partial(self._note_reading, errand))
+    def _is_calm(self, box: Box, restless: np.ndarray) -> bool:
+        left, top, right, bottom = (max(0, round(edge)) for edge in box)
+        area = restless[top:bottom, left:right]
+        return cv2.countNonZero(area) < (0.03 if area.size < restless.size / 4 else 0.2) * area.size
 
-    def _sweep_errand(self, glance: Glance, view: View | None) -> Errand | None:
-        """Now and then one pile is read again unprompted, in case its change was too faint to notice."""
-        if not view or self._t - self._swept_at < SWEEP_SECONDS or glance.restless.any():
-            return None
-        self._swept_at, area = self._t, view.area(next(self._sweep))
-        return Errand(area) if area.any() and self.map.cards else None
+    def _is_mostly(self, mask: np.ndarray, card: LyingCard) -> bool:
+        x, y, radius = (round(value / self._factor) for value in (*card.centre, card.length / 3))
+        area = mask[max(0, y - radius) : y + radius + 1, max(0, x - radius) : x + radius + 1]
+        return bool(area.size) and cv2.countNonZero(area) > area.size / 3
 
-    def _note_reading(self, errand: Errand, indices: list[Index]) -> None:
-        self._under_way = None
-        looked_at, changed = self._region(errand.area), self._region(errand.changed)
-        doubtful = self.map.update(indices, looked_at, changed, prompted=errand.changed is not None)
-        spots = [(x / self._factor, y / self._factor) for x, y in doubtful]
-        self._rereads.done(errand, spots, self.map.index_length is None, self._t)
+    def _widened(self, box: Box) -> Box:
+        """To take in the whole of any card that the box cuts."""
+        for card in self.cards:
+            x, y, radius = (value / self._factor for value in (*card.centre, 0.6 * card.length))
+            if box[0] < x < box[2] and box[1] < y < box[3]:
+                box = min(box[0], x - radius), min(box[1], y - radius), max(box[2], x + radius), max(box[3], y + radius)
+        return box
 
-    def _region(self, mask: np.ndarray | None) -> Region:
-        def contains(x: float, y: float) -> bool:
-            column, row = int(x / self._factor), int(y / self._factor)
-            return mask is not None and 0 <= row < len(mask) and 0 <= column < mask.shape[1] and bool(mask[row, column])
+    def _start(self, frame: np.ndarray, box: Box, size: int, is_first: bool) -> None:
+        left, top, right, bottom = (edge * self._factor for edge in box)
+        crop = Crop.of(frame, (left, top, right, bottom), self._t)
+        length = self.index_length or SHORT_SIDE_PIXELS * self._factor / INDICES_ACROSS[size]
+        share = (box[2] - box[0]) * (box[3] - box[1]) / (self._shape[0] * self._shape[1])
+        self._allowance -= min(share * (INDICES_ACROSS[size] / INDICES_ACROSS[0]) ** 2, PICTURES_SAVED_UP)
+        self._is_reading = True
+        self._readings.start(partial(crop.cards, length=length), partial(self._take_reading, crop, box, size, is_first))
 
-        return contains
+    def _take_reading(self, crop: Crop, box: Box, size: int, is_first: bool, found: Sequence[LyingCard]) -> None:
+        self._is_reading = False
+
+        def is_inside(card: LyingCard) -> bool:
+            x, y = (value / self._factor for value in card.centre)
+            return box[0] < x < box[2] and box[1] < y < box[3]
+
+        outside = [card for card in self.cards if not is_inside(card)]
+        found = [seen_again(card, self.cards) for card in found if is_inside(card)]
+        if found or len(outside) < len(self.cards):
+            self.cards, self.version = outside + found, self.version + 1
+        if found:
+            self.last_crop = crop
+        if lengths := [card.indices[0].length for card in self.cards if card.whole and card.confidence > SURE]:
+            self.index_length = statistics.median(lengths)
+        if self.index_length is None and size + 1 < len(INDICES_ACROSS):
+            self._again = [*self._again[-3:], (self._t, box, size + 1)]
+        elif is_first and found:
+            corners = np.array([corner for card in found for corner in card.corners]) / self._factor
+            reach = max(card.length for card in found) / self._factor * (0.25 if all(c.whole for c in found) else 1)
+            (left, top), (right, bottom) = corners.min(axis=0) - reach, corners.max(axis=0) + reach
+            self._again.append((self._t + SECOND_LOOK_SECONDS, (left, top, right, bottom), 0))

@@ -1,19 +1,22 @@
-"""Hands the camera's observations to the judge, and keeps the judge's book."""
+"""Hands observations to the judge, and the judge's calls to the log's writer. `run` and `watch` share it."""
 
 import logging
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
+from contextlib import suppress
 
 from engine.actions import Action
+from engine.errors import Refusal
 from engine.log.entries import Basis
 from engine.log.steps import Step
 from engine.piles import Pile
 from engine.rules.game import Game
-from referee.judge.book import Book, Choice, Question
+from referee.judge import Judge
+from referee.judge.book import Choice, Question
 from referee.session.log_writer import LogWriter
 from referee.session.observation_log import ObservationLog
 from referee.store import StoreError
+from vision.observation_file import Item, ReadAgain, Seated
 from vision.observations import Observation
 
 Photograph = Callable[[Sequence[Pile]], bytes | None]
@@ -24,17 +27,17 @@ STUMBLED = "The referee lost track for a moment, and is looking at the table afr
 log = logging.getLogger(__name__)
 
 
-class Observer(Protocol):
-    def observe(self, observation: Observation, book: Book) -> None: ...
+class JudgesBook:
+    """The judge's view of the game. What it writes is stamped with `t`, the time of the latest observation.
 
+    With `guesses`, nobody is there to ask, so each question is announced and its first choice is taken.
+    `shown_faults` are the faults in the picture that the page shows already.
+    """
 
-class LiveBook:
-    """The judge's view of the game while it looks at one observation."""
-
-    def __init__(self, writer: LogWriter, photograph: Photograph, observation: Observation) -> None:
-        self._photograph = photograph
-        self._writer, self._observation = writer, observation
-        self._t = round(observation.t, 3)
+    def __init__(self, writer: LogWriter, photograph: Photograph = lambda piles: None, guesses: bool = False) -> None:
+        self.t = 0.0
+        self.shown_faults: Sequence[str] = ()
+        self._writer, self._photograph, self._guesses = writer, photograph, guesses
 
     @property
     def game(self) -> Game:
@@ -44,64 +47,101 @@ class LiveBook:
     def steps(self) -> Sequence[Step]:
         return self._writer.log.steps
 
-    def append(self, action: Action, basis: Basis) -> None:
-        self._writer.write(self._writer.log.prepare_append([action], basis), t=self._t)
+    @property
+    def revision(self) -> int:
+        return len(self._writer.log.entries)
+
+    def append(self, action: Action, basis: Basis, *more: Action) -> None:
+        self._writer.write(self._writer.log.prepare_append([action, *more], basis), t=self.t)
 
     def revise(self, edits: Mapping[str, Sequence[Action]], basis: Basis) -> None:
-        self._writer.write(self._writer.log.prepare_revise(edits, basis), t=self._t)
+        self._writer.write(self._writer.log.prepare_revise(edits, basis), t=self.t)
 
     def notice(self, reason: str, text: str, choice: Choice | None = None) -> None:
-        # A fault in the picture is shown for as long as it lasts, game or no game, so it is up already.
-        if all(fault.reason != reason for fault in self._observation.faults):
-            self._writer.board.mention(reason, text, choice, self._t)
+        if reason not in self.shown_faults:
+            self._writer.board.mention(reason, text, choice, self.t)
 
     def ask(self, question: Question) -> None:
-        self._writer.board.ask(question, self._photograph(question.piles), self._t)
+        key = self._writer.board.ask(question, self._photograph(question.piles), self.t)
+        if self._guesses:
+            self._writer.board.dismiss(key)
+            if (guess := question.choices[0]).actions and guess.instead_of is None:
+                with suppress(Refusal):
+                    self.append(guess.actions[0], Basis.INFERRED, *guess.actions[1:])
+
+    def is_asking(self, key: str) -> bool:
+        return self._writer.board.is_asking(key)
 
     def retract(self, key: str) -> None:
         self._writer.board.retract(key)
 
 
+def hand_to(judge: Judge, item: Observation | Seated | ReadAgain, book: JudgesBook) -> None:
+    if isinstance(item, Observation):
+        book.t = round(item.t, 3)
+        judge.observe(item, book)
+        return
+    if isinstance(item, Seated):
+        judge.place_seat(item.player, item.bearing)
+    else:
+        judge.read_table_again()
+    judge.review(book)
+
+
 class Judging:
-    """While nothing can be saved, observations are held, and they are judged in order once it can."""
+    """While the game is paused or nothing can be saved, observations are held. They are judged in order afterwards."""
 
     def __init__(
-        self,
-        writer: LogWriter,
-        observation_log: ObservationLog,
-        photograph: Photograph,
-        new_judge: Callable[[], Observer],
+        self, writer: LogWriter, observation_log: ObservationLog, photograph: Photograph, new_judge: Callable[[], Judge]
     ) -> None:
-        self._observation_log, self._photograph = observation_log, photograph
-        self._writer, self._new_judge = writer, new_judge
-        self._judge: Observer | None = None
-        self._held: deque[Observation] = deque(maxlen=MOST_HELD)
+        self._board, self._book = writer.board, JudgesBook(writer, photograph)
+        self._observation_log, self._new_judge = observation_log, new_judge
+        self._judge: Judge | None = None
+        self._held: deque[Observation | Seated | ReadAgain] = deque(maxlen=MOST_HELD)
+
+    def seats(self, players: tuple[str, ...]) -> dict[str, float]:
+        return self._judge.seat_bearings(players) if self._judge else {}
 
     def start_afresh(self) -> None:
         self._held.clear()
         self._dismiss_judge()
 
-    def hold(self, observation: Observation) -> None:
-        self._held.append(observation)
+    def hold(self, item: Observation | Seated | ReadAgain) -> None:
+        self._held.append(item)
 
     def catch_up(self) -> None:
         """Raises StoreError if the disk fails. The observation at fault is then kept for a new judge."""
+        if (judge := self._judge) and not self._held:
+            self._survive(lambda: judge.review(self._book))
         while self._held:
-            observation = self._held[0]
-            self._observation_log.add(observation)
-            self._judge = self._judge or self._new_judge()
-            try:
-                self._judge.observe(observation, LiveBook(self._writer, self._photograph, observation))
-            except StoreError:
-                self._dismiss_judge()
-                raise
-            except Exception:  # typed play and the next observations must go on
-                log.exception("The judge failed at %.1f s.", observation.t)
-                self._dismiss_judge()
-                self._writer.board.mention("lost_track", STUMBLED)
+            self._judge_first()
             self._held.popleft()
+
+    def finish(self) -> None:
+        """The film has ended."""
+        if judge := self._judge:
+            self._survive(lambda: judge.finish(self._book))
+
+    def _judge_first(self) -> None:
+        item: Item = self._held[0]
+        self._observation_log.add(item)
+        judge = self._judge = self._judge or self._new_judge()
+        if isinstance(item, Observation):
+            self._book.shown_faults = [fault.reason for fault in item.faults]
+        self._survive(lambda: hand_to(judge, self._held[0], self._book))
+
+    def _survive(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except StoreError:
+            self._dismiss_judge()
+            raise
+        except Exception:  # typed play and the next observations must go on
+            log.exception("The judge failed at %.1f s.", self._book.t)
+            self._dismiss_judge()
+            self._board.mention("lost_track", STUMBLED)
 
     def _dismiss_judge(self) -> None:
         """One that was interrupted may believe in actions that were never written."""
         self._judge = None
-        self._writer.board.retract()
+        self._board.retract()

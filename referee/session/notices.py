@@ -36,10 +36,12 @@ class NoticeBoard:
     Nothing here is stored, so that a full disk can still be announced. A random prefix keeps ids from being reused.
     """
 
-    def __init__(self, announce: Callable[[Event], None], clock: Callable[[], float]) -> None:
+    def __init__(
+        self, announce: Callable[[Event], None], clock: Callable[[], float], prefix: str | None = None
+    ) -> None:
         self._announce, self._clock = announce, clock
-        prefix = secrets.token_hex(5)
-        self._ids = (f"{prefix}.{number}" for number in count(1))
+        prefix = prefix or f"{secrets.token_hex(5)}."
+        self._ids = (f"{prefix}{number}" for number in count(1))
         self._pinned: dict[str, _Pinned] = {}
         self._faults: dict[str, Notice] = {}
         self._asked: _Asked | None = None
@@ -51,6 +53,11 @@ class NoticeBoard:
     @property
     def question(self) -> Question | None:
         return self._asked.shown if self._asked else None
+
+    @property
+    def open_question(self) -> book.Question | None:
+        """As the judge put it."""
+        return self._asked.question if self._asked else None
 
     @property
     def wants_amber(self) -> bool:
@@ -90,14 +97,24 @@ class NoticeBoard:
             for reason, text in faults.items()
         }
 
-    def ask(self, question: book.Question, picture: bytes | None, t: float | None) -> None:
+    def ask(self, question: book.Question, picture: bytes | None, t: float | None) -> str:
+        """Returns the key that the pages know it by."""
         if self._asked and self._asked.question == question:
-            return
+            return self._asked.shown.key
         self.retract()
         labels = tuple(choice.label for choice in question.choices)
-        key = self._say({"event": "question", "text": question.text, "choices": list(labels)}, t)
+        key = self._say({"event": "question", "text": question.text, "choices": list(labels), "guess": labels[0]}, t)
         shown = Question(key, question.text, labels, f"question-{key}.jpg" if picture else None)
         self._asked = _Asked(question, shown, picture)
+        return key
+
+    def is_asking(self, key: str) -> bool:
+        """Whether the question that the judge knows by `key` is still open."""
+        return self._asked is not None and self._asked.question.key == key
+
+    def announce(self, event: Event) -> None:
+        """Give an id to an event that no entry of the log stands behind."""
+        self._say(event)
 
     def retract(self, key: str | None = None) -> None:
         """Withdraw the open question: any, or only the one that the judge knows by `key`."""

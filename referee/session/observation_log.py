@@ -6,7 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from vision.observation_file import Told, header_line, line_of
+from engine.log.log import Change
+from engine.record.formatting import format_line
+from vision.observation_file import Corrected, Item, Told, header_line, line_of
 from vision.observations import Observation
 
 PART_BYTES = 8_000_000
@@ -25,17 +27,18 @@ class ObservationLog:
         self._size: int | None = None
         self._continues_older = False
 
-    def add(self, observation: Observation) -> None:
-        """Call this before the observation is judged."""
+    def add(self, item: Item) -> None:
+        """Call this before the item is judged."""
         with suppress(OSError):
             if self._size is None or self._size > self._part_bytes:
                 self._start_part()
-            self._append(line_of(observation))
+            self._append(line_of(item))
 
-    def tell(self, line: str) -> None:
+    def tell(self, change: Change) -> None:
+        """Note what a person has just written."""
         if self._size is not None:
             with suppress(OSError):
-                self._append(line_of(Told(line)))
+                self._append(b"".join(map(line_of, _items_of(change))))
 
     def read(self, secret_from: float | None = None) -> bytes | None:
         """Cards seen outside the piles from `secret_from` on are left out, since they may be someone's hand."""
@@ -67,6 +70,19 @@ class ObservationLog:
             file.write(line)
             file.truncate()
         self._size += len(line)
+
+
+def _items_of(change: Change) -> list[Item]:
+    """Steps are named by their place from the log's end, since a replay gives them other ids."""
+    edit = change.edit
+    old, new = (edit.old, edit.new) if change.entry.undoes is None else (edit.new, edit.old)
+    kept = {step.id for step in old} & {step.id for step in new}
+    gone = [at for at, step in enumerate(old) if step.id not in kept]
+    if not old:
+        return [Told(format_line(step.action)) for step in new]
+    first, last = (gone[0], gone[-1]) if gone else (0, len(old) - 1)
+    lines = [format_line(step.action) for step in new[first : len(new) - (len(old) - 1 - last)]]
+    return [Corrected(len(old) - first, last - first + 1, lines)]
 
 
 def _discreet(line: bytes, secret_from: float) -> bytes:

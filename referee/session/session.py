@@ -4,20 +4,23 @@ import dataclasses
 import math
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from engine.events import Event
 from engine.log.entries import Basis
 from engine.log.log import Change, Log
-from engine.record.formatting import format_line
+from engine.names import find_player
 from engine.record.record import write_record
 from engine.rules.game import Game
 from engine.rules.options import Rules
 from hardware.lights import Lights
+from referee.judge import Judge
 from referee.session import game_commands
 from referee.session.camera_side import CameraSide
 from referee.session.changes import check_revision, latest_change
 from referee.session.foul_pictures import picture_fouls
-from referee.session.judging import Judging, Observer
+from referee.session.judging import Judging
+from referee.session.kept_question import KeptQuestion
 from referee.session.lights import signals_of
 from referee.session.log_writer import LogWriter
 from referee.session.notices import NoticeBoard
@@ -26,10 +29,11 @@ from referee.session.open_game import OpenGame
 from referee.session.stored_values import KeptSettings
 from referee.store import CannotWrite, DataFolder, Store
 from referee.store.pictures import Pictures
+from vision.observation_file import ReadAgain, Seated
 from vision.observations import Observation
 from webui import commands
 from webui.commands import Command
-from webui.table import Missing, NeedsConsent, Outcome, Refused, Snapshot
+from webui.table import CameraView, Missing, NeedsConsent, Outcome, Refused, Snapshot
 
 Listener = Callable[[Snapshot, Sequence[Event]], None]
 
@@ -64,10 +68,13 @@ class Session:
         self._passing_outcomes: OrderedDict[str, Outcome] = OrderedDict()
         if self._open_game.unreadable:
             folder.repairs.append(UNREADABLE_GAME)
+        self._kept_question, self._is_film_finished = KeptQuestion(store), False
+        if question := self._kept_question.recall(self._open_game.game_id):
+            self.board.ask(question, None, None)
         self._try_disk()
         self.publish()
 
-    def use_camera(self, camera: CameraSide, new_judge: Callable[[], Observer]) -> None:
+    def use_camera(self, camera: CameraSide, new_judge: Callable[[], Judge]) -> None:
         self.camera, self._judging = camera, Judging(self._writer, self.observation_log, camera.photograph, new_judge)
         self.publish()
 
@@ -85,6 +92,7 @@ class Session:
             self.note_disk_fault(error)
             raise
         outcome = Outcome(self._open_game.revision, events)
+        self._judge_held()
         if request_id is not None:
             self._passing_outcomes[request_id] = outcome
             if len(self._passing_outcomes) > PASSING_OUTCOMES_KEPT:
@@ -95,7 +103,7 @@ class Session:
     def observe(self, observation: Observation) -> None:
         if self.camera:
             self.camera.take_in(observation)
-        if self._judging and self._open_game.game and not self.settings.now.paused:
+        if self._judging and self._open_game.game:
             self._judging.hold(observation)
             self._judge_held()
         self.publish()
@@ -104,7 +112,7 @@ class Session:
         if self._disk_fault and self._clock() - self._disk_tried_at >= DISK_RETRY_SECONDS:
             self._recover()
         if self.camera and self.camera.film_has_ended:
-            game_commands.guess_answer(self._writer)
+            self._finish_film()
         self.board.expire()
         self.publish()
 
@@ -138,6 +146,7 @@ class Session:
         if self.camera:
             self.camera.follow(self._open_game.game_id, self._open_game.game)
         self._pin_up_faults()
+        self._kept_question.keep(self.board.open_question, self._open_game.game_id)
         snapshot = self._take_snapshot()
         self._lights.show(signals_of(snapshot, self._legal_plays, self.board.wants_amber))
         snapshot = dataclasses.replace(snapshot, lamps=dict.fromkeys(self._lights.lit(), "on"))
@@ -176,6 +185,10 @@ class Session:
                 self.settings.change(paused=paused)
             case commands.Prefer():
                 self.settings.change(preferences=self._preferred(command))
+            case commands.PlaceSeat(player, bearing) if self._judging:
+                self._judging.hold(Seated(find_player(player, self._open_game.log.game.players), bearing))
+            case commands.ReadTableAgain() if self._judging:
+                self._judging.hold(ReadAgain())
             case _ if self.camera:
                 self.camera.carry_out(command)
             case _:
@@ -216,8 +229,7 @@ class Session:
             if event["event"] == "illegal":
                 self._last_illegal = event
         if change.entry.basis is Basis.TOLD:
-            for action in change.entry.actions:
-                self.observation_log.tell(format_line(action))
+            self.observation_log.tell(change)
         if self.camera and self._open_game.game_id is not None:
             picture_fouls(change, events, self._open_game.game_id, self.camera, self.pictures)
 
@@ -226,12 +238,21 @@ class Session:
         alarm = self._log.alarm if self._log else None
         return {**self._last_illegal, **alarm} if alarm and alarm["id"] == self._last_illegal.get("id") else alarm
 
+    def _finish_film(self) -> None:
+        with suppress(CannotWrite):
+            if self._judging and self._open_game.game and not self._is_film_finished:
+                self._is_film_finished = True
+                self._judging.finish()
+        if self.board.question:
+            game_commands.guess_answer(self._writer)
+            self._judge_held()
+
     def _judge_afresh(self) -> None:
         if self._judging:
             self._judging.start_afresh()
 
     def _judge_held(self) -> None:
-        if self._disk_fault or not self._judging:
+        if self._disk_fault or not self._judging or not self._open_game.game or self.settings.now.paused:
             return
         revision = self._open_game.revision
         try:
@@ -281,4 +302,7 @@ class Session:
             paused=self.settings.now.paused,
             preferences=self.settings.now.preferences,
         )
+        if self._judging and open_game.game:
+            seats = {name: round(bearing) for name, bearing in self._judging.seats(open_game.game.players).items()}
+            snapshot = dataclasses.replace(snapshot, camera=CameraView(seats=seats))
         return self.camera.shown_in(snapshot) if self.camera else snapshot

@@ -5,31 +5,30 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from calibration.drawing import annotated
 from engine import Game
 from engine.events import Event
 from engine.reports.events_in_words import tell
 from hardware.film import Film
-from referee.perception import Eyes
+from referee.perception import Perception
 from vision.observations import Observation
 from vision.reader import Reader
 
 CAPTIONS = 3
 WIDEST_ANNOTATION = 1920
-Onlooker = Callable[[np.ndarray, Eyes, float], None]
+Onlooker = Callable[[Perception, float], None]
 
 
 def observations_of(film: Film, reader: Reader, onlooker: Onlooker, every_frame: bool = False) -> Iterator[Observation]:
     """`onlooker` gets each frame that was looked at, after its observation has been dealt with."""
     cv2.setNumThreads(1)  # on pictures this small, threads cost more than they save
-    eyes = Eyes(reader)
+    perception = Perception(reader)
     while film.skip():
-        if (every_frame or eyes.wants(film.t)) and (frame := film.current()):
-            if observation := eyes.look(frame.image, frame.t):
+        if (every_frame or perception.wants(film.t)) and (frame := film.current()):
+            if observation := perception.look(frame.image, frame.t):
                 yield observation
-            onlooker(frame.image, eyes, frame.t)
+            onlooker(perception, frame.t)
 
 
 class AnnotatedFilm:
@@ -41,8 +40,12 @@ class AnnotatedFilm:
     def caption(self, event: Event) -> None:
         self._captions.append(tell(event))
 
-    def add(self, frame: np.ndarray, eyes: Eyes, game: Game) -> None:
-        picture = annotated(frame, eyes.layout, eyes.cards, game.alarm and game.alarm.pile, self._captions)
+    def add(self, perception: Perception, game: Game) -> None:
+        if perception.picture is None:
+            return
+        picture = annotated(
+            perception.picture, perception.layout, perception.cards, game.alarm and game.alarm.pile, self._captions
+        )
         if (shrink := WIDEST_ANNOTATION / picture.shape[1]) < 1:
             picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         if self._writer is None:

@@ -1,6 +1,5 @@
 """Measures what refereeing a film costs, against only decoding it, in one run."""
 
-import resource
 import statistics
 import time
 from dataclasses import dataclass
@@ -11,10 +10,9 @@ import numpy as np
 
 from engine import Log, Rules
 from hardware.film import Film
-from referee.judge import Judge
-from referee.perception import Eyes
-from referee.watching.book import UnattendedBook
+from referee.perception import Perception
 from referee.watching.films import observations_of
+from referee.watching.unattended import UnattendedTable
 from vision.reader import Index, Reader
 
 # A live table stays within half a second of the players while these hold.
@@ -50,17 +48,19 @@ class _TimedReader(Reader):
 
 def time_film(path: Path, players: tuple[str, ...], rules: Rules) -> Timing:
     start = time.process_time()
-    reader, judge, book = _TimedReader(), Judge(), UnattendedBook(Log(players, rules), lambda event: None)
+    reader, table = _TimedReader(), UnattendedTable(Log(players, rules), lambda event: None)
     looks = 0
 
-    def count_look(frame: np.ndarray, eyes: Eyes, t: float) -> None:
+    def count_look(perception: Perception, t: float) -> None:
         nonlocal looks
         looks += 1
 
     with Film(path) as film:
         for observation in observations_of(film, reader, count_look):
-            judge.observe(observation, book)
+            table.take(observation)
     watching = time.process_time() - start
+    import resource  # Windows has none, and `--help` imports this module
+
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     frames, decoding = _decode(path)
     look_ms = 1000 * max(0.0, watching - decoding - sum(reader.seconds)) / looks

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration.quality import assess
-from referee.perception import Eyes
+from referee.perception import Perception
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import Scenario
@@ -15,10 +15,10 @@ from vision.reader import Reader
 @pytest.fixture(scope="module")
 def dealt():
     script = write_script(Scenario(seed=16))
-    frame, eyes = Filming(script, height=720).picture(script.truth["events"][0]["t"] + 0.3), Eyes(Reader())
+    frame, perception = Filming(script, height=720).picture(script.truth["events"][0]["t"] + 0.3), Perception(Reader())
     for step in range(4):
-        eyes.look(frame, step / 5)
-    return frame, eyes.layout
+        perception.look(frame, step / 5)
+    return frame, perception.layout
 
 
 @pytest.mark.parametrize(

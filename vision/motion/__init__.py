@@ -1,1 +1,1 @@
-"""Cheap watching of a small frame: what moves, whose arm it is, and what has come to rest."""
+"""Cheap watching of a small frame: what differs from the table at rest, and where arms reach."""

@@ -1,32 +1,74 @@
-"""Recognises the back of a card by its colours, which are taken from the stock as it lies."""
+"""Finds face-down cards by their outline, and recognises their backs in a hand by their colours."""
+
+import cmath
+import math
 
 import cv2
 import numpy as np
 
 from vision.lying import Point
+from vision.motion.thumbnail import distance
 
 # In card lengths.
-STOCK_SAMPLE = 0.3
-STOCK_EDGE = 0.66
-CARD_AREA = 0.7
+HALF_WIDTH, HALF_LENGTH = 0.355, 0.5
+INSIDE_EDGE, OUTSIDE_EDGE = 0.05, 0.09
+SAMPLED_RADIUS = 0.3
+CARD_AREA = 0.7  # squared
+ANGLES = 12
 # Brightness changes from one side of a table to the other; hue does not.
 OPPONENT = np.array([[0, -1, 1], [1, -0.5, -0.5], [0.13, 0.13, 0.13]], np.float32).T
-ALIKE = 11.0
-OTHER_THING = 14.0
-PALETTE = 120
-MOST_PIXELS = 900
+ALIKE_LEVELS = 11.0
+MAIN_SHARE = 0.7
+MOST_COLOURS = 160
 
 
-def colours_of(image: np.ndarray, points: np.ndarray, most: int = PALETTE) -> np.ndarray:
-    points = points[:: len(points) // most + 1]
+def outline_strengths(image: np.ndarray, card_length: float) -> np.ndarray:
+    """For each pixel: the weakest step of colour across the four sides of a card centred there, at its best angle."""
+    height, width = image.shape[:2]
+    pad = math.ceil(card_length)
+    padded = cv2.copyMakeBorder(image, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+
+    def mean_along(middle: complex, along: complex) -> np.ndarray:
+        corners = [
+            (pad + round(spot.real), pad + round(spot.imag)) for spot in (middle - along, middle, middle + along)
+        ]
+        first, second, third = (padded[y : y + height, x : x + width] for x, y in corners)
+        return cv2.addWeighted(cv2.addWeighted(first, 0.5, third, 0.5, 0), 2 / 3, second, 1 / 3, 0)
+
+    best = np.zeros((height, width), np.uint8)
+    for step in range(ANGLES):
+        outward = cmath.rect(card_length, step * math.pi / ANGLES)
+        weakest = np.full_like(best, 255)
+        for half, other_half in ((HALF_LENGTH, HALF_WIDTH), (HALF_WIDTH, HALF_LENGTH)) * 2:
+            along = outward * 1j * other_half * 0.6
+            inside, outside = (mean_along(outward * (half + shift), along) for shift in (-INSIDE_EDGE, OUTSIDE_EDGE))
+            weakest = cv2.min(weakest, distance(inside, outside))
+            outward *= 1j
+        best = cv2.max(best, weakest)
+    return best
+
+
+def colours_at(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """A sample of the colours at these (x, y) points."""
+    points = points[:: len(points) // MOST_COLOURS + 1]
     colours: np.ndarray = image[points[:, 1], points[:, 0]].astype(np.float32) @ OPPONENT
     return colours
 
 
-def stock_colours(image: np.ndarray, centre: Point, card_length: float) -> np.ndarray:
-    disc = np.zeros(image.shape[:2], np.uint8)
-    cv2.circle(disc, (round(centre[0]), round(centre[1])), round(STOCK_SAMPLE * card_length), 1, cv2.FILLED)
-    return colours_of(image, np.argwhere(disc)[:, ::-1])
+def middle_of_card(centre: Point, card_length: float, shape: tuple[int, ...]) -> np.ndarray:
+    """The (x, y) points that lie on a card with this centre, whichever way it is turned."""
+    disc = np.zeros(shape[:2], np.uint8)
+    x, y = (min(max(round(at), 0), side - 1) for at, side in zip(centre, shape[1::-1], strict=True))
+    cv2.circle(disc, (x, y), round(SAMPLED_RADIUS * card_length), 1, cv2.FILLED)
+    points: np.ndarray = cv2.findNonZero(disc)[:, 0]
+    return points
+
+
+def main_colours(colours: np.ndarray) -> np.ndarray:
+    """Without the rarest, such as a white emblem's, which every face-up card has too."""
+    from_usual = np.linalg.norm(colours - np.median(colours, axis=0), axis=1)
+    main: np.ndarray = colours[from_usual <= np.quantile(from_usual, MAIN_SHARE)]
+    return main
 
 
 def nearest(colours: np.ndarray, palette: np.ndarray) -> np.ndarray:
@@ -37,31 +79,11 @@ def nearest(colours: np.ndarray, palette: np.ndarray) -> np.ndarray:
     return distances
 
 
-def carried_back(image: np.ndarray, hand: np.ndarray, back: np.ndarray, arm: np.ndarray, card_length: float) -> float:
-    """How much of a card, among the points of a hand, looks like the stock and unlike the arm that came in."""
-    colours = colours_of(image, hand, MOST_PIXELS)
-    if not len(colours):
+def backs_among(image: np.ndarray, points: np.ndarray, back: np.ndarray, arm: np.ndarray, card_length: float) -> float:
+    """How many cards' worth of these points look like the back and unlike the arm."""
+    if not len(points):
         return 0.0
+    colours = colours_at(image, points)
     from_back = nearest(colours, back)
-    share = np.mean((from_back < ALIKE) & (from_back < nearest(colours, arm)))
-    return min(1.0, float(share * len(hand) / (CARD_AREA * card_length**2)))
-
-
-class StockWatch:
-    """Says whether the middle still looks as it did at the deal."""
-
-    def __init__(self) -> None:
-        self._back: np.ndarray | None = None
-        self.present: bool | None = None
-
-    def learn(self, colours: np.ndarray) -> None:
-        self._back, self.present = colours, True
-
-    def look(self, colours: np.ndarray, touched: bool) -> None:
-        """Only a hand takes the last card. Any other change is in the light, and is followed."""
-        if self._back is None or not len(colours):
-            return
-        if touched:
-            self.present = bool(np.linalg.norm(colours.mean(axis=0) - self._back.mean(axis=0)) < OTHER_THING)
-        if self.present:
-            self._back = colours
+    share = np.mean((from_back < ALIKE_LEVELS) & (from_back < nearest(colours, arm)))
+    return float(share * len(points) / (CARD_AREA * card_length**2))

@@ -91,7 +91,7 @@ def test_observations_cut_off_in_mid_line_replay_as_far_as_they_go(tmp_path, cap
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ((b'"version":1', b'"version":2'), "newer"),
+        ((b'"version":1', b'"version":3'), "newer"),
         ((b'"sightings":[', b'"sightings":[7,'), "damaged"),
         ((b'"pile":"N"', b'"pile":"X"'), "damaged"),
     ],

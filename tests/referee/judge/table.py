@@ -2,26 +2,33 @@
 
 import math
 
-from engine import Log, Rules, parse_line
+from engine import Log, Rules, parse_card, parse_line
 from engine.piles import PILES, Pile
-from referee.judge import Judge
-from referee.watching.book import UnattendedBook
-from vision.observations import Observation, Reach, SeenCard, Sighting, Spread, Touch
+from referee.session import game_commands
+from referee.watching.unattended import UnattendedTable
+from vision.observation_file import ReadAgain, Seated
+from vision.observations import Observation, PileView, SeenCard, Spread, StockVisit, Visit
+from webui.commands import Answer
 
-SEATS = {"Ann": 300.0, "Bo": 60.0, "Cy": 180.0}
+NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 
 
 class Table:
-    """As on the stand: a slot shows its bottom and top cards, and a stall its top card only."""
+    """As on the stand: a slot shows its bottom and top cards, and a stall its top card only.
 
-    def __init__(self, deal="7H 9S 2C QD", rules="boxed", players=("Ann", "Bo", "Cy"), **options):
+    Where it is `attended`, questions wait for `answer`. Otherwise each gets its best guess at once.
+    """
+
+    def __init__(self, deal="7H 9S 2C QD", rules="boxed", players=3, attended=False, **options):
         self.events = []
-        self.book = UnattendedBook(Log(players, Rules.of(rules, options)), self.events.append)
-        self.judge = Judge()
+        self.seats = {name: (300 + 360 * at / players) % 360 for at, name in enumerate(NAMES[:players])}
+        self.referee = UnattendedTable(Log(self.seats, Rules.of(rules, options)), self.events.append, not attended)
+        self.book = self.referee.book
         self.t = 0.0
         self.piles = {pile: [] for pile in PILES}
-        self.touches, self.confidence, self.reads_as = {}, {}, {}
-        self.hidden, self.spreads, self.faults = set(), (), ()
+        self.confidence, self.reads_as = {}, {}
+        self.hidden, self.spreads, self.faults, self.stock = set(), (), (), True
+        self._visits, self._views, self._shown_at = {pile: [] for pile in PILES}, {}, dict.fromkeys(PILES, 0.0)
         self.wait(3)
         if deal:
             self.deal(deal)
@@ -30,42 +37,68 @@ class Table:
     def game(self):
         return self.book.game
 
-    def look(self, *reaches, busy=False):
-        self.t = self.book.t = self.t + 1.0
-        sightings = tuple(self._sighting(pile) for pile in PILES if pile not in self.hidden)
-        self.judge.observe(Observation(self.t, sightings, reaches, self.spreads, self.faults, busy), self.book)
+    @property
+    def question(self):
+        return self.referee.board.question
+
+    def look(self, *stock_visits, glimpses=(), seconds=1.0):
+        self.t += seconds
+        for pile in set(PILES) - self.hidden:
+            self._read(pile)
+        views, covered = (*glimpses, *self._views.values()), tuple(sorted(self.hidden))
+        self.referee.take(
+            Observation(self.t, views, covered, stock_visits, self.stock, spreads=self.spreads, faults=self.faults)
+        )
 
     def wait(self, seconds):
         for _ in range(math.ceil(seconds)):
             self.look()
 
-    def deal(self, cards):
+    def deal(self, cards, dealer=None):
         self.piles = {pile: [] for pile in PILES} | {Pile(p): [c] for p, c in zip("NESW", cards.split(), strict=True)}
+        if dealer:
+            self.touch(dealer, "W")
         self.wait(3.5)
 
-    def touch(self, who, pile, seconds=0.6, glimpsed=()):
-        self.touches[Pile(pile)] = Touch(self.t + 0.9, SEATS[who], seconds, glimpsed, SEATS[who])
+    def touch(self, who, pile, seconds=0.5, stops=1):
+        """An arm under a cover is not seen."""
+        visit = Visit(self.t + 0.4, self.t + 0.4 + seconds, self.seats[who], stops, seconds)
+        if Pile(pile) not in self.hidden:
+            self._visits[Pile(pile)].append(visit)
+        return visit
 
-    def play(self, who, cards, pile, **touch):
-        self.piles[Pile(pile)] += cards.split()
-        self.touch(who, pile, **touch)
-        self.look()
+    def play(self, who, cards, pile, seconds=0.5, stops=1, glimpsed=(), under=False):
+        """`glimpsed` are the cards that showed under the hand, one after another."""
+        lying = self.piles[Pile(pile)]
+        self.piles[Pile(pile)] = cards.split() + lying if under else lying + cards.split()
+        self.hold(who, pile, glimpsed, seconds, stops)
 
-    def move(self, who, source, target, count=0):
-        cards = self.piles[Pile(source)]
-        self.piles[Pile(target)] += cards[-count:]
+    def hold(self, who, pile, glimpsed, seconds=1.5, stops=1):
+        visit = self.touch(who, pile, seconds, stops)
+        glimpses = [
+            PileView(Pile(pile), visit.start + 0.3 * at, tuple(self._held(cards)), False, (visit,))
+            for at, cards in enumerate(glimpsed)
+        ]
+        self.look(glimpses=glimpses, seconds=seconds + 0.5)
+
+    def move(self, who, source, target, count=0, under=False):
+        cards, lying = self.piles[Pile(source)], self.piles[Pile(target)]
+        self.piles[Pile(target)] = cards[-count:] + lying if under else lying + cards[-count:]
         del cards[-count:]
-        self.touch(who, source)
+        self.touch(who, source, 0.2)
+        self.t += 0.3
         self.touch(who, target)
         self.look()
 
-    def pick_up(self, who, pile):
-        self.piles[Pile(pile)].pop()
+    def pick_up(self, who, pile, count=1):
+        cards = self.piles[Pile(pile)][-count:]
+        del self.piles[Pile(pile)][-count:]
         self.touch(who, pile)
         self.look()
+        return " ".join(cards)
 
-    def draw(self, who, back=0.6):
-        self.look(Reach(self.t + 0.2, SEATS[who], back))
+    def draw(self, who, back=0.6, brought=0.0, remains=True):
+        self.look(StockVisit(Visit(self.t + 0.4, self.t + 0.8, self.seats[who]), brought, back, remains), seconds=1.2)
 
     def gather(self):
         self.piles = {pile: [] for pile in PILES}
@@ -73,12 +106,27 @@ class Table:
 
     def lay_down(self, **hands):
         self.spreads = tuple(
-            Spread(SEATS[who], tuple(SeenCard(card, 1.0, 2) for card in cards.split())) for who, cards in hands.items()
+            Spread(self.seats[who], tuple(SeenCard(parse_card(card), 1.0) for card in cards.split()), self.t + 0.5)
+            for who, cards in hands.items()
         )
         self.wait(2)
 
     def type(self, line):
-        self.book.append(parse_line(line), "told")
+        self._write(self.referee.log.prepare_append([parse_line(line)]))
+
+    def correct(self, old, *new):
+        step = next(step for step in reversed(self.book.steps) if step.action == parse_line(old))
+        self._write(self.referee.log.prepare_replace(step.id, map(parse_line, new)))
+
+    def answer(self, label):
+        game_commands.play(self.referee.writer, Answer(self.question.key, self.question.choices.index(label)), None)
+        self.referee.judge.review(self.book)
+
+    def drag_name(self, who, to_seat_of):
+        self.referee.take(Seated(who, self.seats[to_seat_of]))
+
+    def read_again(self):
+        self.referee.take(ReadAgain())
 
     def said(self, *kinds):
         """The events of these kinds that still stand, as short phrases."""
@@ -96,12 +144,37 @@ class Table:
     def pile(self, name):
         return " ".join(map(str, self.game.piles[Pile(name)]))
 
-    def _sighting(self, pile):
+    def _write(self, change):
+        self.referee.writer.write(change)
+        self.referee.judge.review(self.book)
+
+    def _held(self, cards):
+        return (SeenCard(parse_card(card), 1.0, 1, held=True) for card in cards.split())
+
+    def _read(self, pile):
         cards = self.piles[pile]
         showing = cards[-1:] if pile.is_stall else list(dict.fromkeys(cards[:1] + cards[-1:]))
         seen = tuple(
-            SeenCard(self.reads_as.get(card, card), self.confidence.get(card, 1.0), 2, 1 + at / 2, card == cards[-1])
+            SeenCard(
+                parse_card(self.reads_as.get(card, card)),
+                self.confidence.get(card, 1.0),
+                2,
+                1 + at / 2,
+                card == cards[-1],
+            )
             for at, card in enumerate(showing)
             if card != "joker"
         )
-        return Sighting(pile, seen, self.touches.get(pile), unreadable=cards[-1:] == ["joker"])
+        hidden, self._shown_at[pile] = self.t - self._shown_at[pile] - 1, self.t
+        visits, self._visits[pile] = tuple(self._visits[pile]), []
+        if pile not in self._views or self._views[pile].cards != seen or visits or hidden > 3:
+            self._views[pile] = PileView(pile, self.t, seen, True, visits, hidden)
+
+
+def after_one_lap(*args, **options):
+    """Everyone has drawn once, so the seats are known."""
+    table = Table(*args, **options)
+    for player in table.game.players:
+        table.draw(player)
+    table.events.clear()
+    return table

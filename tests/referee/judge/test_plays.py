@@ -51,7 +51,7 @@ def test_a_legal_card_picked_up_again_is_withdrawn():
     table = Table()
     table.play("Ann", "6S", "N")
     table.pick_up("Ann", "N")
-    table.wait(2)
+    table.wait(5)  # long enough to tell it from a card that is only being looked at
     assert (table.said("play"), table.game.hands["Ann"]) == ([], 7)
 
 
@@ -63,7 +63,7 @@ def test_three_cards_in_one_reach_are_named_from_glimpses():
 
 def test_a_guessed_card_is_put_right_when_it_turns_up_elsewhere():
     table = Table("7H 7D 2C QD")
-    table.play("Ann", "6S 5H", "N", seconds=2.0)
+    table.play("Ann", "6S 5H", "N", seconds=2.0, stops=2)
     assert table.pile("N") == "7H 6C 5H"
     table.play("Ann", "6C", "E")
     assert (table.pile("N"), table.pile("E"), table.count("illegal")) == ("7H 6S 5H", "7D 6C", 0)
@@ -150,7 +150,7 @@ def test_a_typed_play_absorbs_its_sighting():
 def test_a_reading_that_people_rejected_stays_rejected():
     table = Table()
     table.play("Ann", "4S", "N")
-    table.book.revise({table.book.steps[-1].id: []}, "told")
+    table.correct("play 4S N")
     table.wait(5)
     table.play("Ann", "8D", "E")
     assert (table.said("play"), table.count("illegal")) == (["play Ann 8D E"], 1)

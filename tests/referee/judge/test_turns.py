@@ -1,13 +1,5 @@
 from referee.judge import Judge
-from tests.referee.judge.table import Table
-
-
-def after_one_lap(*args, **options):
-    table = Table(*args, **options)
-    for player in table.game.players:
-        table.draw(player)
-    table.events.clear()
-    return table
+from tests.referee.judge.table import Table, after_one_lap
 
 
 def test_the_arm_tells_a_drawn_king_from_the_next_players():
@@ -71,6 +63,7 @@ def test_a_lap_of_chips_into_the_pot_blocks_the_round():
     table.type("stock 0")
     for player in ("Ann", "Bo", "Cy"):
         table.draw(player, back=0.0)
+    table.wait(3)
     assert table.count("round") == 1
     assert table.said("penalty")[:3] == ["penalty Ann pass", "penalty Bo pass", "penalty Cy pass"]
 
@@ -113,7 +106,7 @@ def test_cards_played_while_the_referee_was_down_are_picked_up():
     table = after_one_lap()
     table.piles["N"].append("6S")
     table.piles["NE"].append("KD")
-    table.judge = Judge()
+    table.referee.judge = Judge()
     table.wait(1)
     assert (table.pile("N"), table.pile("NE"), table.count("illegal")) == ("7H 6S", "KD", 0)
 

@@ -60,7 +60,9 @@ class FakeEyes:
     def __init__(self, reader, layout):
         self.reader, self.layout, self.coming = reader, layout, queue.SimpleQueue()
 
-    def look(self, frame, t):
+    picture = None
+
+    def look(self, frame, t, late_seconds):
         return None if self.coming.empty() else self.coming.get()
 
     def move_place(self, name, x, y):
@@ -79,6 +81,14 @@ class FakeJudge:
 
     def observe(self, observation, book):
         self.verdicts.get(observation.t, lambda book: None)(book)
+
+    def review(self, book):
+        pass
+
+    finish = review
+
+    def seat_bearings(self, players):
+        return {}
 
 
 class Rig:

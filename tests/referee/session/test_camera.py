@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from engine import parse_line
+from engine import parse_card, parse_line
 from engine.piles import Pile
 from referee.camera.jpegs import BLANK
 from referee.judge.book import Choice, Question
 from tests.referee.session.rig import DEAL, LAYOUT, SIZE, WHITE, pixels, until
-from vision.observations import Fault, SeenCard, Sighting
+from vision.observations import Fault, PileView, SeenCard
 from webui.commands import Answer, DeleteGame, MovePlace, Pause
 from webui.table import Conflict, Missing, Refused
 
@@ -39,8 +39,8 @@ def test_a_foul_has_a_picture_of_its_pile_alone_until_its_game_is_deleted(filmed
 
 def test_the_picture_of_a_long_pile_reaches_its_top_card(filmed):
     filmed.begin(DEAL)
-    top = SeenCard("5S", 0.99, 3, reach=LAYOUT.reach(LAYOUT.anchors[Pile.E]) + 2)
-    filmed.see(sees("play 5S E"), sightings=(Sighting(Pile.E, (top,)),))
+    top = SeenCard(parse_card("5S"), 0.99, 3, reach=LAYOUT.reach(LAYOUT.anchors[Pile.E]) + 2)
+    filmed.see(sees("play 5S E"), piles=(PileView(Pile.E, 0.0, (top,)),))
     [name] = filmed.state.pictures.values()
     assert pixels(filmed.table.picture(name)).shape[1] == pytest.approx(3.1 * LAYOUT.card_length, abs=2)
 
@@ -90,6 +90,39 @@ def test_when_a_film_ends_an_open_question_takes_its_best_guess_and_the_table_st
     assert filmed.tell(DEAL).events[0]["event"] == "deal"
 
 
+def test_a_question_survives_a_restart_and_its_answer_does_too(filmed, switch_on):
+    filmed.begin(DEAL)
+    filmed.see(lambda book: book.ask(WHO))
+    filmed.close()
+    rig = switch_on()
+    assert (rig.state.question.text, rig.state.question.choices) == (WHO.text, ("Ann", "Nobody"))
+    rig.table.submit(Answer(rig.state.question.key, 0))
+    rig.close()
+    rig = switch_on()
+    assert (rig.state.question, rig.state.game.receipt.winners) == (None, ("Ann",))
+
+
+def test_a_question_kept_in_version_1_is_asked_again(switch_on):
+    rig = switch_on()
+    rig.begin(DEAL)
+    choices = '[{"label":"7","lines":["hand Bo 7"],"instead_of":null}]'
+    rig.table.remember(
+        "question", f'{{"version":1,"game":1,"key":"score","text":"How many?","choices":{choices},"piles":[]}}'
+    )
+    rig.close()
+    assert switch_on().state.question.choices == ("7",)
+
+
+def test_a_place_dragged_off_its_pile_is_warned_of(filmed):
+    filmed.begin(DEAL)
+    bare = tuple(PileView(pile, -10.0) for pile in (Pile.N, Pile.NE, Pile.SW))
+    filmed.see(piles=bare[1:])
+    assert filmed.state.camera.misplaced == ()
+    filmed.table.submit(MovePlace("ne", 0.95, 0.5))
+    filmed.see(piles=bare)
+    assert filmed.state.camera.misplaced == ("N", "NE")
+
+
 def test_a_retracted_question_is_withdrawn(filmed):
     filmed.begin(DEAL)
     filmed.see(lambda book: [book.ask(WHO), book.retract("another")])
@@ -119,13 +152,14 @@ def test_a_fault_in_the_picture_is_said_once_and_shown_while_it_lasts(filmed):
     assert filmed.reasons() == []
 
 
-def test_nothing_is_judged_while_paused_and_a_new_game_is_not_paused(filmed):
+def test_what_was_played_during_a_pause_is_judged_after_it_and_a_new_game_is_not_paused(filmed):
     filmed.begin(DEAL)
     filmed.table.submit(Pause(True))
     filmed.see(sees("draw"))
+    assert filmed.state.game.hands == {"Ann": 7, "Bo": 7}
     filmed.table.submit(Pause(False))
     filmed.see(sees("play 6S N"))
-    assert filmed.state.game.hands == {"Ann": 6, "Bo": 7}
+    assert filmed.state.game.hands == {"Ann": 8, "Bo": 6}
     filmed.table.submit(Pause(True))
     filmed.begin()
     assert not filmed.state.paused

@@ -43,7 +43,7 @@ def test_after_a_round_a_likely_count_is_offered_once_the_table_is_still(switch_
     rig = switch_on(camera=True, counter=chips)
     rig.begin(DEAL, "out Ann")
     until(lambda: len(chips.counts) == 1)
-    rig.see(busy=True)
+    rig.see(stock_covered=True)
     assert rig.state.chip_count is None
     rig.see()
     assert until(lambda: rig.state.chip_count).count == POT + 1

@@ -1,5 +1,6 @@
 import pytest
 
+from engine import parse_card
 from referee.session.observation_log import ObservationLog
 from tests.referee.session.rig import DEAL
 from tests.referee.store.disks import full_disk
@@ -7,7 +8,7 @@ from vision.observation_file import Told, read_header, read_items
 from vision.observations import Observation, SeenCard, Spread
 from webui.table import Missing
 
-HAND = (Spread(90.0, (SeenCard("KS", 0.99, 2),)),)
+HAND = (Spread(90.0, (SeenCard(parse_card("KS"), 0.99, 2),)),)
 
 
 def saved(tmp_path, data):
@@ -30,7 +31,7 @@ def test_the_file_holds_the_record_so_far_then_what_was_seen_and_typed(filmed, t
 def test_a_hand_glimpsed_during_a_round_is_kept_back_until_it_ends(filmed, tmp_path):
     filmed.begin(DEAL)
     filmed.see(spreads=HAND)
-    assert b"KS" not in filmed.table.observations()
+    assert b"spreads" not in filmed.table.observations()
     filmed.tell("out Ann")
     assert saved(tmp_path, filmed.table.observations())[1][0].spreads == HAND
 

@@ -1,0 +1,176 @@
+"""One account of the round: everything that happened, whose hand did it, and what that story costs."""
+
+import math
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from engine.actions import Action, Allow, Blocked, Draw, End, Move, Play, SetHand, Show, WentOut
+from engine.cards import Card
+from engine.errors import Refusal
+from engine.log.entries import Basis
+from engine.piles import Pile
+from engine.rules.game import Game
+from engine.rules.round import Cards
+from referee.judge import prices
+from referee.judge.seats import Seats, price_of_arm, with_arm
+
+Piles = Mapping[Pile, Cards]
+PLAYING_ON = (Play, Move, Draw, End)
+
+
+class Deed(NamedTuple):
+    """An action in an account. `may_accuse` is off where nobody was seen to do it."""
+
+    action: Action
+    basis: Basis = Basis.INFERRED
+    t: float = -math.inf
+    bearing: float | None = None
+    may_accuse: bool = False
+    player: str | None = None
+    is_flagged: bool = False
+
+
+class Lifted(NamedTuple):
+    """The top cards of a pile, in somebody's hand."""
+
+    cards: Cards
+    since: float
+
+
+class Account(NamedTuple):
+    """`start` is the game before the first deed. `guessed` holds buried cards whose suit nothing has named."""
+
+    start: Game
+    game: Game
+    deeds: tuple[Deed, ...] = ()
+    cost: float = 0.0
+    seats: Seats = MappingProxyType({})
+    lifted: Mapping[Pile, Lifted] = {}
+    guessed: frozenset[Card] = frozenset()
+    fines: tuple[tuple[str, str], ...] = ()  # player and reason
+    typed_draw: Deed | None = None  # whose reach to the stock has not been seen yet
+
+    @property
+    def piles(self) -> Piles:
+        """As the camera should see them: with any flagged cards, and without those in the air."""
+        piles = as_they_lie(self.game)
+        if not self.lifted:
+            return piles
+        return {**piles, **{pile: piles[pile][: -len(lifted.cards)] for pile, lifted in self.lifted.items()}}
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.turn is None
+
+    @property
+    def kind(self) -> object:
+        """Accounts of one kind have the same future, so only the cheapest of them is kept."""
+        game = self.game
+        return (
+            self.cards_kind,
+            game.turn,
+            game.drawer,
+            game.has_played,
+            game.has_drawn,
+            tuple(game.hands.values()),
+            self.fines,
+            self.typed_draw is None,
+            tuple(round(seat.bearing / 30) for seat in self.seats.values()),
+        )
+
+    @property
+    def cards_kind(self) -> object:
+        alarm = self.game.alarm
+        return tuple(self.game.piles.values()), alarm and alarm.action, tuple(self.lifted), self.is_over
+
+    def cost_at(self, t: float) -> float:
+        """A card that stays in the air grows less likely to come back. Several piles in the air are being gathered."""
+        if len(self.lifted) != 1:
+            return self.cost
+        seconds = t - next(iter(self.lifted.values())).since
+        return self.cost + min(prices.MOST_IN_THE_AIR, prices.IN_THE_AIR_A_SECOND * max(0.0, seconds))
+
+    def plus(self, cost: float) -> "Account":
+        return self._replace(cost=self.cost + cost) if cost else self
+
+    def then(self, deed: Deed, cost: float = 0.0) -> "Account | None":
+        """None if the deed makes no sense. Playing on lets an open foul stand, and reopens a round that had ended."""
+        action = deed.action
+        if isinstance(action, PLAYING_ON) and (self.game.alarm or self.is_over):
+            ready = self.then(Deed(Allow(), t=deed.t)) if self.game.alarm else self.reopened(deed.t)
+            return ready and ready.then(deed, cost)
+        try:
+            player = self.game.actor(action)
+            game, events = self.game.apply(action)
+        except Refusal:
+            return None
+        fines = [(event["player"], event["reason"]) for event in events if event["event"] == "penalty"]
+        cost += prices.WITHHELD_KING * sum(reason == "withheld_king" for _, reason in fines)
+        is_flagged = game.alarm is not None and isinstance(action, Play | Move)
+        deed = Deed(action, deed.basis, deed.t, deed.bearing, deed.may_accuse, player, is_flagged)
+        return self._replace(
+            game=game,
+            deeds=(*self.deeds, deed),
+            cost=self.cost + cost,
+            fines=self.fines + tuple(fine for fine in fines if fine[1] != "cards_left"),
+        )
+
+    def price_of_arm(self, player: str | None, bearing: float | None) -> float:
+        if player is None or bearing is None or player not in self.game.players:
+            return 0.0
+        return price_of_arm(self.seats, self.game.players, player, bearing)
+
+    def by_arm(self, player: str | None, bearing: float | None) -> "Account":
+        if player is None or bearing is None:
+            return self
+        return self._replace(
+            cost=self.cost + self.price_of_arm(player, bearing), seats=with_arm(self.seats, player, bearing)
+        )
+
+    def reopened(self, t: float) -> "Account | None":
+        """Only what the camera ended can be reopened by the camera."""
+        kept = len(self.deeds)
+        while kept and isinstance(self.deeds[kept - 1].action, Blocked | WentOut | Show):
+            kept -= 1
+        ending = self.deeds[min(kept, len(self.deeds) - 1) :]
+        if any(deed.basis is Basis.TOLD and not isinstance(deed.action, Allow | Play) for deed in ending):
+            return None
+        account = self if kept == len(self.deeds) else self.retold(self.deeds[:kept])
+        if account is None or not account.is_over:
+            return account
+        if out := next((name for name in account.game.round_players if not account.game.hands[name]), None):
+            return account.then(Deed(SetHand(out, 1), t=t), prices.MISCOUNTED_HAND)
+        return None
+
+    def retold(self, deeds: Sequence[Deed]) -> "Account | None":
+        """The same account with other deeds. None if one of them makes no sense, or turns a fair play into a foul."""
+        account: Account | None = self._replace(game=self.start, deeds=(), fines=())
+        for deed in deeds:
+            assert account
+            if isinstance(deed.action, Allow) and not account.game.alarm:
+                continue
+            account = account.then(deed)
+            if account is None or (account.deeds[-1].is_flagged and not deed.is_flagged):
+                return None
+        assert account
+        piles = as_they_lie(account.game)
+        lifted = {pile: up for pile, up in self.lifted.items() if piles[pile][-len(up.cards) :] == up.cards}
+        return account._replace(cost=self.cost, lifted=lifted)
+
+
+def landing(action: Play | Move) -> Pile:
+    return action.pile if isinstance(action, Play) else action.target
+
+
+def as_they_lie(game: Game) -> Piles:
+    """The piles with any flagged cards on them."""
+    if game.alarm is None:
+        return game.piles
+    piles, action = game.piles, game.alarm.action
+    if isinstance(action, Play):
+        cards = piles[action.pile]
+        return {**piles, action.pile: (action.card, *cards) if action.under else (*cards, action.card)}
+    source = piles[action.source]
+    kept = source.index(action.lowest) if action.lowest else 0
+    return {**piles, action.source: source[:kept], action.target: piles[action.target] + source[kept:]}

@@ -1,0 +1,125 @@
+"""Whether to log, sound the alarm, wait or ask: it depends on how far the best account leads, and what differs."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine.actions import Action, Allow, Move, Play, TakeBack
+from engine.log.entries import Basis
+from referee.judge import prices
+from referee.judge.accounts import Account, Deed, landing
+from referee.judge.evidence import SURE, Witness
+
+PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
+
+
+def best_of(accounts: Sequence[Account], logged: Sequence[Action], t: float) -> Account:
+    """A rival must lead by a little before the log is rewritten, so that the page does not flicker."""
+
+    def price(account: Account) -> float:
+        agrees = all(_is_logged_as(deed.action, action) for deed, action in zip(account.deeds, logged, strict=False))
+        return account.cost_at(t) + prices.LEAD_TO_CHANGE_THE_LOG * (not agrees or len(account.deeds) < len(logged))
+
+    cheapest = min(account.cost_at(t) for account in accounts)
+    return min((one for one in accounts if one.cost_at(t) <= cheapest + prices.LEAD_TO_CHANGE_THE_LOG), key=price)
+
+
+def _is_logged_as(action: Action, logged: Action) -> bool:
+    return action is logged or action == logged
+
+
+def close_to(best: Account, accounts: Sequence[Account], t: float) -> list[Account]:
+    return [
+        one for one in accounts if one is not best and one.cost_at(t) < best.cost_at(t) + prices.LEAD_TO_KEEP_SILENT
+    ]
+
+
+def lead(best: Account, accounts: Sequence[Account], differs: Callable[[Account], bool], t: float) -> float:
+    return min((one.cost_at(t) for one in accounts if differs(one)), default=math.inf) - best.cost_at(t)
+
+
+def foul_name(deed: Deed) -> object:
+    action = deed.action
+    assert isinstance(action, Play | Move)
+    return (action.card, action.pile) if isinstance(action, Play) else (action.source, action.target)
+
+
+class Fouls:
+    """Decides of each foul, once, whether it sounds the alarm or is taken quietly as it lies."""
+
+    def __init__(self) -> None:
+        self._sounded: set[object] = set()
+        self._quiet: set[object] = set()
+        self._waiting: dict[object, float] = {}
+
+    def note_logged(self, deeds: Sequence[Deed]) -> None:
+        self._sounded |= {(foul_name(deed), deed.t) for deed in deeds if deed.is_flagged}
+
+    def callable_deeds(
+        self, best: Account, accounts: Sequence[Account], witness: Witness, t: float, may_accuse: bool
+    ) -> tuple[list[Deed], list[Deed]]:
+        """The deeds to log, as far as the first foul that still waits for proof, and the fouls logged quietly."""
+        deeds: list[Deed] = []
+        quiet: list[Deed] = []
+        skipped = None
+        for at, deed in enumerate(best.deeds):
+            if at == skipped:
+                continue
+            if not deed.is_flagged:
+                deeds.append(deed)
+                continue
+            key = foul_name(deed), deed.t
+            answer = next(
+                (
+                    later
+                    for later in range(at, len(best.deeds))
+                    if isinstance(best.deeds[later].action, Allow | TakeBack)
+                ),
+                None,
+            )
+            is_taken_back = answer is not None and isinstance(best.deeds[answer].action, TakeBack)
+            is_sounded = key in self._sounded or deed.basis is Basis.TOLD
+            if is_taken_back and not is_sounded:
+                skipped = answer
+            elif is_sounded or (key not in self._quiet and may_accuse and _is_proved(deed, best, accounts, witness, t)):
+                self._sounded.add(key)
+                deeds.append(deed)
+            elif key in self._quiet or self._has_waited(deed, answer is not None, witness, t):
+                assert isinstance(deed.action, Play | Move)
+                self._quiet.add(key)
+                quiet.append(deed._replace(action=replace(deed.action, stands=True), is_flagged=False))
+                deeds.append(quiet[-1])
+                skipped = answer
+            else:
+                break
+        return deeds, quiet
+
+    def _has_waited(self, foul: Deed, play_went_on: bool, witness: Witness, t: float) -> bool:
+        """The wait begins once the hand has left the pile."""
+        assert isinstance(foul.action, Play | Move)
+        key = foul_name(foul), foul.t
+        if landing(foul.action) in witness.unsure and not play_went_on:
+            self._waiting[key] = t
+        return t - self._waiting.setdefault(key, t) >= PROOF_SECONDS
+
+
+def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
+    """The card lies in clear view with no hand on it, and no account in which nobody did wrong comes close."""
+    name = foul_name(foul)
+
+    def is_innocent(account: Account) -> bool:
+        return not any(deed.is_flagged and foul_name(deed) == name for deed in account.deeds)
+
+    action = foul.action
+    assert isinstance(action, Play | Move)
+    view, cards = witness.views.get(landing(action)), best.piles[landing(action)]
+    if view is None or view.t < foul.t or not cards:
+        return False
+    card = action.card if isinstance(action, Play) else cards[-1]
+    is_in_view = any(seen.card == card and seen.looks > 1 and seen.confidence > SURE for seen in view.cards)
+    return (
+        is_in_view
+        and foul.may_accuse
+        and len(best.lifted) < 2
+        and lead(best, accounts, is_innocent, t) >= prices.LEAD_TO_ACCUSE
+    )

@@ -1,0 +1,303 @@
+"""The things that hands do to cards, each as a step that turns one account into others at a price.
+
+To teach the judge a new habit, add a step here, offer it in `card_search.py`, and put its price in `prices.py`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.actions import Action, Allow, Deal, Draw, Move, Play, SetPile, TakeBack
+from engine.cards import DECK, KING, Card
+from engine.log.entries import Basis
+from engine.piles import Pile
+from engine.rules.round import Cards, Verdict
+from engine.rules.verdicts import judge_landing
+from referee.judge import prices
+from referee.judge.accounts import Account, Deed, Lifted, as_they_lie, landing
+from referee.judge.evidence import PileSeen
+from referee.judge.turns import with_turns_missed
+
+AS_THEY_DRAW_SECONDS = 1.0
+
+
+class Lay(NamedTuple):
+    """A card from a hand. `price` is for how it was seen; the price of the play itself is added."""
+
+    card: Card | None
+    pile: Pile
+    price: float = 0.0
+    under: bool = False
+    is_hidden: bool = False
+    is_guess: bool = False
+
+
+class Carry(NamedTuple):
+    """The top `size` cards of one pile go onto another, or `under` it."""
+
+    source: Pile
+    target: Pile
+    size: int
+    price: float = 0.0
+    under: bool = False
+
+
+class Lift(NamedTuple):
+    pile: Pile
+    size: int
+
+
+class PutBack(NamedTuple):
+    pile: Pile
+    price: float = 0.0
+
+
+class Withdraw(NamedTuple):
+    """Whatever was last put on the pile goes back where it came from."""
+
+    pile: Pile
+    price: float = 0.0
+
+
+class Rename(NamedTuple):
+    """A card that was misread, guessed or never seen turns out to be another."""
+
+    old: Card | None
+    new: Card
+    pile: Pile
+    price: float
+
+
+class TakeAsItLies(NamedTuple):
+    """Nothing that hands do explains the pile."""
+
+    pile: Pile
+    cards: Cards
+
+
+Step = Lay | Carry | Lift | PutBack | Withdraw | Rename | TakeAsItLies
+
+
+def take(account: Account, step: Step, seen: PileSeen, limit: float | None = None) -> Iterator[Account]:
+    """With a `limit` on the cost, each player who might have done it is tried. Without, turns and arms are ignored."""
+    if isinstance(step, Lay | Carry):
+        starts = (
+            [account] if limit is None else with_turns_missed(account, seen.t, seen.unseen_draw, limit - step.price - 1)
+        )
+        for start in starts:
+            for done, at in _lay(start, step, seen) if isinstance(step, Lay) else _carry(start, step, seen):
+                yield done if limit is None else _by_likeliest_hand(done, at, seen)
+    elif done_or_not := _without_a_turn(account, step, seen):
+        yield done_or_not
+
+
+def _without_a_turn(account: Account, step: Step, seen: PileSeen) -> Account | None:
+    hand = min(price for _, price in seen.visits)
+    match step:
+        case Lift(pile, size):
+            cards = account.piles[pile][-size:] + (account.lifted[pile].cards if pile in account.lifted else ())
+            return account._replace(lifted={**account.lifted, pile: Lifted(cards, seen.t)}).plus(prices.LIFT + hand)
+        case PutBack(pile, price):
+            return _landed(account, pile).plus(price)
+        case Withdraw(pile, price):
+            withdrawn = _withdrawn(account, pile)
+            return withdrawn and withdrawn.plus(price + hand * (pile not in account.lifted))
+        case Rename():
+            return _renamed(account, step)
+        case TakeAsItLies(pile, cards):
+            ready = account.then(Deed(Allow(), t=seen.t)) if account.game.alarm else account
+            done = ready and ready.then(Deed(SetPile(pile, cards), t=seen.t), prices.TAKEN_AS_IT_LIES)
+            return done and _landed(done, *done.lifted)
+    return None
+
+
+def _landed(account: Account, *piles: Pile) -> Account:
+    return account._replace(lifted={pile: up for pile, up in account.lifted.items() if pile not in piles})
+
+
+def _by_likeliest_hand(account: Account, at: int, seen: PileSeen) -> Account:
+    """Of the hands that came to the pile, the one that best fits the player of the deed at this index."""
+    deed = account.deeds[at]
+    visit, price = min(
+        seen.visits, key=lambda pair: pair[1] + account.price_of_arm(deed.player, pair[0].bearing if pair[0] else None)
+    )
+    bearing = visit.bearing if visit else None
+    deeds = (*account.deeds[:at], deed._replace(bearing=bearing), *account.deeds[at + 1 :])
+    return account._replace(deeds=deeds, cost=account.cost + price).by_arm(deed.player, bearing)
+
+
+def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account, int]]:
+    """Each way of counting the card, with the index of its deed."""
+    game, card, last = account.game, step.card, account.deeds[-1]
+    if step.pile in account.lifted or (card and any(card in cards for cards in as_they_lie(game).values())):
+        return
+    if step.is_guess and card:
+        account = account._replace(guessed=account.guessed | {card})
+    account = account.plus(step.price + prices.PLAY_WHILE_IN_THE_AIR * bool(account.lifted))
+    play = Play(card, step.pile, under=step.under)
+    deed = Deed(play, Basis.INFERRED if step.is_hidden else Basis.SEEN, seen.t, None, not seen.is_blind)
+    if done := _judged(account, deed, seen):
+        yield done, len(done.deeds) - 1
+    is_king = card is not None and card.rank == KING
+    if is_king and game.rules.draw == "end" and game.drawer:
+        drawn = deed._replace(action=replace(play, drawn=True))
+        if done := _judged(account.plus(prices.LATE_KING * game.has_played), drawn, seen):
+            yield done, len(done.deeds) - 1
+    elif (
+        isinstance(last.action, Draw)
+        and last.basis is Basis.SEEN
+        and game.rules.draw == "end"
+        and seen.t - last.t < AS_THEY_DRAW_SECONDS
+        and (done := account.retold((*account.deeds[:-1], deed, last)))
+    ):
+        yield done.plus(prices.PLAY_AS_THEY_DRAW + prices.FITTING_PLAY), len(done.deeds) - 2
+    if is_king and isinstance(last.action, Deal) and last.basis is not Basis.TOLD and game.rules.dealt_king == "stall":
+        deal = replace(last.action, piles={**last.action.piles, step.pile: card})
+        if not game.piles[step.pile] and (done := account.retold([last._replace(action=deal)])):
+            yield done.plus(prices.LATE_DEALT_KING), 0
+
+
+def _carry(account: Account, step: Carry, seen: PileSeen) -> Iterator[tuple[Account, int]]:
+    source, target = step.source, step.target
+    cards = as_they_lie(account.game)[source]
+    if target in account.lifted or not 0 < step.size <= len(cards):
+        return
+    account = _landed(account, source).plus(step.price)
+    deed = Deed(
+        Move(source, target, cards[-step.size] if step.size < len(cards) else None),
+        Basis.SEEN,
+        seen.t,
+        None,
+        not seen.is_blind,
+    )
+    if not step.under:
+        if done := _judged(account, deed, seen):
+            yield done, len(done.deeds) - 1
+        return
+    # The rules know this as a move the other way, and then a slide to the slot where the cards now lie.
+    joined = _judged(account, deed._replace(action=Move(target, source), may_accuse=False), seen)
+    if joined and (done := joined.then(deed, prices.SLID_UNDER)):
+        yield done, len(joined.deeds) - 1
+
+
+def _judged(account: Account, deed: Deed, seen: PileSeen) -> Account | None:
+    """The account with a play or a move, at the price of its kind."""
+    action = deed.action
+    assert isinstance(action, Play | Move)
+    beneath = as_they_lie(account.game)[landing(action)]
+    if (done := account.then(deed)) is None:
+        return None
+    alarm = done.game.alarm
+    if alarm and alarm.reason is Verdict.DRAW_FIRST:
+        return _before_the_draw(account, done, deed, beneath)
+    if alarm and isinstance(action, Play) and beneath and beneath[-1] is not None and _is_foul(account, beneath[-1]):
+        done = _if_foul_beneath_was_misread(done, action, beneath)
+    return done.plus(_price_of(action, alarm is not None, beneath))
+
+
+def _before_the_draw(account: Account, flagged: Account, deed: Deed, beneath: Cards) -> Account | None:
+    """It is provable only where a turn is known to have just begun. Otherwise the draw may have gone by unseen."""
+    action, last = deed.action, account.deeds[-1]
+    assert isinstance(action, Play | Move)
+    drawn = account.then(Deed(Draw()))
+    is_wrong_anyway = bool(drawn and (after := drawn.then(deed)) and after.game.alarm)
+    price = _price_of(action, is_wrong_anyway, beneath) + prices.PLAY_BEFORE_DRAW * (not account.game.has_played)
+    if (isinstance(last.action, Deal) or last.basis is Basis.TOLD) or is_wrong_anyway:
+        return flagged.plus(price - prices.PLAY_BEFORE_DRAW / 2)
+    return account.then(deed._replace(action=replace(action, stands=True)), price)
+
+
+def _is_foul(account: Account, card: Card) -> bool:
+    return any(deed.is_flagged and isinstance(deed.action, Play) and deed.action.card == card for deed in account.deeds)
+
+
+def _if_foul_beneath_was_misread(account: Account, play: Play, beneath: Cards) -> Account:
+    """A card that would fit what ought to lie beneath it accuses nobody, since that card may have been misread."""
+    below = beneath[-2] if len(beneath) > 1 else None
+    if not (play.card and below and (play.card.rank, play.card.is_red) == (below.rank - 2, below.is_red)):
+        return account
+    return account._replace(deeds=(*account.deeds[:-1], account.deeds[-1]._replace(may_accuse=False)))
+
+
+def _price_of(action: Play | Move, is_wrong: bool, beneath: Cards) -> float:
+    if isinstance(action, Move):
+        if is_wrong:
+            return prices.WRONG_MOVE + prices.PART_OF_PILE * (action.lowest is not None)
+        return prices.FITTING_MOVE if beneath or action.target.is_stall else prices.SLIDE
+    if action.card is None:
+        return prices.UNREADABLE_PLAY
+    if action.under:
+        fits = judge_landing(beneath[0], action.pile, (action.card,)) is Verdict.LEGAL
+        return prices.ALLOWED_TUCK if not is_wrong else prices.FITTING_TUCK if fits else prices.OTHER_TUCK
+    if is_wrong:
+        return prices.WRONG_PLAY
+    is_free = (beneath[-1] is None) if beneath else not action.pile.is_stall
+    return prices.FREE_PLAY if is_free else prices.FITTING_PLAY
+
+
+def last_put_on(account: Account, pile: Pile) -> int | None:
+    """The index of the deed that last changed this pile, if it put cards there."""
+    for at in reversed(range(len(account.deeds))):
+        action = account.deeds[at].action
+        if isinstance(action, Play | Move) and not _was_taken_back(account, at):
+            if landing(action) == pile:
+                return at
+            if isinstance(action, Move) and action.source == pile:
+                return None
+    return None
+
+
+def _was_taken_back(account: Account, at: int) -> bool:
+    return at + 1 < len(account.deeds) and isinstance(account.deeds[at + 1].action, TakeBack)
+
+
+def _withdrawn(account: Account, pile: Pile) -> Account | None:
+    at, deeds = last_put_on(account, pile), account.deeds
+    if at is None:
+        return None
+    deed, account = deeds[at], _landed(account, pile)
+    if account.game.alarm and account.game.alarm.pile == pile:
+        return account.then(Deed(TakeBack(), Basis.SEEN, deeds[-1].t), prices.FLAGGED_TAKEN_BACK)
+    if deed.is_flagged:
+        later = next((index for index in range(at, len(deeds)) if isinstance(deeds[index].action, Allow)), at)
+        done = account.retold(
+            (*deeds[: at + 1], Deed(TakeBack(), Basis.SEEN, deed.t), *deeds[at + 1 : later], *deeds[later + 1 :])
+        )
+        return done and done.plus(prices.FOUL_TAKEN_BACK)
+    assert isinstance(deed.action, Play | Move)
+    if deed.basis is Basis.TOLD and deed.bearing is None:
+        return None  # a typed play may not have been laid yet
+    is_own = all(later.player == deed.player and not isinstance(later.action, Draw) for later in deeds[at:])
+    price = (
+        prices.FOUL_TAKEN_BACK if deed.action.stands else prices.OWN_TAKEN_BACK if is_own else prices.OLDER_TAKEN_BACK
+    )
+    done = account.retold((*deeds[:at], *deeds[at + 1 :]))
+    return done and done.plus(price)
+
+
+def twin(card: Card) -> Card:
+    """The other card of its rank and colour, which fits wherever it does."""
+    return next(
+        other for other in DECK[4 * card.rank - 4 : 4 * card.rank] if other.is_red == card.is_red and other != card
+    )
+
+
+def _renamed(account: Account, step: Rename) -> Account | None:
+    for at in reversed(range(len(account.deeds))):
+        deed = account.deeds[at]
+        if action := _with_name(deed.action, step):
+            if deed.basis is Basis.TOLD and step.old is not None:
+                return None
+            done = account.retold((*account.deeds[:at], deed._replace(action=action), *account.deeds[at + 1 :]))
+            return done and done._replace(guessed=account.guessed - {step.old}).plus(step.price)
+    return None
+
+
+def _with_name(action: Action, step: Rename) -> Action | None:
+    if isinstance(action, Play) and action.card == step.old and (step.old or action.pile == step.pile):
+        return replace(action, card=step.new)
+    if isinstance(action, Deal) and step.old and step.old in action.piles.values():
+        return replace(
+            action, piles={pile: step.new if card == step.old else card for pile, card in action.piles.items()}
+        )
+    return None

@@ -1,0 +1,58 @@
+"""The hands that are laid face up after a round: whose they are, and whether they agree with the count."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from engine.actions import Show
+from engine.cards import Card
+from engine.piles import Pile
+from engine.rules.game import Game
+from referee.judge.accounts import Piles
+from referee.judge.seats import degrees_apart, nearest_player
+from vision.observations import PileView, Spread
+
+LEGIBLE = 0.7
+IN_FRONT_DEGREES, BESIDE_DEGREES = 50.0, 25.0
+
+
+def laid_down(
+    spreads: Sequence[Spread], views: Mapping[Pile, PileView], piles: Piles, since: float
+) -> list[tuple[float, frozenset[Card]]]:
+    """The bearing and the cards of each group laid since then. One laid near a pile may have been sorted into it."""
+    on_table = {card for cards in piles.values() for card in cards}
+    groups = [(spread.bearing, spread.cards) for spread in spreads if spread.since > since]
+    for view in views.values():
+        strays = tuple(seen for seen in view.cards if seen.card not in on_table)
+        bearing = next((visit.bearing for visit in reversed(view.visits)), None)
+        if strays and view.t > since and bearing is not None:
+            within = BESIDE_DEGREES if any(visit.stops for visit in view.visits) else IN_FRONT_DEGREES
+            gaps = {group: degrees_apart(group[0], bearing) for group in groups}
+            if gaps and gaps[near := min(gaps, key=gaps.__getitem__)] < within:
+                groups.remove(near)
+                bearing, strays = near[0], near[1] + strays
+            groups.append((bearing, strays))
+    hands = [
+        (bearing, frozenset(seen.card for seen in cards if seen.confidence >= LEGIBLE and seen.looks > 1) - on_table)
+        for bearing, cards in groups
+    ]
+    return [hand for hand in hands if hand[1]]
+
+
+def shows(hands: Iterable[tuple[float, frozenset[Card]]], game: Game, seats: Mapping[str, float]) -> list[Show]:
+    """Each group that can only be one player's hand, by its size and by where it lies."""
+    found = []
+    for bearing, cards in hands:
+        holders = [name for name in game.round_players if game.hands[name] == len(cards)]
+        neighbour = nearest_player(seats, bearing, IN_FRONT_DEGREES)
+        if neighbour and neighbour in holders:
+            found.append(Show(neighbour, tuple(sorted(cards))))
+        elif len(holders) == 1 and (neighbour is None or not game.hands.get(neighbour)):
+            found.append(Show(holders[0], tuple(sorted(cards))))
+    return found
+
+
+def miscounted(
+    hands: Iterable[tuple[float, frozenset[Card]]], game: Game, seats: Mapping[str, float]
+) -> dict[str, int]:
+    """How many cards lie in front of each player for whom that is not the count."""
+    sizes = {nearest_player(seats, bearing, IN_FRONT_DEGREES): len(cards) for bearing, cards in hands}
+    return {name: size for name, size in sizes.items() if name and game.hands.get(name) not in (None, 0, size)}

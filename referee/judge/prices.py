@@ -1,0 +1,77 @@
+"""What each step in an account of the round costs: about the negative natural log of how often it happens.
+
+`python -m benchmarks.prices` counts those that depend on the camera, from observations of rendered rounds. Those that
+depend on people are estimates, since no real family has been recorded.
+"""
+
+# What a hand does with cards. A price is for one particular card, so a card that fits is far cheaper than any other.
+FITTING_PLAY = 1.0
+FREE_PLAY = 3.0  # any card, into an empty slot
+WRONG_PLAY = 5.5
+FITTING_MOVE, SLIDE, SLID_UNDER, WRONG_MOVE, PART_OF_PILE = 1.5, 3.0, 1.0, 6.5, 1.0
+ALLOWED_TUCK, FITTING_TUCK, OTHER_TUCK = 2.0, 4.0, 11.0
+UNREADABLE_PLAY = 4.0
+LIFT, IN_THE_AIR_A_SECOND, MOST_IN_THE_AIR, PLAY_WHILE_IN_THE_AIR = 1.5, 0.3, 3.0, 1.5
+FLAGGED_TAKEN_BACK, FOUL_TAKEN_BACK, OWN_TAKEN_BACK, OLDER_TAKEN_BACK = 0.3, 1.8, 2.3, 10.0
+LATE_DEALT_KING = 0.5
+TAKEN_AS_IT_LIES = 13.0
+
+# A card that was laid and then covered unseen, by what the camera knows of the pile meanwhile.
+HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND, HIDDEN_IN_SEVERAL_STOPS, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = (
+    0.0,
+    1.0,
+    2.0,
+    3.0,
+    8.5,
+)
+HIDDEN_IN_A_FAN = 3.0  # added where the corners of covered cards usually show
+HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top was the first that the hand showed
+
+# The hand that did it.
+BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 1.0, 2.0, 3.5, 0.0
+LIKELIER_HAND_WAS_THERE = 2.0  # added to those, where another hand did just what laying a card takes
+UNDISTURBED_PILE = 7.0  # cards left or reached another pile, though it has been in view and unchanged
+
+# What the camera shows and the account does not explain.
+SURE_TOP, TOP_SEEN_ONCE, TOP_UNDER_AN_ARM = 13.0, 8.0, 6.0
+NEW_CORNER, OLD_CORNER, CORNER_OF_ANOTHER_PILE = 10.5, 1.5, 1.0
+HELD_AND_FITS, HELD_AND_FITS_NOTHING = 0.3, 2.6
+TOP_NOT_SHOWN, PILE_NOT_SHOWN, WRONG_CARD_ON_TOP, TUCKED_CARD_NOT_SHOWN = 3.0, 6.0, 6.0, 3.0
+TOP_PARTLY_COVERED, TOP_GONE = 1.5, 11.0
+ALIKE_AND_UNTOUCHED = 4.0  # read as a card of the same rank or suit, with no hand there: glare does this
+MISREAD_WHEN_LAID = 10.0
+
+# Turns.
+PASS, TURN_OVER, SILENT_PASS, PAID_PASS = 1.0, 0.2, 1.0, 0.3
+UNSEEN_DRAW, DRAW_UNDER_AN_ARM, DRAW_WHILE_BLIND, DRAW_OUT_OF_VIEW = 5.8, 3.5, 0.8, 0.3
+FORGOT_DRAW, OTHER_STARTER = 5.2, 7.5
+PLAY_BEFORE_DRAW, PLAY_AS_THEY_DRAW = 5.0, 2.0
+LATE_KING, WITHHELD_KING = 1.5, 2.0
+MISCOUNTED_HAND, MISCOUNTED_STOCK, STOCK_STILL_THERE = 5.0, 3.0, 3.0
+PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 2.5, 3.0, 1.0
+
+# A hand at the stock, by what it carried: the price as a draw, and as anything else.
+BACK_TAKEN = (0.0, 6.0)
+TRACE_OF_BACK = (1.0, 1.8)
+BACK_UNKNOWN = (0.7, 1.2)
+NO_BACK = (3.5, 0.3)
+BACKS_BOTH_WAYS = (3.5, 0.3)
+MORE_BACKS_TAKEN = (1.0, 2.0)
+STOCK_LIFTED = (2.5, 1.0)
+SAME_REACH_AGAIN = 0.3
+IDLE_REACH = 1.0  # at least, once there is no stock to straighten
+BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 3.0, 2.0  # at most, since the backs are then measured less well
+
+# Seats.
+FIRST_SEAT, MISPLACED_SEAT, STRAY_ARM, STRAY_ARM_AGAIN = 2.4, 5.5, 4.5, 1.2
+ANOTHER_DEALER = 4.0
+
+# What people say outranks all of the above.
+CONTRADICTS_PEOPLE = 30.0
+PLAYED_OUT_OF_TURN = 6.0  # as a person says that they did
+
+# How far the best account must lead every account that differs.
+LEAD_TO_CHANGE_THE_LOG = 0.5
+LEAD_TO_KEEP_SILENT = 2.0  # with less, the referee asks
+LEAD_TO_ACCUSE = 3.0
+HOPELESS = 10.0  # an account this far behind is dropped

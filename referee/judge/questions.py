@@ -1,0 +1,120 @@
+"""The questions that the judge puts to the table. Each answer is an ordinary entry in the log."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.actions import Action, Allow, Blocked, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
+from engine.cards import Card, card_symbol
+from engine.log.entries import Basis
+from engine.log.steps import Step
+from engine.piles import pile_name
+from engine.rules.game import Game
+from referee.judge.accounts import Account, Deed, landing
+from referee.judge.book import Choice, Question
+from referee.judge.card_steps import twin
+
+STILL_PLAYING = Choice("We are still playing")
+
+
+def about_the_score(best: Account, close: Sequence[Account]) -> Question | None:
+    """For a round that has ended in the best account: one question on which the close accounts differ."""
+    hands = best.game.hands
+    losers_first = sorted(best.game.round_players, key=lambda name: not hands[name])
+    for name in losers_first:
+        if counts := {rival.game.hands[name] for rival in close} - {hands[name]}:
+            offered = [hands[name], *sorted((counts | {hands[name] + 1, max(hands[name] - 1, 1)}) - {hands[name]})]
+            choices = tuple(Choice(str(count), (SetHand(name, count),)) for count in offered)
+            return Question("score", f"How many cards has {name}?", choices)
+    for rival in close:
+        for name, reason in {*best.fines, *rival.fines}:
+            ours, theirs = best.fines.count((name, reason)), rival.fines.count((name, reason))
+            if ours != theirs:
+                return _about_a_fine(name, reason, ours, theirs)
+    return None
+
+
+def _about_a_fine(name: str, reason: str, ours: int, theirs: int) -> Question:
+    did = {"pass": "pass", "withheld_king": "keep a king back"}.get(reason, "play a wrong card")
+    change: Action = Waive(name, reason) if theirs < ours else Foul(name, reason)
+    choices = Choice(_times(ours)), Choice(_times(theirs), (change,) * abs(theirs - ours))
+    return Question("score", f"How often did {name} {did} in this round?", choices)
+
+
+def _times(count: int) -> str:
+    return {0: "Never", 1: "Once", 2: "Twice"}.get(count, f"{count} times")
+
+
+def about_plays(best: Account, close: Sequence[Account], steps: Sequence[Step], before: float) -> list[Question]:
+    """Doubts about the cards laid, once one from before that time has lasted. The latest is the easiest to answer."""
+    doubts = list(_doubted_plays(best, close, steps))
+    return [question for _, question in doubts] if any(t <= before for t, _ in doubts) else []
+
+
+def _doubted_plays(best: Account, close: Sequence[Account], steps: Sequence[Step]) -> Iterator[tuple[float, Question]]:
+    logged = {step.action.card: step for step in steps if isinstance(step.action, Play)}
+    rivals = [{deed.action.card: deed for deed in rival.deeds if isinstance(deed.action, Play)} for rival in close]
+    for deed in reversed(best.deeds):
+        play = deed.action
+        if not (isinstance(play, Play) and play.card and (step := logged.get(play.card))):
+            continue
+        if deed.basis is Basis.TOLD:
+            continue
+        is_doubted = deed.basis is Basis.INFERRED and any(play.card not in plays for plays in rivals)
+        if play.card in best.guessed or is_doubted:
+            yield deed.t, _which_card(play, play.card, step, best.game)
+        elif any(play.card in plays and plays[play.card].player != deed.player for plays in rivals):
+            yield deed.t, _whose_card(play, step, best.game)
+
+
+def _which_card(play: Play, card: Card, step: Step, game: Game) -> Question:
+    choices = [Choice(card_symbol(card))]
+    if all(twin(card) not in cards for cards in game.piles.values()):
+        choices.append(Choice(card_symbol(twin(card)), (replace(play, card=twin(card)),), step.id))
+    choices.append(Choice("There is no such card", (), step.id))
+    colour, rank = "red" if card.is_red else "black", card_symbol(card)[:-1]
+    text = f"I did not see a {colour} {rank} go on the {pile_name(play.pile)} pile. Which one is there?"
+    return Question(f"which {card}", text, tuple(choices), (play.pile,))
+
+
+def _whose_card(play: Play, step: Step, game: Game) -> Question:
+    names = sorted(game.round_players, key=lambda name: name != step.player)
+    choices = tuple(Choice(name, (replace(play, by=name, drawn=False),), step.id) for name in names)
+    return Question(f"whose {play.card}", f"Who played {card_symbol(play.card)}?", choices, (play.pile,))
+
+
+def taken_as_it_lies(deed: Deed, step_id: str) -> Question:
+    """Something that does not fit was logged with no alarm, because nobody was seen to do wrong."""
+    assert isinstance(deed.action, Play | Move | SetPile)
+    pile = deed.action.pile if isinstance(deed.action, SetPile) else landing(deed.action)
+    text = f"I lost track of the {pile_name(pile)} pile, and took it as it lies. Is it right on your phone?"
+    return Question(
+        f"lost {pile} {deed.t}", text, (Choice("Yes, play on"), Choice("No, undo that", (), step_id)), (pile,)
+    )
+
+
+def missed_plays() -> Question:
+    text = "I could not keep up, and may have missed some cards. Are the piles and hands right on your phone?"
+    return Question("behind", text, (Choice("Yes, play on"), Choice("No, I will fix them")))
+
+
+def blocked() -> Question:
+    choices = Choice("Nobody can play", (Blocked(),)), STILL_PLAYING
+    return Question("blocked", "The stock is gone and play has stopped. Is the round blocked?", choices)
+
+
+def went_out(game: Game, steps: Sequence[Step]) -> Question:
+    """The likeliest is whoever laid the last card, unless they hold far more than a miscount explains."""
+    last = next((step.player for step in reversed(steps) if isinstance(step.action, Play)), None)
+    names = sorted(game.round_players, key=lambda name: game.hands[name] - 2 * (name == last))
+    choices = [Choice(f"{name} went out", _going_out(game, name)) for name in names]
+    is_blocked = not game.stock and (last is None or game.hands.get(last, 0) > 1)
+    choices.insert(0 if is_blocked else len(choices), Choice("Nobody could play", (Blocked(),)))
+    return Question(
+        "went_out", "The round seems over, but I counted no empty hand. Who went out?", (*choices, STILL_PLAYING)
+    )
+
+
+def _going_out(game: Game, name: str) -> tuple[Action, ...]:
+    alarm = game.alarm
+    was_last_card = alarm and isinstance(alarm.action, Play) and alarm.player == name and game.hands[name] == 1
+    return (Allow(),) if was_last_card else (WentOut(name),)

@@ -1,0 +1,127 @@
+"""The accounts that are still alive. Evidence that arrives late is put in its place, and they are worked out again."""
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from engine.actions import Play
+from referee.judge import prices
+from referee.judge.accounts import Account
+from referee.judge.card_search import Explanation, explanations
+from referee.judge.card_steps import Lay, take
+from referee.judge.evidence import Evidence, PileSeen, StockReached
+from referee.judge.turns import after_stock_gone, after_stock_reached
+
+MOST_ACCOUNTS = 14
+MOST_ALIKE = 5  # with the same cards and the same turn, so that old doubts cannot crowd out new ones
+LATEST_EVIDENCE_SECONDS = 12.0
+LAST_CARD_SECONDS = 3.0  # for a last card to be picked up again
+
+
+class Rivals:
+    def __init__(self, accounts: Sequence[Account]) -> None:
+        self.start_from(accounts)
+
+    def start_from(self, accounts: Sequence[Account]) -> None:
+        """Nothing that arrives later can be put before this."""
+        self._evidence: list[Evidence] = []
+        self._before = [_survivors(accounts)]  # the accounts before each piece of evidence, and after the last
+
+    @property
+    def accounts(self) -> list[Account]:
+        return self._before[-1]
+
+    def weigh(self, pieces: Iterable[tuple[Evidence, Evidence | None]]) -> None:
+        """Take in each piece of evidence, in place of the piece paired with it if there is one."""
+        evidence = self._evidence
+        for piece, replaced in pieces:
+            at = next((at for at, old in enumerate(evidence) if old is replaced), None)
+            if at is None:
+                evidence.insert(at := bisect_right(evidence, piece.t, key=lambda old: old.t), piece)
+            else:
+                evidence[at] = piece
+            del self._before[at + 1 :]
+        for piece in evidence[len(self._before) - 1 :]:
+            self._before.append(_survivors(list(_after(self._before[-1], piece))) or self._before[-1])
+        while evidence and evidence[0].t < evidence[-1].t - LATEST_EVIDENCE_SECONDS:
+            del evidence[0], self._before[0]
+
+
+def _after(accounts: Sequence[Account], piece: Evidence) -> Iterator[Account]:
+    """The cheapest accounts come first, so that the limit on the rest tightens early."""
+    if isinstance(piece, PileSeen):
+        yield from _after_pile_seen(accounts, piece)
+        return
+    limit = math.inf
+    for account in accounts:
+        if isinstance(piece, StockReached):
+            following = after_stock_reached(
+                account, piece, min(limit, account.cost + prices.BACK_TAKEN[1] + prices.HOPELESS)
+            )
+        else:
+            following = after_stock_gone(account, piece)
+        for successor in following:
+            limit = min(limit, successor.cost + prices.HOPELESS)
+            yield successor
+
+
+def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Account]:
+    """After a round the cards are cleared up in any old way, so a finished account need not explain them.
+
+    But it pays when an account in which the round goes on explains them as a play.
+    """
+    finished = [one for one in accounts if one.is_over and not _is_last_card_in_doubt(one, seen)]
+    playing = [one for one in accounts if all(one is not other for other in finished)]
+    if finished and (reopened := finished[0].reopened(seen.t)):
+        playing = sorted([*playing, reopened], key=lambda one: one.cost)
+    explained: dict[object, list[Explanation]] = {}
+    found: list[Account] = []
+    limit, price_when_finished = math.inf, 0.0
+    for account in playing:
+        if (kind := account.cards_kind) not in explained:
+            if account.cost >= limit:
+                break
+            explained[kind] = explanations(account, seen)
+        own = list(_explained(account, seen, explained[kind], limit))
+        if own and account is playing[0]:
+            price = min(one.cost for one in own) - account.cost
+            is_play = any(isinstance(step, Lay) for step in explained[kind][0].steps)
+            price_when_finished = price + prices.PLAY_AFTER_THE_END if is_play else min(price, prices.CLEARING_UP)
+        found += own
+        limit = min([limit, *(one.cost + prices.HOPELESS for one in own)])
+    return found + [one.plus(price_when_finished) for one in finished]
+
+
+def _explained(account: Account, seen: PileSeen, options: Sequence[Explanation], limit: float) -> Iterator[Account]:
+    for option in options:
+        limit = min(limit, account.cost + options[0].total + prices.HOPELESS + prices.STRAY_ARM)
+        if account.cost + option.total >= limit:
+            break
+        paths = [account.plus(option.misfit)]
+        for step in option.steps:
+            paths = sorted((done for path in paths for done in take(path, step, seen, limit)), key=lambda one: one.cost)
+            del paths[MOST_ALIKE:]
+        for path in paths:
+            limit = min(limit, path.cost + prices.HOPELESS)
+            yield path
+
+
+def _is_last_card_in_doubt(account: Account, seen: PileSeen) -> bool:
+    last = account.deeds[-1]
+    return isinstance(last.action, Play) and last.action.pile == seen.view.pile and seen.t - last.t < LAST_CARD_SECONDS
+
+
+def _survivors(accounts: Sequence[Account]) -> list[Account]:
+    ranked = sorted(accounts, key=lambda account: account.cost)
+    kept: dict[object, Account] = {}
+    alike: Counter[object] = Counter()
+    for account in ranked:
+        if len(kept) == MOST_ACCOUNTS or account.cost > ranked[0].cost + prices.HOPELESS:
+            break
+        if (kind := account.kind) not in kept:
+            family = kind[0], account.game.turn  # type: ignore[index]
+            alike[family] += 1
+            if alike[family] <= MOST_ALIKE:
+                kept[kind] = account
+    return list(kept.values())

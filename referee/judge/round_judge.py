@@ -1,0 +1,281 @@
+"""Follows one round: weighs the evidence, keeps the log in step with the best account, and asks when in doubt."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from engine.actions import Play, SetHand, SetPile
+from engine.cards import Card, card_symbol
+from engine.errors import Refusal
+from engine.log.entries import Basis
+from engine.piles import Pile, pile_name
+from referee.judge import calls, log_edits, people, prices, questions, seats
+from referee.judge.accounts import Account, Deed, as_they_lie
+from referee.judge.book import Book, Choice, Question
+from referee.judge.evidence import Evidence, PileSeen, Witness
+from referee.judge.rivals import Rivals
+
+DOUBT_SECONDS = 7.0  # the next plays usually settle a doubt within this time
+LAST_CARD_SECONDS = 1.5
+ANSWER_SECONDS = 60.0  # the winner waits this long for an answer
+MISSING_SECONDS, UNREADABLE_SECONDS = 15.0, 4.0
+CORRECTED_READING = 0.5
+
+
+class RoundJudge:
+    """`best` is the account that the log follows."""
+
+    def __init__(
+        self, book: Book, witness: Witness, known_seats: seats.Seats, t: float, dealers_arm: float | None = None
+    ) -> None:
+        steps = log_edits.steps_of_round(book.steps)
+        self.number, self._witness = book.game.round_number, witness
+        self._written = people.deeds_of(steps, {}, t)
+        self.best = self._from_log(Account(steps[0].before, steps[0].before, seats=known_seats))
+        accounts = [self.best]
+        if dealers_arm is not None and (dealer := steps[0].player) and dealer not in known_seats:
+            dealt = self.best._replace(seats=seats.with_arm(known_seats, dealer, dealers_arm))
+            accounts = [dealt, self.best.plus(prices.ANOTHER_DEALER)]
+        self._rivals, self._fouls = Rivals(accounts), calls.Fouls()
+        self._fouls.note_logged(self.best.deeds)
+        self.revision = book.revision
+        self._said: set[object] = set()
+        self._open: Question | None = None
+        self._held_open_by: str | None = None  # the step that keeps a card in the winner's hand
+        self._ended_at: float | None = None
+        self._undone_at = t
+        self._undone: dict[Card, Pile] = {}  # withdrawn by a person, and perhaps still lying there
+        self._corrected: dict[Card, Card] = {}  # what a card reads as, and what a person says that it is
+
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether the winner is being held back for a question about the score."""
+        return self._ended_at is not None and "score" in self._said
+
+    def stop_waiting(self, book: Book, t: float) -> None:
+        """Go on with the best account, since the next round has begun."""
+        self._said.add("score")
+        book.retract("score")
+        self.make_calls(book, t, may_accuse=False)
+
+    def weigh(self, pieces: Iterable[tuple[Evidence, Evidence | None]]) -> None:
+        self._rivals.weigh((self._as_people_said(piece), replaced) for piece, replaced in pieces)
+
+    def forget_corrections(self) -> None:
+        self._undone.clear()
+
+    def place_seat(self, player: str, bearing: float) -> None:
+        """Accounts that had the player's arm elsewhere were wrong about who played."""
+        accounts = []
+        for account in self._rivals.accounts:
+            own = [deed.bearing for deed in account.deeds if deed.player == player and deed.bearing is not None]
+            strays = sum(seats.degrees_apart(arm, bearing) > 2 * seats.SAME_SIDE_DEGREES for arm in own)
+            accounts.append(
+                account._replace(seats=seats.placed(account.seats, player, bearing)).plus(prices.STRAY_ARM * strays)
+            )
+        self._rivals.start_from(accounts)
+
+    def heed_people(self, book: Book, t: float) -> None:
+        """Take in whatever others have written since the judge last did."""
+        if book.revision == self.revision:
+            return
+        views = self._witness.views
+        before, now = self._lying_in_log(), people.deeds_of(log_edits.steps_of_round(book.steps), self._written, t)
+        real = [
+            {step: deeds for step, deeds in written.items() if step != self._held_open_by}
+            for written in (self._written, now)
+        ]
+        heeded = people.heeding(self._rivals.accounts, self.best, *real)
+        self._written, self.revision = now, book.revision
+        self._rivals.start_from(heeded or [self._from_log(self.best)])
+        self._fouls.note_logged([deed for deeds in now.values() for deed in deeds])
+        for pile, cards in as_they_lie(book.game).items():
+            showing = {seen.card for seen in views[pile].cards} if pile in views else set()
+            rejected = [card for card in before[pile] if card and card not in cards and card in showing]
+            meant = [card for card in cards if card and card not in before[pile] and card not in showing]
+            if len(rejected) == len(meant) == 1:
+                self._corrected[rejected[0]] = meant[0]
+            elif not meant:
+                self._undone |= dict.fromkeys(rejected, pile)
+        self._undone_at = t
+
+    def make_calls(self, book: Book, t: float, may_accuse: bool) -> None:
+        accounts = self._rivals.accounts
+        logged = [deed.action for deeds in self._written.values() for deed in deeds]
+        best = calls.best_of(accounts, logged, t)
+        deeds, quiet = self._fouls.callable_deeds(best, accounts, self._witness, t, may_accuse)
+        close = calls.close_to(best, accounts, t)
+        is_whole = len(deeds) + len(quiet) >= len(best.deeds) - 1 and (not best.deeds[-1].is_flagged or bool(quiet))
+        doubt = questions.about_the_score(best, close) if best.is_over and is_whole else None
+        if doubt is None:
+            self._ended_at = None
+        elif self._holds_back_winner(doubt, book, t):
+            deeds = _held_open(deeds, best)
+        is_held_open = isinstance(deeds[-1].action, SetHand) and all(deeds[-1] is not deed for deed in best.deeds)
+        self.best = best
+        if [deed.action for deed in deeds] != logged:
+            self._write(deeds, book)
+            self._held_open_by = book.steps[-1].id if is_held_open else None
+        self._ask(doubt, quiet, close, book, t)
+        self._remark(book, t)
+
+    def remark_on_undone(self, book: Book, t: float) -> None:
+        views, unsure = self._witness.views, self._witness.unsure
+        for card, pile in list(self._undone.items()):
+            if all(seen.card != card for seen in views[pile].cards) or card in as_they_lie(book.game)[pile]:
+                del self._undone[card]
+            elif pile not in unsure and t - self._undone_at > DOUBT_SECONDS / 2 and self._is_first(("undone", card)):
+                text = (
+                    f"{card_symbol(card)} is still there, on the {pile_name(pile)} pile. Take it back, or let it count."
+                )
+                book.notice("still_there", text, Choice("Let it count", (Play(card, pile, stands=True),)))
+
+    def _from_log(self, account: Account) -> Account:
+        """With the log's deeds. If they cannot be retold, the account starts where the log ends."""
+        deeds = [deed for deeds in self._written.values() for deed in deeds]
+        retold = account._replace(lifted={}).retold(deeds)
+        if retold is None:
+            raise Refusal("The round in the log cannot be followed.")
+        return retold
+
+    def _lying_in_log(self) -> dict[Pile, tuple[Card | None, ...]]:
+        return dict(as_they_lie(self._from_log(self.best).game))
+
+    def _write(self, deeds: Sequence[Deed], book: Book) -> None:
+        try:
+            self._written = log_edits.write(deeds, book)
+        except Refusal:
+            self._written = people.deeds_of(log_edits.steps_of_round(book.steps), self._written, deeds[-1].t)
+            self.best = self._from_log(self.best)
+            self._rivals.start_from([self.best])
+            book.ask(questions.missed_plays())
+        self.revision = book.revision
+
+    def _as_people_said(self, piece: Evidence) -> Evidence:
+        """A card that a person corrected may be either, and one that they withdrew is left out until it is built on."""
+        if not isinstance(piece, PileSeen):
+            return piece
+        view = piece.view
+        undone = tuple(seen.card for seen in view.cards if self._undone.get(seen.card) == view.pile)
+        lying = tuple(card for card, pile in self._undone.items() if pile == view.pile)
+        if not lying and not any(seen.card in self._corrected for seen in view.cards):
+            return piece
+        cards = tuple(
+            msgspec.structs.replace(
+                seen, confidence=CORRECTED_READING, rivals=((self._corrected[seen.card], CORRECTED_READING),)
+            )
+            if seen.card in self._corrected
+            else seen
+            for seen in view.cards
+            if seen.card not in undone
+        )
+        is_clear = view.clear and not any(seen.whole and seen.card in undone for seen in view.cards)
+        return piece._replace(
+            view=msgspec.structs.replace(view, cards=cards, clear=is_clear), glimpsed=piece.glimpsed + lying
+        )
+
+    def _holds_back_winner(self, doubt: Question, book: Book, t: float) -> bool:
+        self._ended_at = t if self._ended_at is None else self._ended_at
+        is_answered = "score" in self._said and not book.is_asking(doubt.key)
+        return not is_answered and t - self._ended_at < ANSWER_SECONDS
+
+    def _ask(
+        self, score: Question | None, quiet: Sequence[Deed], close: Sequence[Account], book: Book, t: float
+    ) -> None:
+        """One question at a time, and each only once. One that the table has since settled is taken down."""
+        steps = log_edits.steps_of_round(book.steps)
+        is_due = score is not None and self._ended_at is not None and t - self._ended_at >= LAST_CARD_SECONDS
+        doubts = [score] if score and is_due else []
+        if not score:
+            close = [rival for rival in close if self._agrees_on_what_was_asked(rival, book)]
+            has_guesses = close or self.best.guessed
+            doubts += (
+                questions.about_plays(self.best, close, steps, t if self.best.is_over else t - DOUBT_SECONDS)
+                if has_guesses
+                else ()
+            )
+        for step, deeds in (
+            self._written.items() if quiet or any(isinstance(deed.action, SetPile) for deed in self.best.deeds) else ()
+        ):
+            if deeds[-1] in quiet or (isinstance(deeds[-1].action, SetPile) and deeds[-1].basis is Basis.INFERRED):
+                doubts.append(questions.taken_as_it_lies(deeds[-1], step))
+        if self._open and not book.is_asking(self._open.key):
+            self._open = None
+        if self._open:
+            current = next((doubt for doubt in doubts if doubt.key == self._open.key), None)
+            if current and (not is_due or current is score):
+                return
+            book.retract(self._open.key)
+            self._open = None
+        for doubt in doubts:
+            if self._is_first(doubt.key):
+                self._open = doubt
+                return book.ask(doubt)
+
+    def _agrees_on_what_was_asked(self, rival: Account, book: Book) -> bool:
+        """One question about who played stands for all the plays that hang on it."""
+
+        def players(account: Account) -> list[str | None]:
+            plays = [(deed.player, deed.action.card) for deed in account.deeds if isinstance(deed.action, Play)]
+            return [
+                player
+                for player, card in plays
+                if f"whose {card}" in self._said and not book.is_asking(f"whose {card}")
+            ]
+
+        return players(rival) == players(self.best)
+
+    def _remark(self, book: Book, t: float) -> None:
+        best = self.best
+        for pile, lifted in best.lifted.items() if len(best.lifted) == 1 and not best.is_over else ():
+            if t - lifted.since > MISSING_SECONDS and self._is_first(("missing", pile, lifted.cards)):
+                text = f"I cannot see {card_symbol(lifted.cards[-1])} on the {pile_name(pile)} pile."
+                book.notice("card_missing", f"{text} Put it back, or correct the pile on a phone.")
+        for pile, view in self._witness.views.items():
+            is_unreadable = (
+                view.cards and not any(seen.whole for seen in view.cards) and any(visit.stops for visit in view.visits)
+            )
+            if (
+                is_unreadable
+                and not best.is_over
+                and pile not in self._witness.unsure
+                and t - view.t > UNREADABLE_SECONDS
+                and self._is_first(("unreadable", pile))
+            ):
+                text = (
+                    f"I cannot read the top of the {pile_name(pile)} pile. If it is a joker, take it out of the game."
+                )
+                book.notice("unreadable_card", f"{text} If not, lay it flat and straight.")
+        step, deeds = next(reversed(self._written.items()))
+        deed, play = deeds[-1], deeds[-1].action
+        if not isinstance(play, Play) or deed.basis is Basis.TOLD or deed.is_flagged:
+            return
+        known = {name: seat.bearing for name, seat in best.seats.items()}
+        arm = deed.bearing is not None and seats.nearest_player(known, deed.bearing, seats.SPREAD_DEGREES)
+        if arm and deed.player and arm != deed.player and deed.bearing is not None:
+            is_stray = (
+                deed.player not in known
+                or seats.degrees_apart(known[deed.player], deed.bearing) > seats.SAME_SIDE_DEGREES
+            )
+            if is_stray and self._is_first(("arm", arm, deed.player)):
+                card, player = card_symbol(play.card), deed.player
+                text = f"{card} came from {arm}'s side in {player}'s turn, so it counts for {player}."
+                book.notice(
+                    "out_of_turn",
+                    text,
+                    Choice(f"That was {arm}'s own card", (replace(play, by=arm, drawn=False),), step),
+                )
+
+    def _is_first(self, key: object) -> bool:
+        is_first = key not in self._said
+        self._said.add(key)
+        return is_first
+
+
+def _held_open(deeds: list[Deed], best: Account) -> list[Deed]:
+    """The same deeds, but with a card left in the winner's hand, so that nobody is crowned yet."""
+    winner = next((name for name in best.game.round_players if not best.game.hands[name]), None)
+    if any(deed.basis is Basis.TOLD and not isinstance(deed.action, Play) for deed in deeds[-1:]):
+        return deeds
+    return [*deeds, Deed(SetHand(winner, 1), t=deeds[-1].t)] if winner else deeds[:-1]

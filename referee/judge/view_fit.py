@@ -1,0 +1,100 @@
+"""How badly a pile in an account disagrees with what the camera showed. Legality never sways a reading."""
+
+import math
+
+from engine.actions import Play
+from engine.cards import Card
+from engine.rules.round import Cards, Verdict
+from engine.rules.verdicts import judge_landing
+from referee.judge import prices
+from referee.judge.accounts import Account
+from referee.judge.evidence import SURE, PileSeen
+from vision.observations import SeenCard
+
+UNMISTAKABLE = 0.97
+
+
+def misfit(account: Account, seen: PileSeen) -> float:
+    view, piles = seen.view, account.piles
+    cards = piles[view.pile]
+    strangers = [shown for shown in view.cards if shown.card not in cards]
+    price = 0.0
+    if held := [shown for shown in strangers if shown.held and shown.confidence > SURE]:
+        fits = any(judge_landing(shown.card, view.pile, cards) is Verdict.LEGAL for shown in held)
+        is_carried = any(shown.card in up.cards for shown in held for up in account.lifted.values())
+        is_old = all(shown.card in seen.glimpsed for shown in held)
+        price += prices.HELD_AND_FITS if fits or is_carried or is_old else prices.HELD_AND_FITS_NOTHING
+    top_shows = not cards or any(shown.card == cards[-1] for shown in view.cards)
+    for shown in strangers:
+        if shown.held:
+            continue
+        unexplained = _unexplained(shown, seen, any(shown.card in other for other in piles.values()))
+        could_be = [
+            card
+            for card in (cards[-1:] if shown.whole else cards)
+            if card and all(card != other.card for other in view.cards)
+        ]
+        misread = min((_misread(shown, card, seen) for card in could_be), default=math.inf)
+        price += min(unexplained, misread)
+        top_shows |= shown.whole and misread < unexplained + prices.TOP_NOT_SHOWN
+    if view.clear:
+        price += _covering_order(cards, view.cards, top_shows)
+        if (
+            seen.stops
+            and cards
+            and cards[-1]
+            and not strangers
+            and view.cards
+            and not any(shown.whole for shown in view.cards)
+        ):
+            price += prices.TOP_PARTLY_COVERED
+        alarm = account.game.alarm
+        if alarm and alarm.pile == view.pile and isinstance(alarm.action, Play) and alarm.action.under:
+            price += prices.TUCKED_CARD_NOT_SHOWN * all(shown.card != alarm.card for shown in view.cards)
+    return price
+
+
+def _covering_order(cards: Cards, showing: tuple[SeenCard, ...], top_shows: bool) -> float:
+    if not cards:
+        return 0.0
+    whole = [shown.card for shown in showing if shown.whole and shown.confidence > SURE]
+    if cards[-1] is None:
+        return prices.WRONG_CARD_ON_TOP * any(card in cards for card in whole)
+    if cards[-1] not in whole and any(card in cards for card in whole):
+        return prices.WRONG_CARD_ON_TOP if top_shows else prices.TOP_GONE
+    if top_shows:
+        return 0.0
+    return prices.TOP_NOT_SHOWN if showing else prices.PILE_NOT_SHOWN
+
+
+def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
+    """The price of the card not being there at all."""
+    doubt = -math.log(max(1 - shown.confidence, 1e-6))
+    if shown.whole:
+        most = (
+            prices.TOP_UNDER_AN_ARM
+            if not seen.view.clear
+            else prices.SURE_TOP
+            if shown.looks > 1
+            else prices.TOP_SEEN_ONCE
+        )
+        return min(most, 1 + 3 * doubt)
+    if is_elsewhere:
+        return min(doubt, prices.CORNER_OF_ANOTHER_PILE)
+    if shown.card in seen.before or not seen.view.clear:
+        return min(doubt, prices.OLD_CORNER)
+    is_proved = shown.confidence > UNMISTAKABLE and shown.looks > 1 and (seen.stops or seen.is_blind)
+    return prices.NEW_CORNER if is_proved else min(doubt, prices.TOP_NOT_SHOWN)
+
+
+def _misread(shown: SeenCard, card: Card, seen: PileSeen) -> float:
+    """The price of this reading having come from that card."""
+    chance = next((chance for rival, chance in shown.rivals if rival == card), 0.0)
+    price = price_of_rival(shown, chance) if chance else math.inf
+    is_alike = card.rank == shown.card.rank or card.suit == shown.card.suit
+    is_untouched = not seen.stops and not seen.is_blind
+    return min(price, prices.ALIKE_AND_UNTOUCHED) if is_alike and (is_untouched or not shown.whole) else price
+
+
+def price_of_rival(shown: SeenCard, chance: float) -> float:
+    return max(0.0, math.log(shown.confidence / chance))

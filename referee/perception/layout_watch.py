@@ -1,0 +1,232 @@
+"""Watches the eight piles and the stock of one layout, and has each pile read when it needs it."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from functools import partial
+
+import cv2
+import numpy as np
+
+from calibration.layout import Layout
+from calibration.sorting import sort_cards
+from engine.piles import PILES, Pile
+from referee.perception.pile_watch import Need, PileWatch
+from referee.perception.reading import Box, Crop, Readings
+from referee.perception.visits import VisitWatch
+from vision.lying import LyingCard, Point
+from vision.motion.background import Motion
+from vision.observations import PileView, Visit
+
+# In card lengths.
+CARD_RADIUS = 0.42
+NEXT_CARD = 0.15  # outward from the top card, to where a hand lays the next
+AROUND_CORNER, AROUND_CHANGE, AROUND_TOP, WIDE_SEARCH = 0.18, 0.12, 0.8, 1.3
+NEAR_TOP = 1.1
+# In square card lengths.
+COVERING_AREA, CHANGED_AREA, MOVING_AREA = 0.04, 0.02, 0.08
+INDEX_LENGTH = 0.2
+SWEEP_SECONDS = 2.0  # each pile in turn is read again unprompted, in case a change was too faint to notice
+FALSE_COVERS = 3  # piles that show their old top card through what was taken for an arm
+
+
+class LayoutWatch:
+    """`mask` covers the piles in the thumbnail, whose pixels are `factor` pixels of the frame."""
+
+    def __init__(self, layout: Layout, readings: Readings, factor: float, shape: tuple[int, ...], t: float) -> None:
+        self.layout, self._readings, self._factor, self._shape = layout, readings, factor, shape
+        self.piles = {pile: PileWatch(pile, t) for pile in PILES}
+        self.visited_at = self._swept_at = t
+        self._visits = {pile: VisitWatch(*self._spot(pile)) for pile in PILES}
+        self._unread = np.zeros(shape, np.uint8)
+        self.in_plain_view: list[Point] = []  # spots where a top card shows, so that nothing can be resting on it
+        self._showing_through: dict[Pile, float] = {}
+        self._index_length = INDEX_LENGTH * layout.card_length
+        self._draw_places()
+
+    @property
+    def cards(self) -> list[LyingCard]:
+        return [card for watch in self.piles.values() for card in watch.cards]
+
+    def take_views(self) -> tuple[PileView, ...]:
+        """The latest view of each pile, and before it any earlier ones that have not been taken yet."""
+        views = [view for watch in self.piles.values() for view in watch.unreported or filter(None, [watch.view])]
+        for watch in self.piles.values():
+            watch.unreported = []
+        return tuple(views)
+
+    @property
+    def covered(self) -> tuple[Pile, ...]:
+        return tuple(p for p, watch in self.piles.items() if watch.is_covered or watch.is_stale or watch.is_being_read)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether every pile in view has been read since it last changed."""
+        return all(watch.is_covered or not (watch.is_stale or watch.is_being_read) for watch in self.piles.values())
+
+    @property
+    def is_idle(self) -> bool:
+        return all(watch.is_idle for watch in self.piles.values())
+
+    def is_cover_false(self, t: float) -> bool:
+        """No arm leaves several piles it lies on wholly in view. The picture has shifted, or the light has changed."""
+        return sum(t - at < 1.0 for at in self._showing_through.values()) >= FALSE_COVERS
+
+    def move(self, layout: Layout) -> None:
+        self.layout = layout
+        self._draw_places()
+        for pile in PILES:
+            self._visits[pile].move(*self._spot(pile))
+        self.read_again()
+
+    def read_again(self) -> None:
+        self._showing_through.clear()
+        for watch in self.piles.values():
+            watch.is_stale = watch.has_changed = True
+
+    def recall_visits(self, pile: Pile, visits: Sequence[Visit]) -> None:
+        """Hands that were at a pile before the layout was known."""
+        self.piles[pile].note_visits(visits)
+
+    def look(
+        self, frame: np.ndarray, motion: Motion, obstacles: np.ndarray, weights: np.ndarray, hurried: bool
+    ) -> None:
+        t, loose = motion.t, (motion.solid & ~motion.arms) | motion.settled
+        self._unread |= motion.settled
+        is_touched = cv2.countNonZero(motion.solid & self.mask) > 0
+        covers, changes, moves = (self._areas(mask) for mask in (motion.arms | obstacles, loose, motion.moving))
+        is_all_hidden = sum(area > COVERING_AREA for area in covers) > len(PILES) - FALSE_COVERS
+        for at, (pile, watch) in enumerate(self.piles.items()):
+            visits = self._visits[pile]
+            gone = visits.follow(motion, weights) if is_touched or visits.hands else []
+            watch.note_hands(visits.hands, gone, t)
+            if any(hand.stops for hand in visits.hands):
+                self.visited_at = t
+            covered, moving = covers[at] > COVERING_AREA, moves[at] > MOVING_AREA
+            is_new = changes[at] > CHANGED_AREA and (moving or t - watch.read_at > 0.5)
+            need = watch.need(t, covered, is_new, moving, is_all_hidden)
+            is_optional = need in (Need.GLIMPSE, Need.PARTLY)
+            if need is Need.KEEP:
+                watch.kept.append(Crop.of(frame, self._box(watch, need, loose), t))
+            elif need and not (is_optional and (hurried or self._readings.is_busy)):
+                self._read(watch, need, frame, loose, t)
+        if t - max(self._swept_at, self.visited_at - SWEEP_SECONDS / 2) >= SWEEP_SECONDS and not hurried:
+            self._sweep(frame, loose, t)
+
+    def _sweep(self, frame: np.ndarray, loose: np.ndarray, t: float) -> None:
+        self._swept_at, covered = t, self.covered
+        if idle := [watch for pile, watch in self.piles.items() if pile not in covered]:
+            self._read(min(idle, key=lambda watch: watch.read_at), Need.AGAIN, frame, loose, t)
+
+    def _read(self, watch: PileWatch, need: Need, frame: np.ndarray, loose: np.ndarray, t: float) -> None:
+        kept, watch.kept = watch.kept, []
+        for crop in kept if need is not Need.CLEAR or watch.stopping_visits > 1 else ():
+            self._start(watch, Need.KEEP, crop, ())
+        # Where nothing seems to have changed, naming the known corners again is proof enough and far quicker.
+        is_alike = need is Need.AGAIN or (need is Need.CLEAR and not watch.has_changed)
+        self._start(
+            watch, need, Crop.of(frame, self._box(watch, need, loose), t), watch.cards if is_alike and watch.top else ()
+        )
+
+    def _start(self, watch: PileWatch, need: Need, crop: Crop, expected: Sequence[LyingCard]) -> None:
+        handler = partial(self._take_reading, watch, need, crop.t, watch.start_reading(need, crop.t))
+        self._readings.start(partial(crop.cards, length=self._index_length, expected=expected), handler)
+
+    def _take_reading(
+        self, watch: PileWatch, need: Need, t: float, since: tuple[tuple[Visit, ...], float], found: list[LyingCard]
+    ) -> None:
+        cards, old_top = self._own(watch, found), watch.top
+        if need is Need.PARTLY and old_top and any(card.whole and card.card == old_top.card for card in cards):
+            self._showing_through[watch.pile] = t
+        # Cards held beside an empty place are several. A lone whole card, or one on a known pile, is lying there.
+        if need is Need.PARTLY and any(card.whole for card in cards) and (watch.cards or len(cards) == 1):
+            self.in_plain_view.append(self._spot(watch.pile)[0])
+        before = self._spot(watch.pile)[0]
+        watch.take_reading(need, t, cards, [self.layout.reach(card.centre) for card in cards], since)
+        if watch.top and need is Need.CLEAR:
+            tops = [top for other in self.piles.values() if (top := other.top)]
+            self._index_length = statistics.median(top.indices[0].length for top in tops)
+        if math.dist(before, (spot := self._spot(watch.pile))[0]) > 1:
+            self._visits[watch.pile].move(*spot)
+            self._draw_places()
+
+    def _own(self, watch: PileWatch, found: Sequence[LyingCard]) -> list[LyingCard]:
+        """Those of the cards read that lie in this pile, each once. Where cards lay before helps to follow a fan."""
+        if not found:
+            return []
+        known = {pile: other.cards for pile, other in self.piles.items()}
+        own = sort_cards(found, self.layout, known).piles[watch.pile]
+        surest = {card.card: card for card in sorted(own, key=lambda card: (card.whole, card.confidence))}
+        return [card for card in own if surest[card.card] is card]
+
+    def _box(self, watch: PileWatch, need: Need, loose: np.ndarray) -> Box:
+        """The part of the frame to read: the corners that showed, and whatever has changed near them."""
+        length, top = self.layout.card_length, self._top_of(watch.pile)
+        discs = [(corner, AROUND_CORNER) for card in watch.cards for corner in card.corners]
+        if need is Need.AGAIN and not watch.top and watch.cards:
+            discs.append((self.layout.along(watch.pile, self._fan(watch) + NEAR_TOP), WIDE_SEARCH))
+        if need in (Need.KEEP, Need.GLIMPSE):
+            discs = [(top, AROUND_TOP)]
+        elif need is Need.PARTLY or not watch.top:
+            discs.append((top, AROUND_TOP))
+        if need is Need.CLEAR:
+            discs += [(corner, AROUND_CHANGE) for corner in self._changes_near(top, loose)]
+        lefts, tops, rights, bottoms = zip(
+            *((x - r * length, y - r * length, x + r * length, y + r * length) for (x, y), r in discs), strict=True
+        )
+        return min(lefts), min(tops), max(rights), max(bottoms)
+
+    def _changes_near(self, spot: Point, loose: np.ndarray) -> list[Point]:
+        """Opposite corners of each changed patch that comes near the spot."""
+        x, y = spot[0] / self._factor, spot[1] / self._factor
+        near, corners = CARD_RADIUS * self.layout.card_length / self._factor, []
+        patches = cv2.dilate(loose | self._unread, None)
+        for outline in cv2.findContours(patches, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            if cv2.pointPolygonTest(outline, (x, y), True) > -near:
+                left, top, width, height = cv2.boundingRect(outline)
+                farthest = 5 * near
+                corners += [(max(left, x - farthest), max(top, y - farthest))]
+                corners += [(min(left + width, x + farthest), min(top + height, y + farthest))]
+                cv2.drawContours(self._unread, [outline], 0, 0, cv2.FILLED)
+        return [(across * self._factor, down * self._factor) for across, down in corners]
+
+    def _fan(self, watch: PileWatch) -> float:
+        first = self.layout.reach(self.layout.anchors[watch.pile])
+        return max([0.0, *(self.layout.reach(card.centre) - first for card in watch.cards)])
+
+    def _top_of(self, pile: Pile) -> Point:
+        watch = self.piles[pile]
+        return watch.top.centre if watch.top else self.layout.along(pile, self._fan(watch))
+
+    def _spot(self, pile: Pile) -> tuple[Point, Point, float, tuple[int, ...]]:
+        """Where hands come to this pile, as a `VisitWatch` takes it."""
+        layout, spot = self.layout, complex(*self._top_of(pile))
+        if self.piles[pile].cards:
+            spot += complex(*layout.along(pile, NEXT_CARD)) - complex(*layout.anchors[pile])
+        return (
+            self._small((spot.real, spot.imag)),
+            self._small(layout.centre),
+            layout.card_length / self._factor,
+            self._shape,
+        )
+
+    def _draw_places(self) -> None:
+        self._labels = np.zeros(self._shape, np.uint8)
+        width = max(1, round(2 * CARD_RADIUS * self.layout.card_length / self._factor))
+        for label, pile in enumerate(PILES, start=1):
+            ends = (self._small(self.layout.anchors[pile]), self._spot(pile)[0])
+            cv2.line(self._labels, *((round(x), round(y)) for x, y in ends), label, width)
+        self.mask = cv2.dilate(cv2.compare(self._labels, 0, cv2.CMP_GT), None, iterations=max(1, width // 4))
+        x, y, across, down = cv2.boundingRect(self.mask)
+        self._box_of_piles = np.s_[y : y + max(down, 1), x : x + max(across, 1)]
+
+    def _areas(self, mask: np.ndarray) -> list[float]:
+        """How much of each pile the mask covers, in square card lengths."""
+        if not cv2.countNonZero(mask := mask[self._box_of_piles] & self.mask[self._box_of_piles]):
+            return [0.0] * len(PILES)
+        counts = cv2.calcHist([self._labels[self._box_of_piles]], [0], mask, [len(PILES)], [1, len(PILES) + 1])
+        areas: list[float] = (counts.ravel() * (self._factor / self.layout.card_length) ** 2).tolist()
+        return areas
+
+    def _small(self, point: Point) -> Point:
+        return point[0] / self._factor, point[1] / self._factor

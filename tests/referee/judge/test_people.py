@@ -1,0 +1,110 @@
+"""People and the camera together."""
+
+import pytest
+
+from engine.piles import PILES
+from tests.referee.judge.table import Table, after_one_lap
+
+
+@pytest.mark.parametrize(
+    "says", [lambda table: table.type("allow"), lambda table: table.correct("play 4S N", "play 4S N stands")]
+)
+def test_a_card_that_was_let_stand_and_is_then_taken_back_is_withdrawn(says):
+    table = after_one_lap()
+    table.play("Ann", "4S", "N")
+    says(table)
+    table.pick_up("Ann", "N")
+    table.wait(4)
+    assert (table.pile("N"), table.game.hands["Ann"]) == ("7H", 8)
+    table.play("Ann", "3D", "N")
+    assert table.said("illegal")[-1] == "illegal Ann 3D N wrong_rank"
+
+
+def test_a_card_that_was_undone_and_left_lying_is_pointed_out_and_not_played_again():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.correct("play 6S N")
+    table.wait(5)
+    table.draw("Ann")
+    assert [event["text"][:18] for event in table.events if event["event"] == "notice"] == ["6♠ is still there,"]
+    assert table.said("play") == []
+
+
+def test_building_on_a_card_that_was_undone_accuses_nobody():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.correct("play 6S N")
+    table.play("Ann", "5H", "N")
+    assert (table.pile("N"), table.count("illegal")) == ("7H 6S 5H", 0)
+
+
+def test_a_correction_of_who_played_places_that_player():
+    table = Table()
+    table.play("Bo", "6S", "N")
+    table.correct("play 6S N", "play 6S N by Bo")
+    assert table.referee.judge.seat_bearings(table.game.players)["Bo"] == table.seats["Bo"]
+
+
+def test_a_dragged_name_is_binding():
+    table = Table()
+    table.drag_name("Bo", to_seat_of="Bo")
+    table.drag_name("Ann", to_seat_of="Ann")
+    table.play("Bo", "6S", "N")
+    table.play("Bo", "8D", "E")
+    table.draw("Bo")
+    table.play("Cy", "JS", "W")
+    assert sorted(table.said("play")) == ["play Bo 6S N", "play Bo 8D E", "play Cy JS W"]
+
+
+def test_a_turn_that_a_person_set_is_not_overruled():
+    table = after_one_lap()
+    table.type("turn Bo")
+    table.play("Ann", "6S", "N")
+    table.draw("Ann")
+    table.play("Bo", "8D", "E")
+    table.wait(10)
+    assert table.said("play") == ["play Bo 6S N", "play Cy 8D E"]
+
+
+def test_reading_the_table_again_takes_the_piles_as_they_lie():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.correct("play 6S N")
+    table.read_again()
+    assert table.pile("N") == "7H 6S"
+
+
+def test_a_table_cleared_in_mid_round_offers_everyone_and_playing_on():
+    table = Table(players=4, attended=True)
+    piles = table.piles
+    table.gather()
+    table.wait(10)
+    assert {*table.question.choices} >= {f"{name} went out" for name in table.game.players}
+    table.answer("We are still playing")
+    table.piles = piles
+    table.wait(2)
+    table.play("Ann", "6S", "N")
+    assert (table.said("play", "round"), table.question) == (["play Ann 6S N"], None)
+
+
+def test_a_typed_line_does_not_erase_the_rival_accounts():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.play("Bo", "8D", "E")
+    table.type("waive Cy pass")
+    table.play("Bo", "5H", "N")
+    table.draw("Bo")
+    table.play("Cy", "JS", "W")
+    assert "play Bo 8D E" in table.said("play")
+
+
+def test_a_pile_hidden_by_one_arm_is_judged_in_its_place_before_the_draw():
+    table = after_one_lap()
+    table.piles["N"].append("6S")
+    table.touch("Ann", "N")
+    table.hidden = {PILES[0]}
+    table.look()
+    table.draw("Ann")
+    table.hidden = set()
+    table.look()
+    assert sorted(table.said("play", "draw", "penalty")) == ["draw Ann", "play Ann 6S N"]

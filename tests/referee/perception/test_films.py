@@ -1,0 +1,63 @@
+"""The opening of a painted round, with each habit or camera fault that only pixels can show."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.game_scoring import referee
+from referee.perception import Perception
+from referee.simulator.director import write_script
+from referee.simulator.filming import Filming
+from referee.simulator.scenario import Hazard, Scenario
+from vision.reader import Reader
+
+SECONDS = 24
+
+
+def opening(*hazards):
+    """What really happened, and what the referee said."""
+    script = replace(
+        write_script(Scenario(seed=16, stand=False, wrong_rate=0, hazards=frozenset(hazards))), seconds=SECONDS
+    )
+    perception = Perception(Reader())
+    said = referee(script.truth, filter(None, (perception.look(frame, t) for frame, t in Filming(script, 720, 10))))
+    return [event for event in script.truth["events"] if event.get("t", SECONDS) < SECONDS - 0.5], said
+
+
+def gists(events):
+    withdrawn = {event["of"] for event in events if event["event"] == "undo"}
+    standing = (
+        e for e in events if e["event"] in ("deal", "play", "move", "draw", "illegal") and e.get("id") not in withdrawn
+    )
+    return [[event.get(field) for field in ("event", "player", "card", "pile", "piles")] for event in standing]
+
+
+@pytest.mark.parametrize(
+    "hazards",
+    [
+        (Hazard.STOCK_ASIDE, Hazard.GRID),
+        (Hazard.BLACK_BARS, Hazard.TORN_FRAMES),
+        (Hazard.BLACK_RIM, Hazard.PULSING_LIGHT),
+        (Hazard.MIRRORED,),
+    ],
+    ids="+".join,
+)
+def test_it_is_followed(hazards):
+    truth, said = opening(*hazards)
+    assert {"deal", "play", "draw"} <= {event["event"] for event in truth}
+    assert gists(said)[: len(gists(truth))] == gists(truth)
+
+
+def test_a_picture_with_no_colour_is_named_and_accuses_nobody():
+    _, said = opening(Hazard.NO_COLOUR)
+    assert [event.get("reason") for event in said if event["event"] in ("notice", "illegal")][:1] == ["no_colour"]
+    assert all(event["event"] != "illegal" for event in said)
+
+
+@pytest.mark.parametrize(("is_frozen", "faults"), [(True, ["frozen"]), (False, [])])
+def test_a_stream_that_repeats_one_picture_is_named_and_a_still_table_is_not(is_frozen, faults):
+    script = write_script(Scenario(seed=16))
+    filming, dealt_at, perception = Filming(script, 720), script.truth["events"][0]["t"] + 0.3, Perception(Reader())
+    first = filming.picture(dealt_at)
+    seen = [perception.look(first if is_frozen else filming.picture(dealt_at), step / 4) for step in range(50)]
+    assert [fault.reason for fault in [*filter(None, seen)][-1].faults] == faults

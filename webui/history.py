@@ -51,7 +51,13 @@ def history() -> Response:
         {
             "players": [{"name": name, "wins": wins[name], "played": played[name]} for name in ranked],
             "games": [
-                {"id": game.id, "started": game.started, "scores": list(game.scores.items()), "winners": game.winners}
+                {
+                    "id": game.id,
+                    "started": game.started,
+                    "scores": list(game.scores.items()),
+                    "winners": game.winners,
+                    "left": game.left,
+                }
                 for game in games
             ],
         }

@@ -153,6 +153,7 @@ class GameSummary:
     scores: Mapping[str, int]  # of all who played, in order of arrival
     winners: tuple[str, ...]  # empty for a game that was not finished
     rounds: int
+    left: tuple[str, ...]  # those of `scores` who had gone by the end
 
 
 class Memory(Protocol):

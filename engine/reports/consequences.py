@@ -18,7 +18,7 @@ def consequences(log: Log, change: Change) -> tuple[str, ...]:
     said = [*_few(_scores(log.game, change.game)), *_totals(log.game, change.game)]
     if change.entry.edits:
         old = log.steps[change.start :]
-        said += [*_rounds_lost(log.game, change.game), *_few(_misfits(old, change.steps)), *_swept(old, change)]
+        said += [*_round_in_play(old, change), *_few(_misfits(old, change.steps)), *_swept(old, change)]
     return tuple(said)
 
 
@@ -62,9 +62,12 @@ def _settled(game: Game) -> int:
     return sum(receipt.settled for receipt in game.receipts)
 
 
-def _rounds_lost(before: Game, after: Game) -> Iterator[str]:
-    if after.round_number < before.round_number and before.turn and (not after.turn or before.piles != after.piles):
-        yield f"Round {before.round_number}, which is being played, is taken out."
+def _round_in_play(old: Sequence[Step], change: Change) -> Iterator[str]:
+    game = old[-1].after
+    if game.turn and change.game.round_number < game.round_number:
+        deal = next(step for step in old if step.after.round_number == game.round_number)
+        if all(step.id != deal.id for step in change.steps):
+            yield f"Round {game.round_number}, which is being played, is taken out."
 
 
 def _lies_unfitted(step: Step) -> bool:

@@ -97,4 +97,6 @@ def _sentence(step: Step) -> str:
             return f"{name} joined"
         case actions.Leave(name):
             return f"{name} left"
-    return "The house rules changed"
+    old, new = step.before.rules.options(), step.after.rules.options()
+    changed = ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in new.items() if value != old[name])
+    return f"The house rules changed ({changed})" if changed else "The house rules were confirmed"

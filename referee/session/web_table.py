@@ -65,7 +65,7 @@ class LiveTable:
     @_as_table_errors()
     def history(self) -> Sequence[GameSummary]:
         return [
-            GameSummary(game_id, started, summary.scores, summary.winners, summary.rounds)
+            GameSummary(game_id, started, summary.scores, summary.winners, summary.rounds, summary.left)
             for game_id, started, summary in self._store.history()
         ]
 

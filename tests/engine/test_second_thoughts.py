@@ -98,13 +98,20 @@ def test_going_back_reopens_the_round_that_was_dealt_again_and_undo_returns():
     assert log.game == before
 
 
+def test_a_round_is_named_as_taken_out_only_if_its_deal_goes():
+    log = table(f"{DEAL}; {DEAL}")
+    assert consequences(log, reopen(log)) == ("Round 2, which is being played, is taken out.",)
+    log = table(f"result Bo 5; {DEAL}")
+    assert consequences(log, replacing(log, "result Bo 5")) == ("Round 1 loses its score: Bo 5.",)
+
+
 def test_going_back_keeps_who_came_and_went_and_names_the_change_of_rules():
     log = table(f"{DEAL}; {RUN}; leave Bo; join Di; target: 50; {NEXT_DEAL}")
     change = reopen(log)
     assert consequences(log, change) == (
         "Round 1 loses its score: Ann 17.",
         "Round 2, which is being played, is taken out.",
-        "“The house rules changed” is taken out too.",
+        "“The house rules changed (target: 50)” is taken out too.",
     )
     assert (change.game.players, change.game.round_players, change.game.turn) == (
         ("Ann", "Cy", "Di"),

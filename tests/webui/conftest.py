@@ -1,10 +1,13 @@
 from contextlib import ExitStack, closing
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.referee.session.rig import Rig
 from tests.webui.evening import BEARER, KEY, Evening
 from webui import create_app
+
+expect.set_options(timeout=30_000)  # as long as any other wait, since the machine may be busy
 
 
 @pytest.fixture

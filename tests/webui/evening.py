@@ -16,6 +16,14 @@ from webui.commands import NewGame
 KEY = "a-key-for-tests"
 BEARER = {"Authorization": f"Bearer {KEY}"}
 DEAL = "deal 7H 9S 2C 4D"
+SHORT_ROUND = 81  # the seed of one with a pile moved and a king drawn
+RANK_NAMES = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+
+def card_name(card):
+    """As the page labels it."""
+    return f"{RANK_NAMES.get(card.rank, card.rank)} of {SUIT_NAMES[card.suit]}"
 
 
 class NoChips:

@@ -9,18 +9,10 @@ from engine import Log, Rules, parse_card, read_record
 from engine.actions import Deal, Draw, End, Move, Play, Result, Show
 from engine.piles import pile_name
 from tests.referee.session.rig import until
-from tests.webui.evening import DEAL, KEY, round_of_play
+from tests.webui.evening import DEAL, KEY, SHORT_ROUND, card_name, round_of_play
 from tests.webui.tour import A_MOMENT_MS, shows, tap, tap_start, visit
 from webui import Site
 from webui.commands import Replace
-
-RANK_NAMES = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
-SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-SHORT_ROUND = 81  # the seed of one with a pile moved and a king drawn
-
-
-def named(card):
-    return f"{RANK_NAMES.get(card.rank, card.rank)} of {SUIT_NAMES[card.suit]}"
 
 
 def tap_pile(page, pile):
@@ -32,22 +24,22 @@ def tap_in(page, game, action):
         case Deal(piles):
             tap(page, "Deal")
             for card in piles.values():
-                tap(page, named(card))
+                tap(page, card_name(card))
         case Play(card, pile, drawn):
             tap_pile(page, pile)
-            tap_start(page, named(card))
+            tap_start(page, card_name(card))
             if card.rank == 13 and game.drawer not in (None, game.turn):
                 tap(page, game.drawer if drawn else game.turn)
         case Move(source, target):
             tap_pile(page, source)
-            tap(page, f"Move onto {named(game.piles[target][-1])}" if game.piles[target] else f"Move to {target}")
+            tap(page, f"Move onto {card_name(game.piles[target][-1])}" if game.piles[target] else f"Move to {target}")
         case Draw() | End():
             page.clock.fast_forward(A_MOMENT_MS)
             page.locator(".dock .primary").click()
         case Show(player, cards):
             tap_start(page, f"Pick {player}'s")
             for card in cards:
-                tap(page, named(card))
+                tap(page, card_name(card))
 
 
 def catch_up(page, evening, game):
@@ -62,8 +54,8 @@ def misread_and_correct(page, evening, play):
         Replace(next(s.id for s in evening.state.steps if s.action == play), (f"play {twin} {play.pile}",))
     )
     visit(page, "plays", "Tap one")
-    tap_start(page, f"played {named(parse_card(twin))}")
-    tap(page, named(play.card))
+    tap_start(page, f"played {card_name(parse_card(twin))}")
+    tap(page, card_name(play.card))
     visit(page, "", "Undo")
 
 
@@ -177,7 +169,6 @@ def test_awkward_names_stay_text_and_can_be_corrected(evening, phone):
     evening.start(DEAL, players=names)
     expect(phone.locator(".player b")).to_have_text(list(names))
     assert phone.evaluate("document.documentElement.scrollWidth") == 360
-    phone.wait_for_timeout(A_MOMENT_MS)
     tap(phone, re.compile("^O'Neil"))
     tap(phone, "It is O'Neil, Jr #2's turn")
     until(lambda: evening.game.turn == "O'Neil, Jr #2")

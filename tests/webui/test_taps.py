@@ -10,7 +10,7 @@ from referee.camera import deck_learning
 from referee.judge.book import Choice, Question
 from tests.referee.session.rig import until
 from tests.webui.evening import DEAL
-from tests.webui.tour import A_MOMENT_MS, shows, stage, tap, visit
+from tests.webui.tour import A_MOMENT_MS, begin, shows, stage, tap, visit
 from vision.reader import Pose, Proposal, example_of
 from webui.table import ChipCount
 
@@ -31,6 +31,16 @@ CORRECTIONS = {
     "a card in its pile": (ROUND, ["^north:", "Correct the 7", "7 of diamonds"], lambda g: pile(g, "N") == "7D 6S 5H"),
     "a missing card": (ROUND, ["^south:", "One is missing", "ace of hearts"], lambda g: pile(g, "S") == "2C AH"),
     "a play that never happened": (ROUND, ["played 5 of", "never happened"], lambda g: g.hands["Ann"] == 7),
+    "a missed draw": (
+        (DEAL, "play 6S N", "play 8D E"),
+        ["played 8 of", "Another player", "^Bo$", "turn had begun"],
+        lambda g: (g.turn, g.has_played, g.hands["Ann"]) == ("Bo", True, 7),
+    ),
+    "a missed draw, after the turn was put right": (
+        (DEAL, "play 6S N", "turn Bo", "play 8D E"),
+        ["played 8 of", "was missed", "Ann drew a card"],
+        lambda g: (g.turn, g.hands["Ann"]) == ("Bo", 7),
+    ),
     "the turn": (ROUND, ["Fix", "^Ann$"], lambda g: g.turn == "Ann"),
     "a hand": (ROUND, ["^Bo 8 cards", "^6$"], lambda g: g.hands["Bo"] == 6),
     "the stock": (ROUND, ["Fix", "The stock", "It is gone"], lambda g: g.stock == 0),
@@ -62,14 +72,6 @@ CORRECTIONS = {
         lambda g: "pass" not in fines(g),
     ),
 }
-
-
-def begin(page, evening, *lines, **options):
-    """Starts a game, and lets enough time pass on the page for a tap to be meant for it."""
-    evening.start(*lines, **options)
-    page.evaluate("location.hash = ''")
-    page.locator(f"html[data-revision='{evening.state.revision}']").wait_for()
-    page.clock.fast_forward(A_MOMENT_MS)
 
 
 def test_each_correction(evening, open_phone):

@@ -5,20 +5,25 @@ import dataclasses
 from engine import Pile
 from referee.judge.book import Choice, Question
 from tests.webui.evening import DEAL
+from webui.commands import Undo
 from webui.table import ChipCount, Crop, Decks
 
 A_MOMENT_MS = 600  # after which a tap is taken to be meant for what the page shows
 PLAYERS = ("Ann", "Bo", "Cy")
 
 
-def tap(page, name, exact=True):
-    """Taps in the open sheet if there is one, since nothing behind it can be reached.
+def button(page, name, exact=True):
+    """It is looked for in the open sheet if there is one, since nothing behind it can be reached.
 
-    The choice is part of the locator, so that it is made afresh if a sheet closes while the tap is waiting.
+    The choice is part of the locator, so that it is made afresh if a sheet closes while a tap is waiting.
     """
     scope = page.locator("dialog[open], body:not(:has(dialog[open])) #app")
     roles = [scope.get_by_role(role, name=name, exact=exact) for role in ("button", "link", "switch")]
-    roles[0].or_(roles[1]).or_(roles[2]).first.click()
+    return roles[0].or_(roles[1]).or_(roles[2]).first
+
+
+def tap(page, name, exact=True):
+    button(page, name, exact).click()
 
 
 def tap_start(page, words):
@@ -32,6 +37,14 @@ def shows(page, text):
 def visit(page, route, text):
     page.evaluate("route => { location.hash = route }", route)
     shows(page, text)
+
+
+def begin(page, evening, *lines, **options):
+    """Starts a game, and lets enough time pass on the page for a tap to be meant for it."""
+    evening.start(*lines, **options)
+    page.evaluate("location.hash = ''")
+    page.locator(f"html[data-revision='{evening.state.revision}']:not(:has(.shield.whole))").wait_for()
+    page.clock.fast_forward(A_MOMENT_MS)
 
 
 def dismiss(page):
@@ -81,6 +94,9 @@ def _playing(page, evening):
     yield "plays"
     tap_start(page, "Ann played")
     yield "correct"
+    tap_start(page, "was missed")
+    shows(page, "played a card")
+    yield "missed"
     visit(page, "tv", "Ann's turn")
     yield "tv"
     visit(page, "", "Undo")
@@ -117,7 +133,18 @@ def stage(evening, **parts):
 def _rounds_ending(page, evening):
     evening.tell("out Ann")
     shows(page, "Took the pot")
+    evening.tell("draw: start")
+    evening.table.submit(Undo())
+    shows(page, "Redo")
     yield "receipt"
+    tap_start(page, "Change the points")
+    page.get_by_label("Bo", exact=True).fill("1.5")
+    yield "points"
+    page.get_by_label("Bo", exact=True).fill("15")
+    tap(page, "Save the score")
+    shows(page, "Are you sure?")
+    yield "consent"
+    dismiss(page)
     marks = tuple((0.2 + n % 5 * 0.13, 0.25 + n // 5 * 0.2, 0.04) for n in range(14))
     stage(evening, chip_count=ChipCount(len(marks), True, marks, "camera"))
     shows(page, "Which should score?")

@@ -27,10 +27,10 @@ function standing(name, arrivals, detail, figure, part) {
   );
 }
 
-function gameRow({ id, started, scores, winners }) {
+function gameRow({ id, started, scores, winners, left }) {
   if (!scores.length) return ui.row("warning", "A damaged game", null, `#game/${id}`);
   const title = id === app.view.game?.id && !winners.length ? "Being played" : outcome(winners);
-  const totals = scores.map(([name, score]) => `${name} ${score}`).join(" · ");
+  const totals = scores.map(([name, score]) => `${name} ${score}${left.includes(name) ? " (left)" : ""}`).join(" · ");
   return ui.row(winners.length ? "cup" : "cards", title, [totals, h("br"), day(started)], `#game/${id}`);
 }
 

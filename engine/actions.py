@@ -170,6 +170,14 @@ class Leave:
 
 
 @dataclass(frozen=True, slots=True)
+class SetGentle:
+    """From now on that player is fined for nothing, or, with `gentle` false, like anyone else."""
+
+    player: str
+    gentle: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class SetRules:
     """Options changed between rounds. The option `rules` names a preset to start from."""
 
@@ -198,5 +206,6 @@ Action = (
     | Rescore
     | Join
     | Leave
+    | SetGentle
     | SetRules
 )

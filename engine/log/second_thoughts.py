@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from engine.actions import Action, Allow, Draw, End, Join, Leave, Move, Play, SetHand, SetTurn
+from engine.actions import Action, Allow, Draw, End, Join, Leave, Move, Play, SetGentle, SetHand, SetTurn
 from engine.errors import Conflict, Refusal
 from engine.log.log import Change, Log
 from engine.log.steps import Step
@@ -53,7 +53,7 @@ def reopen(log: Log) -> Change:
     seating = []
     for step in reversed(log.steps if number else ()):
         edits[step.id] = ()
-        if isinstance(step.action, Join | Leave):
+        if isinstance(step.action, Join | Leave | SetGentle):
             seating.append(step.id)
         if _stops(step, number):
             if isinstance(step.action, Play | Allow) and step.player:

@@ -59,6 +59,8 @@ def _words(action: Action) -> list[object]:
             return [_named("join", player), _named("after", after)]
         case actions.Leave(player):
             return [_named("leave", player)]
+        case actions.SetGentle(player, gentle):
+            return [_named("gently" if gentle else "strictly", player)]
         case actions.SetRules(options):
             return ["set", *(f"{name}={value}" for name, value in options.items())]
     assert_never(action)

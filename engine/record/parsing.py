@@ -301,6 +301,8 @@ VERBS: Mapping[str, tuple[Callable[[Words], Action], str]] = {
     "rescore": (lambda words: actions.Rescore(*_score(words)), "rescore Ann 12 won, Bo 0"),
     "join": (_join, "join Di after Bo"),
     "leave": (lambda words: actions.Leave(_name(words)), "leave Bo"),
+    "gently": (lambda words: actions.SetGentle(_name(words)), "gently Bo"),
+    "strictly": (lambda words: actions.SetGentle(_name(words), gentle=False), "strictly Bo"),
     "set": (_set, "set scoring=wins target=3"),
 }
 KEYWORDS = frozenset(("by", "arm", "after", "and", "dealer", "drawn", "stands", "won", *PENALTIES))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from engine.actions import Join, Leave, Move, Play, SetRules
+from engine.actions import Join, Leave, Move, Play, SetPot, SetRules
 from engine.log.log import Change, Log
 from engine.log.steps import Step
 from engine.reports.receipt import score_of
@@ -15,7 +15,8 @@ MOST_OF_A_KIND = 4
 
 def consequences(log: Log, change: Change) -> tuple[str, ...]:
     """A sentence for each: a settled score that alters, a win made or unmade, a play that stops fitting."""
-    said = [*_few(_scores(log.game, change.game)), *_totals(log.game, change.game)]
+    counts_pot = [type(action) for action in change.entry.actions] == [SetPot]  # a new score is all that it is for
+    said = [*([] if counts_pot else _few(_scores(log.game, change.game))), *_totals(log.game, change.game)]
     if change.entry.edits:
         old = log.steps[change.start :]
         said += [*_round_in_play(old, change), *_few(_misfits(old, change.steps)), *_swept(old, change)]
@@ -72,6 +73,8 @@ def _round_in_play(old: Sequence[Step], change: Change) -> Iterator[str]:
 
 def _lies_unfitted(step: Step) -> bool:
     """Whether the log keeps the step only because the card lies there, though the rules would now flag it."""
+    if isinstance(step.action, Play | Move) and step.action.stands:
+        return False  # that is just what its sender asked for
     return any(isinstance(action, Play | Move) and action.stands for action in step.applied)
 
 

@@ -38,6 +38,8 @@ def tell(event: Event) -> str:
             return f"{_win(event['winners'])} the game!"
         case "join" | "leave":
             return f"{player} {event['event']}s the game."
+        case "pot":
+            return f"The pot holds {'' if event['sure'] else 'about '}{counted(event['count'], 'chip')}."
         case "undo":
             return f"Event {event['of']} is withdrawn."
     return str(event.get("text", event["event"]))

@@ -23,13 +23,13 @@ def review(round_: Round, hands: Mapping[str, tuple[Card, ...]]) -> tuple[tuple[
                 done += 1
                 continue
             turn += 1
-            if kept := _kept(trace.piles, later[done:]):
+            if kept := kept_cards(trace.piles, later[done:]):
                 cards = " or ".join(map(card_symbol, kept))
                 notes.append((player, f"{player} ended turn {turn} holding {cards}, which fitted."))
     return tuple(notes)
 
 
-def _kept(piles: Mapping[Pile, Cards], later: Sequence[Trace]) -> list[Card]:
+def kept_cards(piles: Mapping[Pile, Cards], later: Sequence[Trace]) -> list[Card]:
     """The cards that fitted these piles, once more have come out than the draws since could explain."""
     fitted, draws = [], 0
     for trace in later:

@@ -171,7 +171,7 @@ def _shown_kings(round_: Round, hands: Hands) -> list[Fine]:
         kings = sorted(card for card in hands.get(name, ()) if card.rank == KING and card not in round_.fined_kings)
         first = round_.tally.get((name, "withheld_king"), 0) + 1
         for nth, king in enumerate(kings[round_.called_kings.count(name) :], first):
-            chips = 0 if rules.gentle else rules.withheld_king_chips
+            chips = 0 if round_.is_gentle_to(name) else rules.withheld_king_chips
             fines.append(Fine(name, "withheld_king", nth, chips, f"still held {card_symbol(king)}"))
     return fines
 

@@ -95,6 +95,8 @@ def _sentence(step: Step) -> str:
             return "The score: " + ", ".join(f"{name} {score}" for name, score in points.items())
         case actions.Join(name):
             return f"{name} joined"
+        case actions.SetGentle(name, gentle):
+            return f"{name} plays gently" if gentle else f"{name} plays like everyone else"
         case actions.Leave(name):
             return f"{name} left"
     old, new = step.before.rules.options(), step.after.rules.options()

@@ -43,6 +43,7 @@ _SEATING: Mapping[type, Callable[[match.Match, Round, Any, list[Event]], tuple[m
     actions.SetRules: match.set_rules,
     actions.Join: match.join,
     actions.Leave: match.leave,
+    actions.SetGentle: match.set_gentle,
 }
 ENDS_ALARM = (*_ANSWERS, *_PLAYING_ON, Deal, Result, actions.SetPile)
 
@@ -157,6 +158,16 @@ class Game:
     @property
     def rules(self) -> Rules:
         return self._match.rules
+
+    @property
+    def gentle_players(self) -> frozenset[str]:
+        """Those who play gently even where the rules are not gentle for all."""
+        return self._match.gentle
+
+    @property
+    def is_gentle(self) -> bool:
+        """Whether the player of the moment plays gently: the one whose card is flagged, or else whose turn it is."""
+        return self.rules.gentle or (self.alarm.player if self.alarm else self.turn) in self._match.gentle
 
     @property
     def round_number(self) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from engine.actions import Join, Leave, SetRules
+from engine.actions import Join, Leave, SetGentle, SetRules
 from engine.errors import Refusal
 from engine.events import Event, changes, notice
 from engine.names import MIN_PLAYERS, check_name, check_players, find_player, known_spelling
@@ -28,6 +28,7 @@ class Match(NamedTuple):
     dealt_in: frozenset[str] = frozenset()  # everyone who has played a round
     gone_after_round: frozenset[str] = frozenset()  # they saw the latest round out, so it can still win them the game
     earlier_win: Score | None = None  # the winners and totals of a game that has since been played on
+    gentle: frozenset[str] = frozenset()  # who plays gently
     # Records and stored games exist that deal on past a win which came from a lowered target, from someone who had gone
     # home, or from joining two spellings of a name. They must still open, so only any other win refuses a deal.
     closed: bool = False
@@ -71,8 +72,10 @@ def start_round(match: Match, round_: Round, dealer: str | None, events: list[Ev
             events.append(notice("hands_missing", text))
         elif not receipt.settled:
             events.append(notice("round_void", f"Round {round_.number} was dealt again before its end, so it is void."))
-    following = undealt_round(round_.number + 1, match.rules, match.players, dealer)
-    lasting = Match(match.players, match.rules, totals(match), dealer, past, earlier_win=_last_win(match))
+    following = undealt_round(round_.number + 1, match.rules, match.players, dealer)._replace(gentle=match.gentle)
+    lasting = Match(
+        match.players, match.rules, totals(match), dealer, past, earlier_win=_last_win(match), gentle=match.gentle
+    )
     return lasting._replace(dealt_in=match.dealt_in.union(match.players), respelt=match.respelt), following
 
 
@@ -134,6 +137,13 @@ def leave(match: Match, round_: Round, action: Leave, events: list[Event]) -> tu
     dealer = match.players[match.players.index(name) - 1] if match.dealer == name else match.dealer
     events.append({"event": "leave", "player": name})
     return match._replace(players=tuple(player for player in match.players if player != name), dealer=dealer), round_
+
+
+def set_gentle(match: Match, round_: Round, action: SetGentle, events: list[Event]) -> tuple[Match, Round]:
+    """Fines already charged stand, and a round that has ended stays as it was scored."""
+    name = find_player(action.player, match.players)
+    gentle = match.gentle | {name} if action.gentle else match.gentle - {name}
+    return match._replace(gentle=gentle), round_ if round_.ending else round_._replace(gentle=gentle)
 
 
 def _last_win(match: Match) -> Score | None:

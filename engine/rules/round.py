@@ -111,6 +111,10 @@ class Round(NamedTuple):
     counted_pot: int | None = None
     stated: Score | None = None
     amendments: int = 0
+    gentle: frozenset[str] = frozenset()  # who plays gently, whatever the rules say for the rest
+
+    def is_gentle_to(self, player: str | None) -> bool:
+        return self.rules.gentle or player in self.gentle
 
     @property
     def stock(self) -> int:

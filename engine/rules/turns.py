@@ -136,7 +136,7 @@ def clear_alarm(round_: Round, events: list[Event], stands: bool = False) -> Rou
 
 def fine(round_: Round, player: str, reason: str, chips: int, text: str, events: list[Event]) -> Round:
     nth = round_.tally.get((player, reason), 0) + 1
-    charge = Fine(player, reason, nth, 0 if round_.rules.gentle else chips, text)
+    charge = Fine(player, reason, nth, 0 if round_.is_gentle_to(player) else chips, text)
     if charge.chips:
         events.append(charge.event())
     return round_._replace(

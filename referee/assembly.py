@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Self
 
 from hardware import watchdog
 from hardware.lights import Presses, open_panel
+from referee.camera.phone_photos import PhonePhotos
 from referee.session import old_summaries
 from referee.session.game_thread import GameThread
 from referee.session.session import Session
+from referee.session.upkeep import LiveUpkeep
 from referee.session.web_table import LiveTable
 from referee.session.wiring import kept_wiring
 from referee.store import DataFolder, Store
@@ -50,7 +52,9 @@ class Referee:
             )
             self.panel = parts.enter_context(closing(open_panel(self.wiring, presses, pins)))
             self._session = Session(self.folder, store, self.panel.lights, clock)
-            self.table = LiveTable(self._session, self._game_thread, store)
+            self._photos = PhonePhotos()
+            upkeep = LiveUpkeep(self._session, self._game_thread, self.folder, store, self.panel)
+            self.table = LiveTable(self._session, self._game_thread, store, self._photos, upkeep)
             self._parts = parts.pop_all()
 
     def use_camera(
@@ -68,6 +72,7 @@ class Referee:
         camera_parts = camera_parts or CameraParts()
         camera = CameraServices(self.folder, self._session, self._game_thread, camera_parts, simulated, record)
         self._parts.callback(camera.close)
+        self._photos.reader_in_use = lambda: camera.reader
         self._session.use_camera(camera, camera_parts.judge)
         self._start_camera = lambda: camera.start(opener, opened)
 

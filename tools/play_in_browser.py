@@ -130,7 +130,7 @@ def play(phone: Phone, evening: Evening) -> None:
     phone.browser.execute_script("history.back()")
     phone.agrees(evening, truth.game)
 
-    phone.tap("Result")
+    phone.tap("Result", "Just type the points")
     phone.type("Bo", "100")
     phone.tap("Save the score")
     truth.append(Result({"Bo": 100}))

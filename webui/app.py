@@ -3,7 +3,7 @@
 from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
-from . import api, assets, guard, history, joining, playing
+from . import api, assets, family, guard, history, joining, playing, uploads
 from .access import Access
 from .addresses import EVERY_INTERFACE
 from .context import Context, as_json
@@ -33,7 +33,7 @@ def create_app(table: Table, key: str | None = None, listening_on: str = EVERY_I
     app.after_request(guard.add_headers)
     app.register_error_handler(TableError, _table_error)
     app.register_error_handler(HTTPException, _http_error)
-    for topic in (api, assets, history, joining, playing):
+    for topic in (api, assets, family, history, joining, playing, uploads):
         app.register_blueprint(topic.routes)
     return app
 

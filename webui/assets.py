@@ -13,7 +13,14 @@ from .guard import public
 routes = Blueprint("assets", __name__)
 
 _FOLDER = Path(__file__).with_name("static")
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_TEXT_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+_TYPES = _TEXT_TYPES | {".png": "image/png", ".mp4": "video/mp4"}
 
 
 @cache
@@ -35,11 +42,13 @@ def asset(name: str = "index.html") -> Response:
         raise NotFound
     plain, compressed, digest = _load(path)
     response = Response(plain, mimetype=_TYPES[path.suffix])
-    if request.accept_encodings["gzip"]:
+    is_text = path.suffix in _TEXT_TYPES
+    if is_text and request.accept_encodings["gzip"]:
         response.data = compressed
         response.content_encoding = "gzip"
     response.vary.add("Accept-Encoding")
     response.cache_control.no_cache = True
     response.set_etag(digest, weak=True)
-    response.make_conditional(request)
+    # Safari plays no film from a server that cannot send part of it.
+    response.make_conditional(request, accept_ranges=not is_text, complete_length=len(plain))
     return response

@@ -1,13 +1,15 @@
 """All that a phone or a program can ask of the table."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 BIGGEST_ID = 2**63 - 1
 Id = Annotated[int, Meta(ge=0, le=BIGGEST_ID)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
+Word = Annotated[str, Meta(pattern=r"^[a-z0-9-]{0,50}\Z")]
+Calls = Literal["off", "fouls", "everything"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +17,8 @@ class Preferences:
     muted: bool = False  # the buzzer
     gentle: bool = False  # a wrong card shows amber, with no buzzer
     recording: bool = False  # keep a film of the game on the device
+    calls: Calls = "off"  # how much the caller says
+    caller: str = ""  # the device that speaks: "tv", or a word that a phone made up for itself
 
 
 class _Command(Struct, frozen=True, tag=True, tag_field="do", forbid_unknown_fields=True):
@@ -95,6 +99,15 @@ class Prefer(_Command, frozen=True):
     muted: bool | None = None
     gentle: bool | None = None
     recording: bool | None = None
+    calls: Calls | None = None
+    caller: Word | None = None
+
+
+class PickEmblem(_Command, frozen=True):
+    """It stays that person's from game to game. None goes back to their initial."""
+
+    player: str
+    emblem: Word | None
 
 
 class ResumeGame(_Command, frozen=True):
@@ -134,6 +147,10 @@ class CountChips(_Command, frozen=True):
     """Counts the chips in view. The count arrives in a later snapshot."""
 
 
+class SettleCount(_Command, frozen=True):
+    """The table keeps the pot's score as it is, so no phone need ask about the camera's count again."""
+
+
 class LookAtDeck(_Command, frozen=True):
     """Adds the cards now spread under the camera to the crops being gathered."""
 
@@ -163,5 +180,5 @@ class ForgetDeck(_Command, frozen=True):
 
 GameCommand = NewGame | ResumeGame | Tell | Replace | Insert | Amend | Reopen | Undo | Redo | Withdraw | Answer
 DeckCommand = LookAtDeck | LabelCrop | LearnDeck | DropCrops | UseDeck | ForgetDeck
-CameraCommand = MovePlace | FindPlacesAgain | PlaceSeat | ReadTableAgain | CountChips
-Command = GameCommand | DeckCommand | Dismiss | Pause | Prefer | DeleteGame | CameraCommand
+CameraCommand = MovePlace | FindPlacesAgain | PlaceSeat | ReadTableAgain | CountChips | SettleCount
+Command = GameCommand | DeckCommand | Dismiss | Pause | Prefer | PickEmblem | DeleteGame | CameraCommand

@@ -17,7 +17,7 @@ from engine.rules.game import Game
 from .commands import BIGGEST_ID
 from .context import as_download, as_json, context
 from .table import GameSummary, Missing
-from .views.receipt import outcome
+from .views.receipt import outcome, story_view
 from .views.steps import layout_view, step_view
 
 routes = Blueprint("history", __name__, url_prefix="/ui")
@@ -27,7 +27,7 @@ _GAME = f"/games/<int(max={BIGGEST_ID}):game_id>"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def _spellings(games: Sequence[GameSummary]) -> dict[str, str]:
+def spellings(games: Sequence[GameSummary]) -> dict[str, str]:
     """For each name in these games, how that person's was spelt most recently. The latest players come first."""
     latest: dict[str, str] = {}
     names = (name for game in games for name in (*game.scores, *game.winners))
@@ -36,13 +36,13 @@ def _spellings(games: Sequence[GameSummary]) -> dict[str, str]:
 
 @routes.get("/names")
 def names() -> Response:
-    return as_json(list(dict.fromkeys(_spellings(context().table.history()).values()))[:NAMES_OFFERED])
+    return as_json(list(dict.fromkeys(spellings(context().table.history()).values()))[:NAMES_OFFERED])
 
 
 @routes.get("/history")
 def history() -> Response:
     games = context().table.history()
-    spelt = _spellings(games)
+    spelt = spellings(games)
     finished = [game for game in games if game.winners]
     played = Counter(name for game in finished for name in dict.fromkeys(map(spelt.get, (*game.scores, *game.winners))))
     wins = Counter(map(spelt.get, (name for game in finished for name in game.winners)))
@@ -107,7 +107,7 @@ def past_round(game_id: int, number: int) -> Response:
     if steps is None:
         raise Missing(f"That game has no round {number}.")
     frames = [layout_view(step.after) | {"step": step_view(step)} for step in steps]
-    return as_json({"arrivals": list(steps[-1].after.totals), "frames": frames})
+    return as_json({"arrivals": list(steps[-1].after.totals), "frames": frames, "story": story_view(steps)})
 
 
 @routes.get(f"{_GAME}/record")
@@ -131,7 +131,7 @@ def scores(game_id: int) -> Response:
 @routes.get("/history.csv")
 def all_scores() -> Response:
     games = context().table.history()
-    spelt = _spellings(games)
+    spelt = spellings(games)
     rows = [
         (
             game.id,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from engine.cards import Card
 from engine.log.steps import Step
 from engine.rules.game import Game
 
@@ -14,6 +15,9 @@ Event = Mapping[str, Any]
 
 Point = tuple[float, float]
 """A place in the camera's picture, as fractions of its width and height."""
+
+Mark = tuple[float, float, float]
+"""A chip's x, y and radius, each as a fraction of the picture's width."""
 
 LIVE_PICTURE = "camera"
 
@@ -82,6 +86,7 @@ class CameraView:
     simulated: bool = False
     thinking: bool = False
     places: Mapping[str, tuple[Point, ...]] = field(default_factory=dict)  # "N".."NW" and "stock": four corners
+    shape: float = 1.0  # the picture's width over its height
     advice: tuple[str, ...] = ()  # what would improve the picture
     seats: Mapping[str, float] = field(default_factory=dict)  # degrees clockwise from the top of the picture
     misplaced: tuple[str, ...] = ()  # the places that seem to be off their piles
@@ -89,10 +94,15 @@ class CameraView:
 
 @dataclass(frozen=True, slots=True)
 class ChipCount:
+    """A count of 0 means that no chips were in view, and is never a score."""
+
     count: int
     sure: bool
-    marks: tuple[tuple[float, float, float], ...]  # x, y and radius; the radius is a fraction of the width
+    marks: tuple[Mark, ...]
     picture: str
+    height: float  # of the picture, as a fraction of its width
+    heaps: tuple[tuple[Mark, ...], ...] = ()  # every heap in view, the pot too
+    settled: bool = False  # the table has chosen between this count and the ledger
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +148,7 @@ class Snapshot:
     lamps: Mapping[str, str] = field(default_factory=dict)  # each lit lamp, and its pattern
     chip_count: ChipCount | None = None
     decks: Decks = field(default_factory=Decks)
+    emblems: Mapping[str, str] = field(default_factory=dict)  # by player, of this game or any other
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +165,29 @@ class GameSummary:
     winners: tuple[str, ...]  # empty for a game that was not finished
     rounds: int
     left: tuple[str, ...]  # those of `scores` who had gone by the end
+    best_rounds: Mapping[str, int] = field(default_factory=dict)  # each player's most points from one round
+    comebacks: Mapping[str, int] = field(default_factory=dict)  # the most points by which each winner trailed
+
+
+class Photos(Protocol):
+    """Reads a photo from a phone, and keeps nothing of it."""
+
+    def chips_in(self, photo: bytes) -> ChipCount: ...
+
+    def cards_in(self, photo: bytes) -> Sequence[Card]: ...
+
+
+class Upkeep(Protocol):
+    def check_up(self, address: str, port: int) -> Sequence[object]:
+        """Findings as `doctor --json` prints them. The arguments say where phones reach the table."""
+
+    def backup(self) -> bytes: ...
+
+    def restore(self, data: bytes, request_id: str | None) -> int:
+        """Returns how many games the file held. A file that is not wholly sound is Refused."""
+
+    def last_replaced(self) -> bytes | None:
+        """What the latest restore replaced, as a backup file."""
 
 
 class Memory(Protocol):
@@ -167,6 +201,12 @@ class Memory(Protocol):
 
 class Table(Memory, Protocol):
     """Every method may be called from any thread, and fails only with a TableError."""
+
+    @property
+    def photos(self) -> Photos: ...
+
+    @property
+    def upkeep(self) -> Upkeep: ...
 
     def snapshot(self) -> Snapshot:
         """The newest state, without waiting for the game's thread."""
@@ -190,8 +230,11 @@ class Table(Memory, Protocol):
     def picture(self, name: str) -> bytes:
         """A JPEG: LIVE_PICTURE, or one that a snapshot names. During a round it shows the nine places alone."""
 
-    def history(self) -> Sequence[GameSummary]:
-        """Every game, the open one too, newest first."""
+    def history(self, with_feats: bool = False) -> Sequence[GameSummary]:
+        """Every game, the open one too, newest first.
+
+        Games stored by earlier releases lack their best rounds and comebacks. `with_feats` works those out, once.
+        """
 
     def past_game(self, game_id: int) -> tuple[Game, Sequence[Step]]:
         """A game as it stands, and all its steps."""

@@ -1,90 +1,104 @@
-"""Counts the chips in view: when asked, and by itself each time the table comes to rest after a round."""
+"""The count of the pot that the phones are shown: the one found by itself after a round, or one that was asked for."""
 
-import math
+import dataclasses
 import secrets
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Sequence
 
+import cv2
 import numpy as np
 
 from engine.rules.game import Game, Phase
 from hardware.frames import Frame
-from referee.camera import jpegs
 from referee.camera.background_jobs import BackgroundJobs
+from referee.camera.pot_watch import Counter, Found, PotWatch, pot_to_count
 from vision import chips
-from webui.table import ChipCount
+from webui.table import ChipCount, Mark
 
-STILL_SECONDS = 1.5
-UNASKED_COUNTS = 6  # in one pause between rounds
-# Unasked, a count further than this from the ledger is of something else: a purse, or a pot half tipped out.
-LIKELY_SHARE = (0.5, 1.5)
+DECIMALS = 4
+JPEG_QUALITY = 75
 
 
-class Counter(Protocol):
-    def count(self, image: np.ndarray) -> chips.ChipCount: ...
+def as_shown(found: Found, picture: str) -> ChipCount:
+    height, width = found.table.picture.shape[:2]
+
+    def marks(some: Sequence[chips.Chip]) -> tuple[Mark, ...]:
+        return tuple((x, y, r) for x, y, r in np.round(np.reshape(some, (-1, 3)) / width, DECIMALS).tolist())
+
+    heaps = tuple(marks(heap.chips) for heap in chips.heaps(found.table.counted))
+    return ChipCount(found.pot.count, found.pot.sure, marks(found.pot.chips), picture, height / width, heaps)
 
 
 class PotCount:
-    """Belongs to the game's thread. `shown` is the count on offer, with its picture."""
+    """Belongs to the game's thread, but for `picture`."""
 
     def __init__(
         self, jobs: BackgroundJobs, new_counter: Callable[[], Counter], complain: Callable[[str], None]
     ) -> None:
-        self.shown: tuple[ChipCount, bytes] | None = None
         self._jobs, self._new_counter, self._complain = jobs, new_counter, complain
+        self._watch = PotWatch(new_counter, self._in_background)
+        self._game_id: int | None = None
         self._pause: object = None
-        self._working = self._asked = self._ask_again = False
-        self._tries = 0
-        self._stirred_at = math.inf
+        self._ledger = 0
+        self._counted: int | None = None  # the count that the table has chosen to score
+        self._unasked: Found | None = None
+        self._shown: tuple[ChipCount, np.ndarray] | None = None
+        self._counting = False
 
-    def follow(self, game_id: int | None, game: Game | None, frame: Frame | None, stirring: bool) -> None:
+    @property
+    def shown(self) -> ChipCount | None:
+        return self._shown[0] if self._shown else None
+
+    def picture(self, name: str) -> bytes | None:
+        """At the camera's full size, since the page shows the pot close up."""
+        if (shown := self._shown) is None or shown[0].picture != name:
+            return None
+        return bytes(cv2.imencode(".jpg", shown[1], [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1])
+
+    def follow(self, game_id: int | None, game: Game | None, frame: Frame | None, hands_moving: bool) -> None:
+        if game_id != self._game_id:
+            self._game_id, self._watch = game_id, PotWatch(self._new_counter, self._in_background)
         pause = (game_id, game.round_number, game.phase is Phase.PLAYING) if game else None
         if pause != self._pause:
-            self._pause, self.shown, self._asked, self._ask_again, self._tries = pause, None, False, False, 0
-            self._stirred_at = frame.t if frame else -math.inf
-        if frame is None or self._working:
-            return
-        if self._ask_again:
-            self.ask(frame)
-        elif stirring:
-            self._stirred_at = frame.t
-        elif frame.t - self._stirred_at >= STILL_SECONDS and (pot := self._pot_to_check(game)):
-            self._stirred_at = math.inf
-            self._tries += 1
-            self._count(frame, pot)
+            self._pause, self._shown = pause, None
+            self._watch.finish()
+        self._ledger = pot_to_count(game) if game else 0
+        counted = game.receipt.counted_pot if self._ledger and game and game.receipt else None
+        if counted != self._counted:
+            self._counted = counted
+            self.settle()
+        if game and frame:
+            self._watch.follow(frame.image, frame.t, hands_moving, game)
+        found, last = self._watch.found, self._unasked
+        self._unasked = found
+        if found and found is not last and not (self.shown and self.shown.settled):
+            self._show(found)
 
     def ask(self, frame: Frame) -> None:
-        self._asked, self._ask_again = True, self._working
-        if not self._working:
-            self._count(frame, None)
+        """Someone says that the pot is in view. If no heap is new, the one nearest to the ledger is offered."""
+        pause = self._pause
 
-    def _pot_to_check(self, game: Game | None) -> int:
-        if game is None or game.phase not in (Phase.SETTLED, Phase.OVER) or (receipt := game.receipt) is None:
-            return 0
-        agreed = self.shown is not None and self.shown[0].sure and self.shown[0].count == receipt.ledger_pot
-        finished = agreed or self._asked or receipt.counted_pot is not None or self._tries >= UNASKED_COUNTS
-        return 0 if finished or receipt.rules.scoring != "pot" else receipt.ledger_pot
-
-    def _count(self, frame: Frame, expected: int | None) -> None:
-        pause, self._working = self._pause, True
-
-        def work() -> tuple[ChipCount, bytes]:
-            # The counter is not kept: it is needed once a round, and a Pi has better uses for its memory.
-            counted = self._new_counter().count(frame.image)
-            height, width = frame.image.shape[:2]
-            marks = tuple((float(x / width), float(y / height), float(r / width)) for x, y, r in counted.chips)
-            name = f"chips-{secrets.token_hex(5)}.jpg"
-            return ChipCount(counted.count, counted.sure, marks, name), jpegs.whole(frame.image)
-
-        def done(result: tuple[ChipCount, bytes]) -> None:
-            self._working = False
-            fewest, most = LIKELY_SHARE
-            if pause == self._pause and (expected is None or fewest <= result[0].count / expected <= most):
-                self.shown = result
+        def done(found: Found) -> None:
+            self._counting = False
+            if not found.pot.count and (heaps := chips.heaps(found.table.counted)):
+                heap = min(heaps, key=lambda heap: abs(heap.count - self._ledger))
+                found = found._replace(pot=dataclasses.replace(heap, sure=heap.sure and len(heaps) == 1))
+            if pause == self._pause:
+                self._show(found)
 
         def failed(cause: str) -> None:
-            self._working = False
-            if expected is None:
-                self._complain(cause)
+            self._counting = False
+            self._complain(cause)
 
-        self._jobs.do(work, done, failed)
+        if not self._counting:
+            self._counting = True
+            self._jobs.do(self._watch.counting(frame.image), done, failed)
+
+    def settle(self) -> None:
+        if self._shown:
+            self._shown = dataclasses.replace(self._shown[0], settled=True), self._shown[1]
+
+    def _show(self, found: Found) -> None:
+        self._shown = as_shown(found, f"chips-{secrets.token_hex(5)}.jpg"), found.table.picture
+
+    def _in_background(self, work: Callable[[], Found], done: Callable[[Found | None], None]) -> None:
+        self._jobs.do(work, done, lambda cause: done(None))

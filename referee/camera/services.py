@@ -14,7 +14,8 @@ from referee.camera.background_jobs import BackgroundJobs
 from referee.camera.deck_learning import DeckLearning
 from referee.camera.feed import Feed, Perceiver, saved_layout
 from referee.camera.framing import Framing
-from referee.camera.pot_count import Counter, PotCount
+from referee.camera.pot_count import PotCount
+from referee.camera.pot_watch import Counter
 from referee.camera.recordings import Recordings
 from referee.judge import Judge
 from referee.perception import Perception
@@ -77,6 +78,10 @@ class CameraServices:
         return self._feed.finished
 
     @property
+    def reader(self) -> Reader:
+        return self._deck_learning.reader
+
+    @property
     def round_began(self) -> float | None:
         return self.framing.round_began
 
@@ -101,7 +106,7 @@ class CameraServices:
         filming = self._record or self._session.settings.now.preferences.recording
         self._recordings.game_id = game_id if filming and game and game.phase is not Phase.OVER else None
         frame = None if self._feed.fault or self._session.settings.now.paused else self._feed.frame
-        self._pot_count.follow(game_id, game, frame, stirring=self.latest is not None and self.latest.busy)
+        self._pot_count.follow(game_id, game, frame, hands_moving=self.latest is not None and self.latest.busy)
 
     def faults(self) -> dict[str, str]:
         """A text for each lasting fault."""
@@ -120,17 +125,16 @@ class CameraServices:
             places=self.framing.places(),
             seats=snapshot.camera.seats,
             misplaced=self.framing.misplaced(snapshot.game),
+            shape=layout.size[0] / layout.size[1] if (layout := self._feed.layout) else 1.0,
             advice=tuple(self._picture_faults().values()),
         )
-        count = self._pot_count.shown[0] if self._pot_count.shown else None
+        count = self._pot_count.shown
         return dataclasses.replace(snapshot, camera=camera, chip_count=count, decks=self._deck_learning.shown)
 
     def picture(self, name: str) -> bytes | None:
         if name == LIVE_PICTURE:
             return self.framing.live()
-        if (counted := self._pot_count.shown) and counted[0].picture == name:
-            return counted[1]
-        return self._deck_learning.picture(name)
+        return self._pot_count.picture(name) or self._deck_learning.picture(name)
 
     def carry_out(self, command: commands.Command) -> None:
         try:
@@ -141,6 +145,8 @@ class CameraServices:
                     self._feed.find_places_again()
                 case commands.CountChips():
                     self._pot_count.ask(self.framing.whole_frame("Chips are counted"))
+                case commands.SettleCount():
+                    self._pot_count.settle()
                 case commands.LookAtDeck():
                     self._deck_learning.look(self.framing.whole_frame("A deck is learned").image)
                 case commands.LabelCrop(crop, card):

@@ -10,6 +10,7 @@ from engine import Log, Refusal, Rules, read_record, write_record
 from engine.events import Event
 from hardware.film import Film
 from hardware.frames import CameraError
+from referee.camera.pot_watch import PotWatch
 from referee.cli._events import EventPrinter
 from referee.cli._progress import Progress
 from referee.cli._rules import players_option, rules_options
@@ -102,12 +103,17 @@ def _watch(
         progress.show(t)
         if drawn:
             drawn.add(perception, log.game)
+        if perception.picture is not None and (pot := pot_watch.follow(perception.picture, t, is_busy, log.game)):
+            table.board.announce(pot)
 
-    table = UnattendedTable(log, announce)
+    table, pot_watch, is_busy = UnattendedTable(log, announce), PotWatch(), False
     observations = observations_of(film, Reader(), onlooker, every_frame=drawn is not None)
     for observation in _saving(observations, saved, write_record(log)) if saved else observations:
         table.take(observation)
+        is_busy = observation.busy
     table.finish(film.t)
+    if pot := pot_watch.finish():
+        table.board.announce(pot)
     if film.warning:
         table.book.notice("truncated", film.warning)
     return table

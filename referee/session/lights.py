@@ -9,7 +9,7 @@ from webui.table import Snapshot
 def signals_of(snapshot: Snapshot, legal_plays: int, amber: bool) -> Signals:
     game = snapshot.game
     alarm = game.alarm.pile if game and game.alarm else None
-    gentle = snapshot.preferences.gentle or (game is not None and game.rules.gentle)
+    gentle = snapshot.preferences.gentle or (game is not None and game.is_gentle)
     winners, best = _honours(game) if game else ((), ())
     return Signals(
         ready=game is None or game.phase in (Phase.WAITING_FOR_DEAL, Phase.SETTLED, Phase.OVER),

@@ -28,12 +28,13 @@ from referee.session.observation_log import ObservationLog
 from referee.session.open_game import OpenGame
 from referee.session.stored_values import KeptSettings
 from referee.store import CannotWrite, DataFolder, Store
+from referee.store.backup_file import BackupFiles, Contents
 from referee.store.pictures import Pictures
 from vision.observation_file import ReadAgain, Seated
 from vision.observations import Observation
 from webui import commands
 from webui.commands import Command
-from webui.table import CameraView, Missing, NeedsConsent, Outcome, Refused, Snapshot
+from webui.table import CameraView, Missing, NeedsConsent, Outcome, Refused, Snapshot, TableError
 
 Listener = Callable[[Snapshot, Sequence[Event]], None]
 
@@ -133,6 +134,23 @@ class Session:
             self._undo_asked = self._open_game.revision, asked.consequences
             raise Refused(f"Press undo again to go ahead. {asked}") from None
 
+    def restore(self, backups: BackupFiles, contents: Contents, request_id: str | None) -> None:
+        """A retry must not restore twice, or what the first replaced could no longer be brought back."""
+        self._recover()
+        if request_id is not None and self._first_outcome(request_id):
+            return
+        deck = self.settings.now.deck
+        backups.restore(contents, request_id)
+        self.settings.reload()
+        self._open_game.resume()
+        self._forget_game()
+        if self.camera and (deck or self.settings.now.deck):
+            try:
+                self.camera.carry_out(commands.UseDeck(self.settings.now.deck))
+            except TableError as error:
+                self.board.mention("deck", f"The backup is restored, but its deck is not in use yet. {error}")
+        self.publish(always=True)
+
     def open_log(self, game_id: int) -> Log | None:
         """A copy of that game's log for another thread to read, if it is the open game."""
         return self._log.copy() if self._log and game_id == self._open_game.game_id else None
@@ -185,6 +203,8 @@ class Session:
                 self.settings.change(paused=paused)
             case commands.Prefer():
                 self.settings.change(preferences=self._preferred(command))
+            case commands.PickEmblem(player, emblem):
+                self.settings.pick_emblem(player, emblem)
             case commands.PlaceSeat(player, bearing) if self._judging:
                 self._judging.hold(Seated(find_player(player, self._open_game.log.game.players), bearing))
             case commands.ReadTableAgain() if self._judging:
@@ -301,6 +321,7 @@ class Session:
             notices=self.board.notices,
             paused=self.settings.now.paused,
             preferences=self.settings.now.preferences,
+            emblems=self.settings.now.emblems,
         )
         if self._judging and open_game.game:
             seats = {name: round(bearing) for name, bearing in self._judging.seats(open_game.game.players).items()}

@@ -8,14 +8,18 @@ from engine.errors import Refusal
 from engine.events import Event
 from engine.log.entries import ENTRY_VERSION, Entry
 from engine.log.log import Change, Log
+from engine.names import check_name, name_key
+from engine.reports.feats import best_rounds, comebacks
 from engine.rules.game import Game
 from engine.rules.options import Rules
 from referee.store import Store, StoredGame, Summary
 from referee.store.errors import Damaged, TooNew
+from referee.store.games import Feats
 from webui.commands import Preferences
 
 VERSION = 1
 SETTINGS = "table"
+MOST_EMBLEMS = 100  # past this, the one picked longest ago is forgotten
 
 
 class _Versioned(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,6 +39,7 @@ class Settings(_Versioned, frozen=True):
     preferences: Preferences = msgspec.field(default_factory=Preferences)
     paused: bool = False
     deck: str | None = None
+    emblems: dict[str, str] = {}  # by player, in the order that they were picked
 
 
 class StoredLog(Log):
@@ -62,7 +67,8 @@ def text_of(entry: Entry) -> str:
 def summary_of(game: Game) -> Summary:
     winners, scores = game.outcome
     left = tuple(name for name in scores if name not in game.players)
-    return Summary(dict(scores), winners, sum(receipt.settled for receipt in game.receipts), left)
+    feats = Feats(best_rounds(game), comebacks(game)) if winners else Feats()
+    return Summary(dict(scores), winners, sum(receipt.settled for receipt in game.receipts), left, feats)
 
 
 def log_of(stored: StoredGame) -> StoredLog:
@@ -96,6 +102,11 @@ class KeptSettings:
         if settings != self.now:
             self._store.remember(SETTINGS, _encode(settings))
             self.now = settings
+
+    def pick_emblem(self, player: str, emblem: str | None) -> None:
+        player = check_name(player)
+        others = [(name, theirs) for name, theirs in self.now.emblems.items() if name_key(name) != name_key(player)]
+        self.change(emblems=dict([*others, (player, emblem)][-MOST_EMBLEMS:] if emblem else others))
 
 
 def _entry_of(text: str) -> Entry:

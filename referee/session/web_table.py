@@ -2,20 +2,35 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+
+import msgspec
 
 from engine import errors
 from engine.log.log import Log
 from engine.log.steps import Step
 from engine.record.record import write_record
 from engine.rules.game import Game
+from referee.session import stored_values
 from referee.session.game_thread import GameThread
 from referee.session.past_games import PastGames
 from referee.session.session import Listener, Session
-from referee.store import CannotWrite, Store, StoreError
+from referee.store import CannotWrite, Store, StoreError, Summary
+from referee.store.games import Feats
 from webui.commands import Command
-from webui.table import Conflict, GameSummary, Missing, Outcome, Refused, Snapshot, TableError, Unavailable
+from webui.table import (
+    Conflict,
+    GameSummary,
+    Missing,
+    Outcome,
+    Photos,
+    Refused,
+    Snapshot,
+    TableError,
+    Unavailable,
+    Upkeep,
+)
 
 
 @contextmanager
@@ -33,7 +48,8 @@ def _as_table_errors() -> Iterator[None]:
 class LiveTable:
     """Implements `webui.table.Table`. Past games are replayed on the caller's thread, not the game's."""
 
-    def __init__(self, session: Session, game_thread: GameThread, store: Store) -> None:
+    def __init__(self, session: Session, game_thread: GameThread, store: Store, photos: Photos, upkeep: Upkeep) -> None:
+        self.photos, self.upkeep = photos, upkeep
         self._session, self._game_thread, self._store = session, game_thread, store
         self._past_games = PastGames(store)
 
@@ -63,11 +79,18 @@ class LiveTable:
         return jpeg
 
     @_as_table_errors()
-    def history(self) -> Sequence[GameSummary]:
-        return [
-            GameSummary(game_id, started, summary.scores, summary.winners, summary.rounds, summary.left)
-            for game_id, started, summary in self._store.history()
-        ]
+    def history(self, with_feats: bool = False) -> Sequence[GameSummary]:
+        games = []
+        for game_id, started, summary in self._store.history():
+            if with_feats and summary.winners and summary.feats is None:
+                summary = self._with_feats(game_id, summary)
+            scores, winners, feats = summary.scores, summary.winners, summary.feats or Feats()
+            games.append(
+                GameSummary(
+                    game_id, started, scores, winners, summary.rounds, summary.left, feats.best_rounds, feats.comebacks
+                )
+            )
+        return games
 
     @_as_table_errors()
     def past_game(self, game_id: int) -> tuple[Game, Sequence[Step]]:
@@ -106,6 +129,19 @@ class LiveTable:
     def mention(self, reason: str, text: str) -> None:
         """Put up a passing notice."""
         self._game_thread.post(lambda: self._session.board.mention(reason, text))
+
+    def _with_feats(self, game_id: int, summary: Summary) -> Summary:
+        """Replays the game, and saves the answer if the disk allows. A damaged game keeps its summary as it is."""
+        revision = self.snapshot().revision
+
+        def save_unless_played_on() -> None:
+            if self.snapshot().revision == revision:
+                self._store.replace_summaries({game_id: summary})
+
+        with suppress(StoreError, TableError):
+            summary = msgspec.structs.replace(summary, feats=stored_values.summary_of(self._log(game_id).game).feats)
+            self._game_thread.call(save_unless_played_on)
+        return summary
 
     def _secret_from(self) -> float | None:
         """With no camera now, there is no telling which of an earlier run's observations are of this round."""

@@ -29,6 +29,13 @@ HEADINGS = (
 )
 
 
+class Feats(msgspec.Struct, frozen=True):
+    """By player: the most points from one round, and the most points by which a winner trailed."""
+
+    best_rounds: dict[str, int] = {}
+    comebacks: dict[str, int] = {}
+
+
 class Summary(msgspec.Struct, frozen=True):
     """A game's result, stored as a fact so that listing the history replays nothing.
 
@@ -40,6 +47,7 @@ class Summary(msgspec.Struct, frozen=True):
     winners: tuple[str, ...] = ()
     rounds: int = 0
     left: tuple[str, ...] = ()
+    feats: Feats | None = None  # None in a game stored by an earlier release
 
 
 class Acknowledgement(msgspec.Struct, frozen=True):

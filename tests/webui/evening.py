@@ -32,8 +32,8 @@ class NoChips:
 
 
 class Evening(Rig):
-    def __init__(self, data, camera=False):
-        super().__init__(data, counter=NoChips(), camera=camera)
+    def __init__(self, data, camera=False, counter=None):
+        super().__init__(data, counter=counter or NoChips(), camera=camera)
         self.site = Site(self.table, "127.0.0.1", 0, KEY)
         self.site.start()
 

@@ -4,6 +4,7 @@ import msgspec
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from engine.record.parsing import VERBS
 from tests.webui.evening import DEAL
 from webui.commands import Command
 from webui.views.table import paired_view
@@ -12,15 +13,12 @@ fuzz = settings(
     max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 
-VERBS = (
-    "deal play move draw end allow takeback show pile turn hand stock pot foul waive blocked out result join leave set"
-)
 WORDS = (
     'Ann Bo Cy "Di" 7H 6S KS QH ? N NE E W 0 1 3 99999999999 by arm drawn stands pass won , target=1 scoring=values #'
 )
 lines = st.builds(
     lambda verb, words: " ".join([verb, *words]),
-    st.sampled_from(VERBS.split()),
+    st.sampled_from(list(VERBS)),
     st.lists(st.sampled_from(WORDS.split()), max_size=4),
 )
 texts = lines | st.text(max_size=12) | st.sampled_from(["2-0", "3-0", "2.1", "Ann", "boxed", "stock"])

@@ -92,6 +92,7 @@ def test_a_whole_game_is_tapped_in_with_a_correction(evening, open_phone, size, 
     shows(page, "wins the round")
 
     tap(page, "Result")
+    tap(page, "Just type the points")
     page.get_by_label("Bo", exact=True).fill("60")
     tap(page, "Save the score")
     truth.append(Result({"Bo": 60}))

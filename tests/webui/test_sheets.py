@@ -14,8 +14,13 @@ def type_points(page, name, text):
     page.get_by_label(name, exact=True).fill(text)
 
 
-def open_result(page):
+def open_points(page):
     tap(page, "Result")
+    tap(page, "Just type the points")
+
+
+def open_result(page):
+    open_points(page)
     type_points(page, "Cy", "60")
 
 
@@ -145,7 +150,7 @@ def test_undo_says_what_it_undid_redo_returns_and_a_misfit_is_named_first(evenin
 def test_a_typed_number_is_taken_as_typed_or_not_at_all(evening, open_phone):
     page = open_phone(evening)
     begin(page, evening, target="5000")
-    tap(page, "Result")
+    open_points(page)
     for text in ("-5", "1.5"):
         type_points(page, "Bo", text)
         tap(page, "Save the score")
@@ -155,7 +160,7 @@ def test_a_typed_number_is_taken_as_typed_or_not_at_all(evening, open_phone):
     tap(page, "Save the score")
     shows(page, "Nobody scores?")
     tap(page, "Cancel")
-    tap(page, "Result")
+    open_points(page)
     type_points(page, "Bo", "1200")
     tap(page, "Save the score")
     shows(page, "Bo wins the round")

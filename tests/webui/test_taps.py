@@ -10,9 +10,8 @@ from referee.camera import deck_learning
 from referee.judge.book import Choice, Question
 from tests.referee.session.rig import until
 from tests.webui.evening import DEAL
-from tests.webui.tour import A_MOMENT_MS, begin, shows, stage, tap, visit
+from tests.webui.tour import begin, shows, tap, visit
 from vision.reader import Pose, Proposal, example_of
-from webui.table import ChipCount
 
 ROUND = (DEAL, "play 6S N", "play 5H N", "draw", "draw")  # Ann plays twice, Bo passes, and it is Cy's turn
 WON = (*ROUND, "hand Cy 1", "play 8D E")
@@ -46,6 +45,16 @@ CORRECTIONS = {
     "the stock": (ROUND, ["Fix", "The stock", "It is gone"], lambda g: g.stock == 0),
     "a penalty": (ROUND, ["Fix", "A penalty", "Waive"], lambda g: fines(g) == []),
     "a false alarm": ((DEAL, "play 6H N"), ["You misread it", "6 of spades"], lambda g: pile(g, "N") == "7H 6S"),
+    "an alarm that was fine": (
+        (DEAL, "play 6H N"),
+        ["That was fine"],
+        lambda g: (pile(g, "N"), g.alarm, fines(g)) == ("7H 6H", None, []),
+    ),
+    "part of a pile that was fine": (
+        (DEAL, "play 6S N", "move N E from 6S"),
+        ["That was fine"],
+        lambda g: (pile(g, "E"), g.alarm, fines(g)) == ("9S 6S", None, []),
+    ),
     "the card under an alarm": (
         (DEAL, "play 6H N"),
         ["You misread it", "The card under it", "7 of spades"],
@@ -149,7 +158,7 @@ def test_the_table_turns_to_the_viewers_seat_and_reasons_are_spoken(evening, ope
     page.wait_for_function("() => window.said?.includes('the 6 of hearts is the same colour as the 7 of hearts')")
 
 
-def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_phone):
+def test_a_question_a_dragged_place_and_a_lost_camera(filmed, open_phone):
     page = open_phone(filmed)
     begin(page, filmed, DEAL)
     filmed.find_places()
@@ -166,17 +175,6 @@ def test_a_question_a_dragged_place_a_chip_count_and_a_lost_camera(filmed, open_
     until(lambda: abs(sum(x for x, _ in filmed.state.camera.places["NE"]) / 4 - 0.75) < 0.01)
 
     visit(page, "", "Undo")
-    filmed.tell("out Bo")
-    stage(filmed, chip_count=ChipCount(2, True, ((0.2, 0.2, 0.05), (0.6, 0.6, 0.05)), "camera"))
-    expect(page.locator(".mark")).to_have_count(2)
-    page.clock.fast_forward(A_MOMENT_MS)
-    tap(page, "Camera: 2")
-    tap(page, "Change it")
-    until(lambda: filmed.game.scores["Bo"] == 2)
-    tap(page, "Ledger: 17")
-    tap(page, "Change it")
-    until(lambda: filmed.game.scores["Bo"] == 17)
-
     filmed.camera.unplugged = True
     shows(page, "The camera is unplugged")
 

@@ -66,6 +66,10 @@ def _setting_up(page, evening):
         page.get_by_label("Add a name").fill(name)
         tap(page, "Add")
     yield "setup"
+    tap_start(page, "Bo: emblem")
+    tap(page, "cat")
+    yield "person"
+    dismiss(page)
     tap_start(page, "Our own rules")
     yield "own-rules"
     dismiss(page)
@@ -146,9 +150,12 @@ def _rounds_ending(page, evening):
     yield "consent"
     dismiss(page)
     marks = tuple((0.2 + n % 5 * 0.13, 0.25 + n // 5 * 0.2, 0.04) for n in range(14))
-    stage(evening, chip_count=ChipCount(len(marks), True, marks, "camera"))
+    stage(evening, chip_count=ChipCount(len(marks), True, marks, "camera", 0.75, (marks[:4], marks[4:])))
     shows(page, "Which should score?")
     yield "chips"
+    tap(page, "Check the rings")
+    yield "rings"
+    dismiss(page)
     stage(evening)
     evening.start(DEAL, "hand Bo 3", "out Ann", rules="family")
     shows(page, "Pick Bo's 3 cards")
@@ -156,10 +163,23 @@ def _rounds_ending(page, evening):
     tap_start(page, "Pick Bo's")
     tap(page, "queen of spades")
     yield "hand"
+    begin_result(page, evening, "family", "Bo's cards")
+    tap(page, "queen of spades")
+    yield "result-cards"
+    begin_result(page, evening, "boxed", "How many cards")
+    yield "result-counts"
     evening.start("result Bo 8", "result Ann 9", target="10")
     evening.play_game(seed=1)
     shows(page, "the game!")
     yield "over"
+
+
+def begin_result(page, evening, rules, text):
+    evening.start(rules=rules)
+    page.locator(f"html[data-revision='{evening.state.revision}']").wait_for()
+    for label in ("More", "Enter a round's result", "Ann"):
+        tap_start(page, label)
+    shows(page, text)
 
 
 def _looking_back(page, evening):
@@ -171,10 +191,13 @@ def _looking_back(page, evening):
     tap_start(page, "Round 3")
     page.get_by_label("Step", exact=True).fill("14")
     yield "round"
+    visit(page, "family", "Wins in a row")
+    yield "family"
 
 
 def _the_rest(page, evening):
     stops = {"guide/1": "One lower", "rules": "Winning", "settings": "Buzzer", "seat": "Turn it"}
+    stops |= {"checkup": "Check again", "backup": "Download a backup"}
     for route, text in (stops | {"phones": "This phone", "card": "Join the Wi-Fi"}).items():
         visit(page, route, text)
         yield route.partition("/")[0]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from engine.log.entries import Basis
 from engine.log.steps import Step
 from engine.reports.receipt import Receipt, counted
+from engine.reports.story import round_story
 from engine.rules.round import Fine
 
 from ..table import Snapshot
@@ -25,7 +26,8 @@ def outcome(receipt: Receipt) -> str:
 
 
 def receipt_view(receipt: Receipt, snapshot: Snapshot) -> View:
-    causes = _causes([step for step in snapshot.steps if step.after.round_number == receipt.number])
+    steps = [step for step in snapshot.steps if step.after.round_number == receipt.number]
+    causes = _causes(steps)
     fines = [_fine_view(fine, causes.get(fine.key), snapshot) for fine in receipt.fines]
     unshown = [name for name, count in receipt.cards_left.items() if count and name not in receipt.hands]
     scores_pot = receipt.settled and receipt.ending != "result" and bool(receipt.takings)
@@ -41,7 +43,12 @@ def receipt_view(receipt: Receipt, snapshot: Snapshot) -> View:
         "left_in_pot": receipt.pot if _moves_chips(receipt) else None,
         "overruled": receipt.overruled and list(receipt.overruled.items()),
         "accounts": [_account(name, receipt, fines) for name in receipt.shares],
+        "story": story_view(steps),
     }
+
+
+def story_view(steps: Sequence[Step]) -> list[View]:
+    return [moment._asdict() | {"cards": [str(card) for card in moment.cards]} for moment in round_story(steps)]
 
 
 def _causes(steps: Sequence[Step]) -> dict[tuple[str, str, int], Step]:

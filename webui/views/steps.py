@@ -43,8 +43,8 @@ def step_view(step: Step) -> View:
     match action:
         case actions.Play(card, pile, drawn, by):
             view |= {"card": code(card), "pile": pile, "drawn": drawn, "by": by, "under": action.under}
-        case actions.Move(source, target):
-            view |= {"source": source, "pile": target}
+        case actions.Move(source, target, lowest):
+            view |= {"source": source, "pile": target, "lowest": code(lowest)}
         case actions.Deal(piles):
             view |= {"piles": {pile.value: code(card) for pile, card in piles.items()}, "dealer": step.player}
     return view

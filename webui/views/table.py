@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.actions import Move
+from engine.names import name_key
 from engine.piles import PILES, Pile
 from engine.reports.receipt import counted
 from engine.reports.rules_in_words import rules_name
@@ -32,7 +33,10 @@ def watcher_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
         "alarm": _alarm_view(snapshot),
         "latest": snapshot.latest,
         "paused": snapshot.paused,
-        "gentle": snapshot.preferences.gentle or bool(snapshot.game and snapshot.game.rules.gentle),
+        "gentle": snapshot.preferences.gentle or bool(snapshot.game and snapshot.game.is_gentle),
+        "asking": snapshot.question is not None,
+        "caller": {"device": snapshot.preferences.caller, "level": snapshot.preferences.calls},
+        "emblems": _emblems_at_table(snapshot),
         "notices": [notice for notice in snapshot.notices if not notice.dismissible],
         "camera": CameraView(snapshot.camera.status),
     }
@@ -48,7 +52,14 @@ def paired_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
         "lamps": snapshot.lamps,
         "chip_count": snapshot.chip_count,
         "decks": snapshot.decks,
+        "emblems": snapshot.emblems,
     }
+
+
+def _emblems_at_table(snapshot: Snapshot) -> dict[str, str]:
+    """Without the names from other games, which are part of the history."""
+    here = {name_key(name) for name in snapshot.game.totals} if snapshot.game else set()
+    return {name: emblem for name, emblem in snapshot.emblems.items() if name_key(name) in here}
 
 
 def _game_view(game: Game, snapshot: Snapshot) -> View:
@@ -76,6 +87,8 @@ def _game_view(game: Game, snapshot: Snapshot) -> View:
         "target": game.rules.target,
         "goal": _goal(game),
         "headline": _headline(game),
+        "ledger_pot": receipt.ledger_pot if receipt else None,
+        "podium": _podium(game),
         "to_pay": to_pay(receipt) if receipt and receipt.settled else [],
         "waiting_for": receipt.waiting_for if receipt else (),
         "recent": [step_view(step) for step in reversed(snapshot.steps[-RECENT_STEPS:])],
@@ -89,6 +102,7 @@ def _player_view(name: str, game: Game, standing: Event) -> View:
         "hand": game.hands.get(name, 0),
         "purse": standing["chips"].get(name, 0),
         "dealt_in": name in game.round_players,
+        "gentle": name in game.gentle_players,
     }
 
 
@@ -108,6 +122,17 @@ def _headline(game: Game) -> str | None:
     if game.phase is Phase.OVER:
         return winning(game.winners, "the game!")
     return outcome(game.receipt) if game.receipt and game.phase is Phase.SETTLED else None
+
+
+def _podium(game: Game) -> list[View]:
+    """The winners first, since someone who went home early may have a better total. Equal totals share a place."""
+    sign = 1 if game.rules.scoring == "penalty" else -1
+    scores = game.outcome.points if game.phase is Phase.OVER else {}
+    ranks = {name: (name not in game.winners, sign * score) for name, score in scores.items()}
+    return [
+        {"name": name, "score": scores[name], "place": 1 + sum(other < ranks[name] for other in ranks.values())}
+        for name in sorted(ranks, key=ranks.__getitem__)
+    ]
 
 
 def _share_out(game: Game) -> str | None:

@@ -1,4 +1,4 @@
-"""PotCount chips, learning a deck, and filming."""
+"""Counting chips, learning a deck, and filming."""
 
 import numpy as np
 import pytest
@@ -7,30 +7,20 @@ from engine import parse_card
 from hardware.film import Film
 from referee.camera import deck_learning, recordings
 from tests.referee.session.rig import DEAL, pixels, until
-from vision.chips import Chip, ChipCount
+from tests.referee.session.squares import SquareCounter, heap, picture_of
 from vision.reader import DeckShelf, Pose, Proposal, example_of
 from webui import commands
 from webui.table import Refused
 
-POT = 9  # two antes, and Bo's seven cards
-
-
-class Chips:
-    def __init__(self, *counts):
-        self.counts = list(counts)
-
-    def count(self, image):
-        count = self.counts.pop(0)
-        return ChipCount(count, True, (Chip(320, 120, 16),) * count)
-
 
 def test_chips_are_counted_on_request_but_not_while_hands_are_held(switch_on):
-    rig = switch_on(camera=True, counter=Chips(40))
+    rig = switch_on(camera=True, counter=SquareCounter())
+    rig.camera.image = picture_of(heap(40, 320, 120))
     rig.begin()
     rig.see()
     rig.table.submit(commands.CountChips())
     count = until(lambda: rig.state.chip_count)
-    assert (count.count, count.marks[0]) == (40, (0.5, 0.25, 0.025))
+    assert (count.count, count.marks[0], count.height) == (40, (0.5, 0.1875, 0.0078), 0.75)
     assert pixels(rig.table.picture(count.picture)).shape == (480, 640)
     rig.tell(DEAL)
     assert rig.state.chip_count is None
@@ -38,16 +28,16 @@ def test_chips_are_counted_on_request_but_not_while_hands_are_held(switch_on):
         rig.table.submit(commands.CountChips())
 
 
-def test_after_a_round_a_likely_count_is_offered_once_the_table_is_still(switch_on):
-    chips = Chips(0, POT + 1)
-    rig = switch_on(camera=True, counter=chips)
-    rig.begin(DEAL, "out Ann")
-    until(lambda: len(chips.counts) == 1)
-    rig.see(stock_covered=True)
-    assert rig.state.chip_count is None
+def test_a_count_that_differs_from_the_ledger_is_offered_and_changes_no_score(switch_on):
+    rig = switch_on(camera=True, counter=SquareCounter())
+    rig.camera.image = picture_of(purse := heap(30, 20, 20))
     rig.see()
-    assert until(lambda: rig.state.chip_count).count == POT + 1
-    assert rig.state.game.scores["Ann"] == POT
+    rig.begin(DEAL)
+    rig.tell("out Ann")  # two antes and Bo's seven cards make nine
+    rig.camera.image = picture_of(purse + heap(10, 320, 240))
+    count = until(lambda: rig.state.chip_count)
+    assert (count.count, [len(heap) for heap in count.heaps]) == (10, [30, 10])
+    assert rig.state.game.scores["Ann"] == 9
 
 
 @pytest.fixture

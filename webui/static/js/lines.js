@@ -10,9 +10,10 @@ const line = (...words) =>
     .join(" ");
 const seen = (card) => card ?? "?";
 
-export const play = ({ card, pile, drawn, by, under }) =>
-  line("play", seen(card), pile, under && "under", drawn && "drawn", by && ["by", named(by)]);
-export const move = (source, target) => line("move", source, target);
+export const play = ({ card, pile, drawn, by, under, stands }) =>
+  line("play", seen(card), pile, under && "under", drawn && "drawn", stands && "stands", by && ["by", named(by)]);
+export const move = (source, target, { lowest, stands } = {}) =>
+  line("move", source, target, lowest && ["from", lowest], stands && "stands");
 export const pile = (name, cards) => line("pile", name, cards.map(seen));
 export const turn = (player) => line("turn", named(player));
 export const hand = (player, count) => line("hand", named(player), count);
@@ -24,6 +25,7 @@ export const waive = ({ player, reason, nth }) => line("waive", named(player), r
 export const out = (player) => line("out", named(player));
 export const join = (player, after) => line("join", named(player), "after", named(after));
 export const leave = (player) => line("leave", named(player));
+export const gentle = (player, isOn) => line(isOn ? "gently" : "strictly", named(player));
 export const rules = (options) =>
   line(
     "set",

@@ -32,8 +32,15 @@ function cutOff() {
   connectIn(RETRY_MS);
 }
 
-export function reconnect() {
+/** A browser holds only six connections to one host, so a seventh tab would never load if hidden ones kept theirs. */
+function letGo() {
   source?.close();
+  clearTimeout(timer);
+}
+
+export function reconnect() {
+  letGo();
+  if (document.hidden) return;
   source = new EventSource("/ui/events");
   source.onerror = cutOff;
   source.onmessage = (message) => {
@@ -65,6 +72,6 @@ export function follow(onView) {
   addEventListener("offline", cutOff);
   addEventListener("online", reconnect);
   addEventListener("pageshow", (event) => event.persisted && reconnect());
-  document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+  document.addEventListener("visibilitychange", () => (document.hidden ? letGo() : reconnect()));
   reconnect();
 }

@@ -6,9 +6,11 @@ import { h, patch } from "./dom.js";
 import { follow } from "./link.js";
 import { loadArt } from "./parts/cards.js";
 import { icon } from "./parts/controls.js";
+import { asksAbout } from "./parts/pot.js";
 import { forgetLoaded } from "./requests.js";
 import { aimScreen } from "./screens/aim.js";
 import { deckScreen } from "./screens/deck.js";
+import { familyScreen } from "./screens/family.js";
 import { guideScreen } from "./screens/guide.js";
 import { gameScreen, historyScreen, roundScreen } from "./screens/history.js";
 import { cardScreen, joinScreen, phonesScreen, removedNotice } from "./screens/join.js";
@@ -17,8 +19,11 @@ import { rulesScreen } from "./screens/rules.js";
 import { seatScreen, settingsScreen } from "./screens/settings.js";
 import { setupScreen } from "./screens/setup.js";
 import { tableScreen, televisionScreen } from "./screens/table.js";
-import { announce, wakeSound } from "./sound.js";
+import { backupScreen, checkUpScreen } from "./screens/upkeep.js";
+import { announce, soundNeedsTap, wakeSound } from "./sound.js";
 import { app, choose, closeSheet, onRedraw, say } from "./state.js";
+import { stayAwake } from "./voice/awake.js";
+import { call, voiceNeedsTap, wakeVoice } from "./voice/caller.js";
 
 const SCREENS = {
   tv: { draw: televisionScreen },
@@ -34,6 +39,9 @@ const SCREENS = {
   phones: { draw: phonesScreen, paired: true },
   card: { draw: cardScreen, paired: true },
   history: { draw: historyScreen, paired: true },
+  family: { draw: familyScreen, paired: true },
+  checkup: { draw: checkUpScreen, paired: true },
+  backup: { draw: backupScreen, paired: true },
   game: { draw: gameScreen, paired: true },
   round: { draw: roundScreen, paired: true },
 };
@@ -72,7 +80,8 @@ function paint() {
   if (!sheet && dialog.open) dialog.close();
 }
 
-const callOf = (view) => view.alarm?.id ?? view.question?.key ?? view.game?.headline;
+const potInDoubt = ({ chip_count: seen, game }) => (seen && asksAbout(seen, game?.ledger_pot) ? seen.picture : null);
+const callOf = (view) => view.alarm?.id ?? view.question?.key ?? potInDoubt(view) ?? view.game?.headline;
 
 function drawAttention({ alarm, question }) {
   const atTable = root.querySelector(".live");
@@ -102,7 +111,9 @@ function receive(view) {
     if (view.paired !== before.paired || view.game?.id !== before.game?.id) app.sheet = null;
     if (callOf(view) && callOf(view) !== callOf(before)) drawAttention(view);
     announce(before, view);
+    call(before, view);
   }
+  stayAwake();
   paint();
 }
 
@@ -112,7 +123,14 @@ addEventListener("hashchange", () => {
   forgetLoaded();
   scrollTo(0, 0);
 });
-addEventListener("click", wakeSound);
+addEventListener("click", () => {
+  const wasWaiting = soundNeedsTap() || voiceNeedsTap();
+  wakeSound();
+  wakeVoice();
+  stayAwake();
+  if (wasWaiting) paint();
+});
+document.addEventListener("visibilitychange", stayAwake);
 prefersDark.addEventListener("change", paint);
 loadArt();
 onRedraw(paint);

@@ -12,14 +12,9 @@ const UNREACHABLE = "The table cannot be reached. Check the Wi-Fi, then try agai
 const inFlight = new Set();
 
 /** Resolves to the answer, or rejects with an error whose message is fit to show, and which holds any `answer`. */
-export async function request(path, body, attemptsLeft = ATTEMPTS) {
-  const sending = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
+async function exchange(path, sending, patienceMs, attemptsLeft = ATTEMPTS) {
   const timeout = new AbortController();
-  setTimeout(() => timeout.abort(), body ? WRITE_TIMEOUT_MS : READ_TIMEOUT_MS);
+  setTimeout(() => timeout.abort(), patienceMs);
   let response, answer;
   try {
     response = await fetch(path, { ...sending, signal: timeout.signal });
@@ -27,11 +22,20 @@ export async function request(path, body, attemptsLeft = ATTEMPTS) {
   } catch {
     if (attemptsLeft === 1) throw new Error(UNREACHABLE);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    return request(path, body, attemptsLeft - 1);
+    return exchange(path, sending, patienceMs, attemptsLeft - 1);
   }
   if (!response.ok) throw Object.assign(new Error(answer.error), { answer });
   return answer;
 }
+
+export function request(path, body) {
+  if (!body) return exchange(path, {}, READ_TIMEOUT_MS);
+  const headers = { "Content-Type": "application/json" };
+  return exchange(path, { method: "POST", headers, body: JSON.stringify(body) }, WRITE_TIMEOUT_MS);
+}
+
+/** Sends a file, or nothing, to a route that may take a while to answer. */
+export const upload = (path, file) => exchange(path, { method: "POST", body: file }, READ_TIMEOUT_MS);
 
 /** Like request, but shows a failure and resolves to null. */
 export const attempt = (path, body) => request(path, body).catch((error) => say(error.message) ?? null);
@@ -56,15 +60,19 @@ export async function thenClose(sending) {
   return accepted;
 }
 
+export function save(file, name) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+}
+
 /** A handler that saves the file at `path`, or says why there is none. */
 export const download = (path) => async () => {
   try {
     const response = await fetch(path);
     if (!response.ok) return say((await response.json()).error);
-    const href = URL.createObjectURL(await response.blob());
     const [, name] = response.headers.get("Content-Disposition").match(/filename="(.*)"/);
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+    save(await response.blob(), name);
   } catch {
     say(UNREACHABLE);
   }

@@ -1,6 +1,5 @@
-// Chimes and spoken reasons, for a phone that has switched them on.
+// Chimes and vibration, for a phone that has switched them on.
 
-import { cardName } from "./parts/cards.js";
 import { app } from "./state.js";
 
 const NOTE_S = 0.14;
@@ -11,18 +10,23 @@ const TUNES = {
   turn: [784],
   won: [523, 659, 784, 1047],
 };
+const BUZZES_MS = { alarm: [200, 80, 200], question: [80, 80, 80], turn: [80] };
 
 let audio;
+
+export const soundNeedsTap = () => app.mine.sound && !audio;
 
 /** Browsers allow sound only once it has been started by a tap. */
 export function wakeSound() {
   if (!app.mine.sound) return;
+  if (navigator.audioSession) navigator.audioSession.type = "playback"; // or an iPhone's silent switch mutes it
   audio ??= new AudioContext();
   audio.resume();
 }
 
 export function chime(tune) {
   if (!app.mine.sound || !audio) return;
+  if (BUZZES_MS[tune]) navigator.vibrate?.(BUZZES_MS[tune]);
   TUNES[tune].forEach((frequency, position) => {
     const start = audio.currentTime + position * NOTE_S;
     const note = new OscillatorNode(audio, { frequency, type: "triangle" });
@@ -34,27 +38,14 @@ export function chime(tune) {
   });
 }
 
-const SUIT_LETTERS = { "♠": "S", "♥": "H", "♣": "C", "♦": "D" };
-const spoken = (text) =>
-  text.replace(/(10|\w)([♠♥♣♦])/g, (_, rank, suit) => `the ${cardName(rank + SUIT_LETTERS[suit])}`);
-
-export function speak(text) {
-  if (!app.mine.speech || !window.speechSynthesis) return;
-  speechSynthesis.cancel();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(spoken(text)), { lang: "en" }));
+function tuneFor(before, now) {
+  if (now.alarm && now.alarm.id !== before.alarm?.id) return now.gentle ? "gentle" : "alarm";
+  if (now.question && now.question.key !== before.question?.key) return "question";
+  if (now.game?.headline && now.game.headline !== before.game?.headline) return "won";
+  return now.game?.turn && now.game.turn !== before.game?.turn && now.game.turn === app.mine.seat && "turn";
 }
 
 export function announce(before, now) {
-  if (now.alarm && now.alarm.id !== before.alarm?.id) {
-    chime(now.gentle ? "gentle" : "alarm");
-    speak(`${now.alarm.player}. ${now.alarm.why}`);
-  } else if (now.question && now.question.key !== before.question?.key) {
-    chime("question");
-    speak(now.question.text);
-  } else if (now.game?.headline && now.game.headline !== before.game?.headline) {
-    chime("won");
-    speak(now.game.headline);
-  } else if (now.game?.turn && now.game.turn !== before.game?.turn && now.game.turn === app.mine.seat) {
-    chime("turn");
-  }
+  const tune = tuneFor(before, now);
+  if (tune) chime(tune);
 }

@@ -17,6 +17,8 @@ export const app = {
     quarterTurns: 0,
     sound: false,
     speech: false,
+    awake: true,
+    device: crypto.getRandomValues(new Uint32Array(2)).join("-"), // by which the table can name it as the caller
     hints: false,
     camera: false,
     theme: "auto",

@@ -28,6 +28,12 @@ function misread({ step }) {
   correctStep(step, under >= 0 && (() => correctCard(step.pile, under)));
 }
 
+/** The card stays where it lies, with no foul and no fine. */
+function wasFine({ step }) {
+  const standing = { ...step, stands: true };
+  replace(step.id, step.kind === "Move" ? lines.move(step.source, step.pile, standing) : lines.play(standing));
+}
+
 export function alarmCall(alarm, controls) {
   const { gentle } = app.view;
   return h(
@@ -43,10 +49,11 @@ export function alarmCall(alarm, controls) {
     whatFits(alarm),
     controls &&
       h(
-        ".answers",
+        ".pair",
         button("Taken back", () => tell("takeback")),
         button("Let it stand", () => tell("allow")),
         button("You misread it", () => misread(alarm)),
+        button("That was fine", () => wasFine(alarm)),
       ),
   );
 }
@@ -58,8 +65,18 @@ export const questionCall = ({ key, text, choices, picture }, controls) =>
     h("h2", icon("ask"), "The referee asks"),
     picture && h("img.evidence", { src: pictureAddress(picture), alt: "The part of the table that it asks about" }),
     h("p", text),
-    controls && choices.map((label, choice) => button(label, () => answer(key, choice))),
+    controls &&
+      h(
+        ".choices",
+        { "--letters": Math.max(...choices.map((label) => label.length)) },
+        choices.map((label, choice) => button(label, () => answer(key, choice))),
+      ),
+    !controls && h("p.where", "Answer on a phone"),
   );
+
+/** All that a screen which is not paired may know of a question. */
+export const questionWaiting = () =>
+  h("section.call", { role: "status" }, h("h2", icon("ask"), "The referee has a question"), h("p.where", "Answer on a phone"));
 
 function noticeButton({ key, reason, step, player, choice }) {
   if (choice) return button(choice, () => answer(key, 0));

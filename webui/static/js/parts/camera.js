@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { app, redraw } from "../state.js";
 import { colourOf, icon } from "./controls.js";
+import { pictureFrame, seats } from "./seats.js";
 
 const FRAME_MS = 300;
 const RETRY_MS = 1500;
@@ -73,7 +74,7 @@ function lamps() {
   );
 }
 
-export const cameraPanel = () =>
+export const cameraPanel = (controls) =>
   h(
     "section.camera",
     { "aria-label": "The camera and the lights" },
@@ -82,6 +83,6 @@ export const cameraPanel = () =>
       h("span", app.view.camera.simulated ? "A painted table" : "The camera"),
       app.view.game.turn && h("span", "Hands are kept secret"),
     ),
-    viewfinder(),
+    viewfinder(seats(pictureFrame(), controls)),
     lamps(),
   );

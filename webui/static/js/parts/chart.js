@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { colourOf } from "./controls.js";
+import { emblemOf, EMBLEMS, initialOf } from "./emblems.js";
 
 const BOX = { width: 320, height: 190, left: 30, right: 22, top: 14, bottom: 26 };
 const GRID_LINES = 4;
@@ -20,6 +21,11 @@ function badgeHeights(ends) {
   }
   const overflow = Math.max(0, BADGE - floor);
   return heights.map((height) => height + overflow);
+}
+
+function badgeFace(name, x, y) {
+  if (!emblemOf(name)) return h("text.initial", { x, y: y + 4, "text-anchor": "middle" }, initialOf(name));
+  return h("path.emblem", { d: EMBLEMS[emblemOf(name)], transform: `translate(${x - 6} ${y - 6}) scale(0.5)` });
 }
 
 /** `totals` holds, for each round, every player's score after it. */
@@ -47,11 +53,7 @@ export function chart(names, totals, arrivals) {
         { class: colourOf(names[seat], arrivals) },
         h("polyline", { points: scores.map((score, round) => `${x(round)},${y(score)}`).join(" ") }),
         h("circle", { cx: x(totals.length) + BADGE, cy: heights[seat], r: BADGE }),
-        h(
-          "text.initial",
-          { x: x(totals.length) + BADGE, y: heights[seat] + 4, "text-anchor": "middle" },
-          [...names[seat]][0].toUpperCase(),
-        ),
+        badgeFace(names[seat], x(totals.length) + BADGE, heights[seat]),
       ),
     ),
   );

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { app, closeSheet, openSheet, shown } from "../state.js";
 import { art } from "./cards.js";
+import { emblemOf, EMBLEMS, initialOf } from "./emblems.js";
 
 const SEAT_COLOURS = 9;
 const MOST_TYPED = 99999;
@@ -19,8 +20,14 @@ export function colourOf(name, arrivals = app.view.game?.arrivals ?? []) {
   return arrivals.includes(name) ? `seat-${arrivals.indexOf(name) % SEAT_COLOURS}` : "no-seat";
 }
 
-export const avatar = (name, arrivals) =>
-  h("span.avatar", { class: colourOf(name, arrivals), "aria-hidden": true }, [...name][0]?.toUpperCase());
+export const emblemIcon = (emblem) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: EMBLEMS[emblem] }));
+
+export function avatar(name, arrivals) {
+  const emblem = emblemOf(name);
+  const look = { class: colourOf(name, arrivals), "aria-hidden": true };
+  return h("span.avatar", look, emblem ? emblemIcon(emblem) : initialOf(name));
+}
 
 /** `action` is a handler, or an address to link to. */
 export function pressable(selector, action, attributes, ...children) {

@@ -3,7 +3,8 @@
 import { act, tell } from "../acting.js";
 import { h } from "../dom.js";
 import { fixMenu, moreMenu, pause } from "../sheets/menus.js";
-import { enterDeal, enterResult } from "../sheets/rounds.js";
+import { enterResult } from "../sheets/result.js";
+import { enterDeal, enterPoints } from "../sheets/rounds.js";
 import { app } from "../state.js";
 import { button, icon, pressable } from "./controls.js";
 
@@ -11,7 +12,8 @@ const primary = (label, action) => button(label, action, { look: "primary" });
 const tool = (symbol, label, action, disabled) => pressable(".tool", action, { disabled }, icon(symbol), label);
 
 function turnButton({ stock, drawn, played, options }) {
-  const offer = app.view.camera.status === "watching" ? button : primary; // the camera needs no telling
+  // The camera needs no telling, so while it follows the game this is one small tool among the others.
+  const offer = app.view.camera.status === "watching" ? (label, action) => tool("arrow", label, action) : primary;
   if (!stock || drawn) return offer(played ? "End turn" : "Pass", () => tell("end"));
   if (options.draw === "start") return offer("Draw", () => tell("draw"));
   return offer(played ? "Draw, end turn" : "Pass and draw", () => tell("draw"));
@@ -21,7 +23,7 @@ function nextThing(game) {
   if (app.view.paused) return primary("Play on", () => pause(false));
   if (game.turn) return turnButton(game);
   if (game.phase === "over") return primary("Play again", "#new");
-  if (game.phase === "hands") return button("Enter the points", enterResult);
+  if (game.phase === "hands") return button("Enter the points", enterPoints);
   if (app.view.camera.status === "watching") return button("Type the deal", enterDeal);
   return [button("Result", enterResult), primary("Deal", enterDeal)];
 }

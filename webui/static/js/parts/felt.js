@@ -65,7 +65,7 @@ function middle({ stock, pot }, { marked = [] }) {
   );
 }
 
-/** `layout` has the piles, the stock's size and the pot. `shown` may add an alarm, hints, marks and a tap handler. */
+/** `layout` has the piles, the stock's size and the pot. `shown` may add an alarm, hints, marks, seats and a tap handler. */
 export function felt(layout, shown = {}) {
   const turned = 2 * (shown.quarterTurns ?? quarterTurns());
   const piles = GRID.map((position) => (position === null ? null : PILES[(position + turned) % PILES.length]));
@@ -73,5 +73,6 @@ export function felt(layout, shown = {}) {
     ".felt",
     { role: "group", "aria-label": "The table", class: app.view.gentle && "gentle" },
     piles.map((pile) => (pile ? place(pile, layout.piles[pile] ?? [], shown) : middle(layout, shown))),
+    shown.seats,
   );
 }

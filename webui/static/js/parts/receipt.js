@@ -1,14 +1,15 @@
-// A round's receipt: every chip and point, a way to waive each penalty, and the camera's count of the pot.
+// A round's receipt: every chip and point, and a way to waive each penalty.
 
 import { amend } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
-import { send } from "../requests.js";
 import { changeResult, showHands } from "../sheets/rounds.js";
-import { app, redraw, setting } from "../state.js";
+import { app } from "../state.js";
 import { pictureAddress } from "./camera.js";
 import { index } from "./cards.js";
-import { avatar, button, chips, list, note, plural, row, section, segments } from "./controls.js";
+import { avatar, button, chips, list, plural, row, section } from "./controls.js";
+import { potCount } from "./pot.js";
+import { story } from "./story.js";
 
 const signed = (count) => chips(count > 0 ? `+${count}` : count);
 const item = (text, amount) => h(".item", h("span.said", text), amount);
@@ -44,50 +45,6 @@ function account({ name, points, reason, hand, deduced, notes, fines, share, ant
   );
 }
 
-function markedChips({ picture, marks }) {
-  return h(
-    ".viewfinder",
-    h("img", { src: pictureAddress(picture), alt: `The pot, with ${plural(marks.length, "chip")} ringed` }),
-    marks.map(([x, y, radius]) => h("span.mark", { "--x": x, "--y": y, "--radius-part": radius })),
-  );
-}
-
-function verdictOnCount({ count, sure }, ledger) {
-  if (!sure) return `The camera sees about ${count}, but is unsure. Spread the chips out flat, then count again.`;
-  if (count === ledger) return `The camera counts ${count}, just as the ledger says.`;
-  return `The camera counts ${count}, but the ledger says ${ledger}. Which should score?`;
-}
-
-const COUNTING_MS = 15000;
-const asked = { until: 0, before: null }; // the table answers with a new picture, some seconds later
-
-function countButton(seen) {
-  const count = async () => {
-    if (!(await send("CountChips"))) return;
-    setting(asked, { until: performance.now() + COUNTING_MS, before: seen?.picture })();
-    setTimeout(redraw, COUNTING_MS);
-  };
-  const counting = performance.now() < asked.until && seen?.picture === asked.before;
-  return button(counting ? "Counting…" : seen ? "Count again" : "Count the chips", count, { symbol: "camera" });
-}
-
-function potCount({ number, ledger_pot: ledger, counted_pot: counted }) {
-  const seen = app.view.chip_count;
-  const rival = seen && seen.count !== ledger ? seen.count : counted;
-  const options = [
-    [null, `Ledger: ${ledger}`],
-    [rival, `Camera: ${rival}`],
-  ];
-  return section(
-    "Counting the pot",
-    seen
-      ? [markedChips(seen), h("p.verdict", verdictOnCount(seen, ledger))]
-      : note("Tip the pot out under the camera."),
-    rival !== null && segments("Which count scores", options, counted, (count) => amend(number, lines.pot(count))),
-    countButton(seen),
-  );
-}
-
 export function missingHands(receipt) {
   const ask = ({ name, cards_left: count }) =>
     row(avatar(name), `Pick ${name}'s ${plural(count, "card")}`, null, () => showHands(receipt, [name]));
@@ -102,12 +59,13 @@ function scoreByTheRules({ number, overruled }) {
 }
 
 export function receiptBody(receipt) {
-  const { game, camera } = app.view;
-  const countable = receipt.ledger_pot !== null && receipt.number === game.round && camera.status !== "none";
+  const { game } = app.view;
+  const countable = receipt.ledger_pot !== null && receipt.number === game.round;
   const mayShow = receipt.settled && receipt.may_show.length > 0;
   const shown = receipt.accounts.filter(({ hand, deduced }) => hand.length && !deduced);
   return [
     countable && potCount(receipt),
+    story(receipt.story),
     section(
       `Round ${receipt.number}'s receipt`,
       list(

@@ -3,6 +3,8 @@
 import { h } from "../dom.js";
 import { viewfinder } from "../parts/camera.js";
 import { button, icon, list, note, page } from "../parts/controls.js";
+import { pileName } from "../parts/felt.js";
+import { centreOf, pictureFrame, seats } from "../parts/seats.js";
 import { send } from "../requests.js";
 import { app, redraw } from "../state.js";
 
@@ -12,7 +14,6 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 let held = null; // { place, x, y } from the first move of a drag until the table has taken it
 
 const within = (value) => Math.min(1, Math.max(0, value));
-const centreOf = (corners) => [0, 1].map((axis) => corners.reduce((sum, at) => sum + at[axis], 0) / corners.length);
 
 function drag(place, event) {
   if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
@@ -58,13 +59,17 @@ function handle(place, centre) {
   );
 }
 
-function checklist({ status, places, advice }) {
+function offTheirPiles(misplaced) {
+  const names = misplaced.map((place) => (place === "stock" ? "the stock" : pileName(place))).join(", ");
+  return `${misplaced.length > 1 ? "These places are off their piles" : "This place is off its pile"}: ${names}`;
+}
+
+function checklist({ status, places, misplaced, advice }) {
   const line = (symbol, text) => h(".row", { class: symbol === "warning" && "poor" }, icon(symbol), text);
   const found = Object.keys(places).length > 0;
   return list(
-    found
-      ? line("tick", "All nine places are found")
-      : line("cards", "Deal in view, and the nine places will be found"),
+    !found && line("cards", "Deal in view, and the nine places will be found"),
+    found && (misplaced.length ? line("warning", offTheirPiles(misplaced)) : line("tick", "All nine places are found")),
     advice.map((text) => line("warning", text)),
     status === "watching" && !advice.length && line("tick", "The picture is good"),
   );
@@ -83,8 +88,11 @@ export function aiming() {
         places.map(([, corners]) => h("polygon", { points: corners.join(" ") })),
       ),
       places.map(([place, corners]) => handle(place, centreOf(corners))),
+      seats(pictureFrame(), true),
     ),
     checklist(camera),
+    places.length > 0 &&
+      button("Find them again", () => send("FindPlacesAgain"), { look: camera.misplaced.length ? "primary" : "quiet" }),
   );
 }
 
@@ -93,7 +101,7 @@ export function aimScreen() {
     "Aim the camera",
     "#",
     aiming(),
-    note("Drag a label if it has missed its pile. During a round only the nine places show, so hands stay secret."),
+    note("Drag a label onto its pile, or a name to its seat. During a round only the nine places show, so hands stay secret."),
     button("Done", "#", { look: "primary" }),
   );
 }

@@ -5,6 +5,7 @@ import { chart } from "../parts/chart.js";
 import * as ui from "../parts/controls.js";
 import { felt } from "../parts/felt.js";
 import { stepRow } from "../parts/steps.js";
+import { story } from "../parts/story.js";
 import { download, forgetLoaded, load, send } from "../requests.js";
 import { app, go, redraw, setting } from "../state.js";
 
@@ -50,7 +51,7 @@ export function historyScreen() {
   return ui.page(
     "History",
     "#",
-    players.length > 0 && ui.section("Wins", ui.list(players.map(tally))),
+    players.length > 0 && ui.section("Wins", ui.list(players.map(tally), ui.row("chart", "The family's table", "Streaks, best rounds and comebacks", "#family"))),
     ui.section("Games", ui.list(games.slice(0, listed.most).map(gameRow))),
     games.length > listed.most && ui.button("Older games", setting(listed, { most: listed.most + PAGE_OF_GAMES })),
     ui.button("Download all as CSV", download("/ui/history.csv"), { symbol: "download" }),
@@ -124,5 +125,6 @@ export function roundScreen(id, number) {
       h("input", { type: "range", "aria-label": "Step", min: 0, max: last, value: String(at), oninput: slide }),
       ui.iconButton("right", "Step forward", setting(cursor, { at: at + 1 }), { disabled: at === last }),
     ),
+    story(round.story, round.arrivals),
   );
 }

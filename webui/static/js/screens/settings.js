@@ -4,8 +4,10 @@ import { h } from "../dom.js";
 import { button, list, note, page, row, section, segments, toggle } from "../parts/controls.js";
 import { felt } from "../parts/felt.js";
 import { download, send } from "../requests.js";
-import { chime, speak, wakeSound } from "../sound.js";
+import { chime, wakeSound } from "../sound.js";
 import { app, choose } from "../state.js";
+import { speak } from "../voice/caller.js";
+import { callerChoice } from "../voice/choosing.js";
 
 const THEMES = [
   ["auto", "Automatic"],
@@ -21,7 +23,7 @@ function switchSound(sound) {
 
 function switchSpeech(speech) {
   choose({ speech });
-  speak("I will say why when a card does not fit.");
+  if (speech) speak("I will say why when a card does not fit.");
 }
 
 function thisPhone(hasCamera) {
@@ -30,8 +32,9 @@ function thisPhone(hasCamera) {
     "On this phone",
     list(
       toggle("Hints", "Show what fits each pile", mine.hints, (hints) => choose({ hints })),
-      toggle("Sounds", "For a wrong card, and for your turn", mine.sound, switchSound),
-      toggle("Spoken reasons", "For those who do not read yet", mine.speech, switchSpeech),
+      toggle("Sounds", "A chime and a buzz for a wrong card, and for your turn", mine.sound, switchSound),
+      toggle("Spoken reasons", "Speaks here, whoever is the caller", mine.speech, switchSpeech),
+      toggle("Keep the screen on", "During a game. It may pause your music", mine.awake, (awake) => choose({ awake })),
       hasCamera &&
         toggle("Camera and lights", "Show them beside the score", mine.camera, (camera) => choose({ camera })),
       h(
@@ -47,6 +50,7 @@ function theTable({ gentle, muted, recording }, hasCamera) {
   return section(
     "At the table",
     list(
+      callerChoice(),
       toggle("Soft corrections", "Amber and kind words, never red", gentle, (on) => prefer({ gentle: on })),
       toggle("Buzzer", "If the table has one", !muted, (on) => prefer({ muted: !on })),
       hasCamera &&

@@ -1,10 +1,14 @@
 // A new game: who sits where, who deals, and by which rules. It starts from the last game's answers.
 
 import { h } from "../dom.js";
+import * as lines from "../lines.js";
 import * as ui from "../parts/controls.js";
+import { nameKey } from "../parts/emblems.js";
 import { lacksChips, NO_CHIPS, optionEditor } from "../parts/options.js";
 import { load, send } from "../requests.js";
+import { emblemPicker, gentleToggle } from "../sheets/person.js";
 import { app, choose, closeSheet, go, openSheet, redraw, say, setting } from "../state.js";
+import { callerChoice } from "../voice/choosing.js";
 
 const FEWEST = 2;
 const MOST = 6;
@@ -33,6 +37,7 @@ function firstDraft(presets) {
   const players = game?.players.map(({ name }) => name) ?? [];
   return {
     players,
+    gentle: new Set(game?.players.filter(({ gentle }) => gentle).map(({ name }) => name)),
     text: "",
     dealer: null,
     preset: game?.preset ?? "boxed",
@@ -42,8 +47,6 @@ function firstDraft(presets) {
 
 const dealer = () => (draft.players.includes(draft.dealer) ? draft.dealer : draft.players.at(-1));
 
-/** Equal for two spellings of one name, as `name_key` is for the table. */
-const nameKey = (name) => name.normalize("NFKC").toLowerCase().replace(/[‘’ʼ]/g, "'").replace(/\s+/g, " ");
 const isSeated = (name) => draft.players.some((other) => nameKey(other) === nameKey(name));
 
 /** Returns whether the name was seated. If it was not, the page has said why. */
@@ -61,6 +64,22 @@ function seatTyped() {
   return true;
 }
 
+function personSheet(name) {
+  function playGently(isOn) {
+    if (isOn) draft.gentle.add(name);
+    else draft.gentle.delete(name);
+    redraw();
+  }
+  openSheet(() =>
+    ui.sheet(
+      name,
+      ui.list(gentleToggle(draft.gentle.has(name), playGently)),
+      emblemPicker(name),
+      ui.button("Done", closeSheet, { look: "primary" }),
+    ),
+  );
+}
+
 function seatRow(name, position) {
   const others = draft.players.filter((other) => other !== name);
   const movedUp = [...others.slice(0, position - 1), name, ...others.slice(position - 1)];
@@ -68,8 +87,13 @@ function seatRow(name, position) {
   return h(
     ".row.seat",
     { key: name },
-    ui.avatar(name, []),
-    h("span.words", h("b.name", h("bdi", name))),
+    ui.pressable(
+      ".choice",
+      () => personSheet(name),
+      { "aria-label": `${name}: emblem and gentle play` },
+      ui.avatar(name, []),
+      h("span.words", h("b.name", h("bdi", name)), draft.gentle.has(name) && h("small", "gently")),
+    ),
     ui.pressable(".dealer", setting(draft, { dealer: name }), deals, h("span.badge", "deals")),
     ui.iconButton("up", `Move ${name} up`, setting(draft, { players: movedUp }), { disabled: position === 0 }),
     ui.iconButton("close", `Remove ${name}`, setting(draft, { players: others })),
@@ -80,7 +104,7 @@ function seats(known) {
   const offered = known.filter((name) => !isSeated(name));
   return ui.section(
     "Who is playing?",
-    ui.note("In the order that you sit, clockwise."),
+    ui.note("In the order that you sit, clockwise. Tap a name for an emblem, or gentle play."),
     draft.players.length > 0 && ui.list(draft.players.map(seatRow)),
     (draft.players.length < MOST || draft.text) && [
       ui.entry("Add a name", draft, "Add", seatTyped, { maxlength: 40, autocapitalize: "words" }),
@@ -125,7 +149,9 @@ async function start(chosen) {
   if (lacksChips(draft.options)) return say(NO_CHIPS);
   const first = draft.players.indexOf(dealer()) + 1;
   const players = [...draft.players.slice(first), ...draft.players.slice(0, first)];
+  const gentle = players.filter((name) => draft.gentle.has(name)).map((name) => lines.gentle(name, true));
   if (!(await send("NewGame", { players, rules: draft.preset, options: draft.options }))) return redraw();
+  if (gentle.length) await send("Tell", { lines: gentle });
   if (chosen === WAYS.learning) choose({ hints: true });
   go(chosen === WAYS.learning ? "guide" : "");
 }
@@ -142,6 +168,7 @@ export function setupScreen() {
       "#",
       seats(load("/ui/names", game?.id) ?? []),
       ways(presets, chosen),
+      ui.list(callerChoice()),
       game?.round > 0 && game.phase !== "over" && ui.note("The game being played goes into the history."),
     ),
     h(

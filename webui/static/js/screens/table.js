@@ -1,21 +1,28 @@
 // The live table, on a phone and on a big screen.
 
 import { h } from "../dom.js";
-import { alarmCall, noticeLine, questionCall } from "../parts/calls.js";
+import { alarmCall, noticeLine, questionCall, questionWaiting } from "../parts/calls.js";
 import { cameraPanel } from "../parts/camera.js";
 import { card } from "../parts/cards.js";
 import * as ui from "../parts/controls.js";
 import { dock } from "../parts/dock.js";
-import { felt } from "../parts/felt.js";
+import { felt, quarterTurns } from "../parts/felt.js";
+import { finish } from "../parts/finish.js";
+import { potQuestion } from "../parts/pot.js";
 import { missingHands, receiptBody } from "../parts/receipt.js";
 import { scoreboard } from "../parts/scoreboard.js";
+import { feltFrame, seats } from "../parts/seats.js";
 import { stepRow } from "../parts/steps.js";
 import { load } from "../requests.js";
 import { correctStep } from "../sheets/correcting.js";
 import { mainMenu } from "../sheets/menus.js";
 import { pileSheet } from "../sheets/pile.js";
 import { playerSheet } from "../sheets/players.js";
+import { enterResult } from "../sheets/result.js";
+import { enterDeal } from "../sheets/rounds.js";
+import { soundNeedsTap } from "../sound.js";
 import { app } from "../state.js";
+import { voiceNeedsTap } from "../voice/caller.js";
 import { aiming } from "./aim.js";
 
 const CAMERA_WORDS = { starting: "Starting", watching: "Watching", lost: "No camera" };
@@ -86,12 +93,26 @@ function banner(game) {
   return line(ui.avatar(game.dealer), [h("bdi", game.dealer), game.round ? " deals next" : " deals"], detail);
 }
 
+const twoWays = () =>
+  ui.section(
+    "Two ways to play",
+    ui.list(
+      ui.row("receipt", "Just keep the score", "Play a round, then tap here. The page does the sums.", enterResult),
+      ui.row("cards", "Follow every card", "Tap in the four cards, then each play. The page checks the rules.", enterDeal),
+    ),
+  );
+
+/** Any tap will do, so the button needs no handler. */
+const tapForSound = () =>
+  (soundNeedsTap() || voiceNeedsTap()) && ui.button("Tap to switch the sound on", () => {}, { symbol: "sound" });
+
 function stage(game, controls) {
+  if (game.phase === "over") return finish(game, controls);
   if (game.headline) {
     return h(
       ".result",
       { role: "status" },
-      h("span.medal", ui.icon(game.phase === "over" ? "cup" : "crown")),
+      h("span.medal", ui.icon("crown")),
       h("h2", game.headline),
       game.to_pay.length > 0 &&
         h(
@@ -102,11 +123,13 @@ function stage(game, controls) {
   }
   const { status, simulated } = app.view.camera;
   if (controls && game.phase === "deal" && status !== "none" && !simulated) return aiming();
+  if (controls && game.phase === "deal" && status === "none") return twoWays();
   const hints = game.turn && (app.mine.hints || app.view.gentle);
   return felt(game, {
     alarm: app.view.alarm,
     fits: hints && !game.must_draw && game.fits,
     marked: hints && game.must_draw ? ["stock"] : [],
+    seats: seats(feltFrame(quarterTurns()), controls),
     tap: controls && game.round > 0 && pileSheet,
   });
 }
@@ -118,14 +141,15 @@ function lastPlays({ recent }, controls) {
 }
 
 function live(controls) {
-  const { game, alarm, question, notices, paired, camera } = app.view;
+  const { game, alarm, question, asking, notices, paired, camera } = app.view;
   const filmed = paired && camera.status !== "none" && (camera.simulated || app.mine.camera);
   const receipt = controls && game.round > 0 && !game.turn && load(`/ui/receipts/${game.round}`);
-  const heading = !alarm && !question && banner(game);
+  const heading = !alarm && !asking && banner(game);
   const calls = [
     alarm && alarmCall(alarm, controls),
-    question && questionCall(question, controls),
-    receipt?.accounts && missingHands(receipt),
+    question ? questionCall(question, controls) : asking && questionWaiting(),
+    receipt?.accounts && [missingHands(receipt), potQuestion(receipt)],
+    tapForSound(),
   ];
   return h(
     "main.live",
@@ -142,7 +166,7 @@ function live(controls) {
       game.headline && heading,
       !filmed && details(game, receipt, controls),
     ),
-    filmed && h(".side", cameraPanel(), details(game, receipt, controls)),
+    filmed && h(".side", cameraPanel(controls), details(game, receipt, controls)),
   );
 }
 

@@ -8,7 +8,8 @@ import { openSheet, shown } from "../state.js";
 import { pickPile } from "./correcting.js";
 import { pileSheet } from "./pile.js";
 import { askToLeave, askWho, callFoul, dealtIn, playerSheet, seatNewcomer } from "./players.js";
-import { countStock, enterDeal, enterResult } from "./rounds.js";
+import { enterResult } from "./result.js";
+import { countStock, enterDeal, enterPoints } from "./rounds.js";
 
 const MOST_PLAYERS = 6;
 const FEWEST_PLAYERS = 2;
@@ -24,6 +25,9 @@ export const fixMenu = () =>
         row("pencil", "A card was misread", "Or any other play is wrong", "#plays"),
         row("cards", "Cards in hand", null, askWho("Whose hand?", playerSheet, dealtIn())),
         row("crown", "A pile", null, () => pickPile("Which pile?", pileSheet)),
+        turn &&
+          shown().camera.status === "watching" &&
+          row("camera", "Read the table again", "Takes the piles as they lie", () => thenClose(send("ReadTableAgain"))),
         turn && row("minus", "The stock", null, countStock),
         row("receipt", "A penalty or a score", null, `#receipt/${round}`),
         (!turn || round > 1) &&
@@ -58,7 +62,8 @@ export const moreMenu = () =>
       "At the table",
       game.turn && duringPlay(game),
       list(
-        game.phase !== "over" && row("receipt", "Enter a round's result", "With no plays to tap", enterResult),
+        game.phase !== "over" &&
+          row("receipt", "Enter a round's result", "With no plays to tap", game.phase === "hands" ? enterPoints : enterResult),
         row(paused ? "play" : "pause", paused ? "Play on" : "Pause", null, () => pause(!paused)),
         game.players.length < MOST_PLAYERS && row("plus", "Someone joins", null, () => seatNewcomer()),
         game.players.length > FEWEST_PLAYERS &&
@@ -87,6 +92,7 @@ export const mainMenu = () =>
         paired &&
           filmed && [row("camera", "Aim the camera", null, "#aim"), row("cards", "Learn this deck", null, "#deck")],
         row("sliders", "Settings", null, "#settings"),
+        paired && [row("tick", "Check-up", null, "#checkup"), row("download", "Backup", null, "#backup")],
       ),
     );
   });

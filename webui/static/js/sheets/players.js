@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { button, confirm, entry, list, people, pressable, row, section, segments, sheet } from "../parts/controls.js";
 import { app, choose, go, openSheet, setting, shown } from "../state.js";
+import { emblemPicker, gentleToggle } from "./person.js";
 
 const COUNTS_IN_A_ROW = 7;
 
@@ -98,9 +99,11 @@ export const playerSheet = (name) =>
         isHere &&
           app.mine.seat !== name &&
           row("person", "This is me", "Turns the table to face you", () => sitAs(name)),
+        isHere && gentleToggle(player.gentle, (isOn) => tell(lines.gentle(name, isOn))),
         isHere
           ? row("minus", `${name} is leaving`, null, () => askToLeave(name))
           : row("plus", `${name} is back`, "With the same score", () => seatNewcomer(name)),
       ),
+      emblemPicker(name),
     );
   });

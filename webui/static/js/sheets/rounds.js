@@ -6,12 +6,13 @@ import * as lines from "../lines.js";
 import { button, confirm, list, note, people, plural, sheet, stepperRow, unlessFaulty } from "../parts/controls.js";
 import { PILES, SLOTS } from "../parts/felt.js";
 import { picker, tray } from "../parts/picker.js";
-import { closeSheet, openSheet, redraw, shown } from "../state.js";
+import { cardsPhotoButton } from "../photos.js";
+import { closeSheet, openSheet, redraw, say, shown } from "../state.js";
 import { dealtIn } from "./players.js";
 
 const STALLS = PILES.filter((pile) => !SLOTS.includes(pile));
 
-function toggleIn(cards, card) {
+export function toggleIn(cards, card) {
   if (cards.includes(card)) cards.splice(cards.indexOf(card), 1);
   else cards.push(card);
   redraw();
@@ -52,6 +53,12 @@ export function showHands(receipt, names) {
     const told = accounts.map(({ name }, at) => lines.show(name, hands[at]));
     if (!(await amend(receipt.number, ...told))) toggleIn(hand, card);
   }
+  function takePhoto(at, cards) {
+    const { name, cards_left: count } = accounts[at];
+    if (cards.length > count) return say(`The photo shows ${plural(cards.length, "card")}, but ${name} holds ${count}.`);
+    hands[at] = cards.slice(0, -1);
+    pick(cards.at(-1));
+  }
   openSheet(() => {
     const at = asking() < 0 ? accounts.length - 1 : asking();
     const { game } = shown();
@@ -60,6 +67,7 @@ export function showHands(receipt, names) {
     return sheet(
       `${accounts[at].name}'s ${plural(accounts[at].cards_left, "card")}`,
       tray(hands[at], accounts[at].cards_left, (card) => toggleIn(hands[at], card)),
+      cardsPhotoButton([...onTable, ...held, ...hands.slice(0, at).flat()], (cards) => takePhoto(at, cards)),
       picker(pick, { chosen: hands[at], taken: [...onTable, ...held, ...hands.flat()] }),
     );
   });
@@ -81,7 +89,7 @@ function saveUnlessAllZero(points, save) {
   else confirm("Nobody scores?", "Everyone gets 0 for this round.", "Yes, all 0", save)();
 }
 
-export function enterResult() {
+export function enterPoints() {
   const { phase, players, options } = shown().game;
   const names = phase === "playing" || phase === "hands" ? dealtIn() : players.map(({ name }) => name);
   if (options.scoring === "wins") {

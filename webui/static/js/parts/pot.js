@@ -1,0 +1,94 @@
+// The count of the pot: a quiet tick where it agrees with the ledger, and one question where it does not.
+
+import { amend } from "../acting.js";
+import { h } from "../dom.js";
+import * as lines from "../lines.js";
+import { photoButton } from "../photos.js";
+import { send } from "../requests.js";
+import { checkRings, closeUp, ringed } from "../sheets/rings.js";
+import { app, redraw, say, setting } from "../state.js";
+import { pictureAddress } from "./camera.js";
+import { button, icon, list, note, plural, row, section } from "./controls.js";
+
+const COUNTING_MS = 15000;
+const NO_CHIPS = "No chips are in view. Pour the pot out flat, and try again.";
+const asked = { until: 0, before: null }; // the table answers with a new picture, some seconds later
+
+let photoAddress = null;
+
+const camerasCount = () => app.view.chip_count && { ...app.view.chip_count, src: pictureAddress(app.view.chip_count.picture) };
+
+function score({ number, ledger_pot: ledger, counted_pot: counted }, count) {
+  const wanted = count === ledger ? null : count;
+  if (wanted !== counted) return amend(number, lines.pot(wanted));
+  return app.view.chip_count ? send("SettleCount") : true;
+}
+
+const check = (receipt, seen) => checkRings(seen, receipt.ledger_pot, (count) => score(receipt, count));
+
+export const asksAbout = (seen, ledger) => seen?.count > 0 && seen.count !== ledger && !seen.settled;
+
+export function potQuestion(receipt) {
+  const seen = camerasCount();
+  if (receipt.ledger_pot === null || !asksAbout(seen, receipt.ledger_pot)) return null;
+  const ledger = receipt.ledger_pot;
+  const counts = seen.sure ? `counts ${seen.count}` : `sees about ${seen.count}`;
+  return h(
+    "section.call",
+    { role: "status", key: "pot" },
+    h("h2", icon("ask"), "The pot"),
+    ringed(seen, seen.marks, closeUp(seen, seen.marks)),
+    h("p", `The camera ${counts}, but the ledger says ${ledger}. Which should score?`),
+    h(
+      ".pair.filled",
+      button(`Ledger: ${ledger}`, () => score(receipt, ledger)),
+      button(`Camera: ${seen.count}`, () => score(receipt, seen.count)),
+      button("Check the rings", () => check(receipt, seen)),
+    ),
+  );
+}
+
+function countButton(seen) {
+  const count = async () => {
+    if (!(await send("CountChips"))) return;
+    setting(asked, { until: performance.now() + COUNTING_MS, before: seen?.picture })();
+    setTimeout(redraw, COUNTING_MS);
+  };
+  const counting = performance.now() < asked.until && seen?.picture === asked.before;
+  return button(counting ? "Counting…" : seen ? "Count again" : "Count now", count, { symbol: "camera" });
+}
+
+function fromPhoto(receipt) {
+  return photoButton("Use a photo", "chips", (seen, photo) => {
+    if (!seen.count) return say(NO_CHIPS);
+    URL.revokeObjectURL(photoAddress);
+    photoAddress = URL.createObjectURL(photo);
+    check(receipt, { ...seen, src: photoAddress });
+  });
+}
+
+function verdict(receipt, seen, filmed) {
+  const { ledger_pot: ledger, counted_pot: counted } = receipt;
+  if (counted !== null) {
+    const detail = `The count of ${counted} scores now`;
+    return list(row("receipt", `Go by the ledger's ${ledger}`, detail, () => score(receipt, ledger)));
+  }
+  if (seen?.count === ledger) {
+    return list(row("tick", `${plural(ledger, "chip")} counted`, "Just as the ledger says", () => check(receipt, seen)));
+  }
+  if (seen && !seen.count) return note(NO_CHIPS);
+  if (seen?.settled) return note(`The ledger's ${ledger} scores.`);
+  const how = filmed ? "Pour it out flat under the camera, and it is counted." : "To check it, pour it out flat.";
+  return !seen && note(`The ledger says ${plural(ledger, "chip")}. ${how}`);
+}
+
+export function potCount(receipt) {
+  const filmed = app.view.camera.status !== "none";
+  const seen = camerasCount();
+  const agreed = seen?.count === receipt.ledger_pot && receipt.counted_pot === null;
+  return section(
+    "The pot",
+    verdict(receipt, seen, filmed),
+    !agreed && h(".pair.filled", filmed && countButton(seen), fromPhoto(receipt)),
+  );
+}

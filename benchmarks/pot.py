@@ -6,6 +6,7 @@ The pot's watcher is given the true game, and so the true moment of the round's 
 """
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -22,10 +23,24 @@ FPS = 2.5
 LEAD_IN_SECONDS = 2.4
 
 
+class Result(NamedTuple):
+    in_view: bool  # the middle of every chip is in the picture
+    right: bool
+    sure: bool
+
+
 def poured_round(seed: int) -> Script:
     """Half of the rounds have the stand, and two in three have all that every family does."""
     hazards = {Hazard.PURSES, Hazard.POURED_POT} | (LIVELY if seed % 3 else set())
     return write_script(Scenario(seed, NAMES[: 2 + seed // 3 % 3], stand=seed % 2 == 0, hazards=frozenset(hazards)))
+
+
+def is_in_view(script: Script) -> bool:
+    """The simulated winner does not mind the picture's edge, so some pots run out of it."""
+    half_height = script.span / 2
+    half_width = half_height * script.scenario.aspect
+    chips = script.table_at(script.truth["pot"]["t"]).pot
+    return all(abs(chip.pose.x) < half_width and abs(chip.pose.y) < half_height for chip in chips)
 
 
 def pot_event(script: Script, height: int, art: Path | None = None) -> Event | None:
@@ -47,14 +62,16 @@ def pot_event(script: Script, height: int, art: Path | None = None) -> Event | N
 @click.option("--height", default=1080, help="Of the picture, in pixels.")
 @click.option("--art", type=click.Path(path_type=Path), help="A folder of photographed decks, hands and tables.")
 def main(rounds: int, first_seed: int, height: int, art: Path | None) -> None:
-    right = sure = sure_but_wrong = 0
+    results = []
     for seed in range(first_seed, first_seed + rounds):
         script = poured_round(seed)
-        poured, event = script.truth["pot"]["count"], pot_event(script, height, art)
-        is_right, is_sure = event is not None and event["count"] == poured, event is not None and event["sure"]
-        right, sure, sure_but_wrong = right + is_right, sure + is_sure, sure_but_wrong + (is_sure and not is_right)
-        click.echo(f"seed {seed}: {poured} poured, {event}{'' if is_right else '  WRONG'}")
-    click.echo(f"{right} of {rounds} right; {sure} sure; {sure_but_wrong} sure but wrong")
+        poured, event = script.truth["pot"]["count"], pot_event(script, height, art) or {}
+        result = Result(is_in_view(script), event.get("count") == poured, event.get("sure", False))
+        results.append(result)
+        click.echo(f"seed {seed}: {poured} poured, {event.get('count')} counted, {result}")
+    for title, some in (("All", results), ("In view", [result for result in results if result.in_view])):
+        right, sure = sum(result.right for result in some), [result.right for result in some if result.sure]
+        click.echo(f"{title}: {right} of {len(some)} right; {len(sure)} sure, of which {sure.count(False)} wrong")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Finds the pot when it is poured out after a round, and counts it. `run` and `watch` share it."""
 
+import dataclasses
 import math
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
@@ -17,6 +18,7 @@ FIRST_GAP_SECONDS, GAP_GROWTH = 0.8, 1.12  # between counts, which grow rarer as
 GAPS_WHILE_HANDS_MOVE = 2
 # A new heap further than this from the ledger is something else: a payment, or the chips being shared out.
 LIKELY_SHARE = (0.5, 1.5)
+EDGE_RADII = 2.0  # a chip this near the picture's edge may have a neighbour beyond it
 THUMBNAIL = (160, 90)
 CHANGED_LEVEL, CHANGED_PIXELS = 25, 4
 
@@ -111,7 +113,8 @@ class PotWatch:
             if pause is None or pause.before is None or not now.counted.chips:
                 return Found(NO_CHIPS, now)
             pause.counted_before = pause.counted_before or Snapshot(pause.before, counter.count(pause.before))
-            return Found(chips.new_heap(pause.counted_before, now) or NO_CHIPS, now)
+            pot = chips.new_heap(pause.counted_before, now) or NO_CHIPS
+            return Found(dataclasses.replace(pot, sure=False) if _reaches_edge(pot, image) else pot, now)
 
         return work
 
@@ -151,6 +154,11 @@ def _take_in(pause: _Pause, seen: Found | None) -> None:
     if seen.pot.count == pause.ledger or (again and same_heap and not _says_the_same(pause.found, seen)):
         pause.found = seen
     pause.last_seen = seen
+
+
+def _reaches_edge(heap: ChipCount, image: np.ndarray) -> bool:
+    height, width = image.shape[:2]
+    return any(min(x, y, width - x, height - y) < EDGE_RADII * radius for x, y, radius in heap.chips)
 
 
 def _says_the_same(old: Found | None, new: Found) -> bool:

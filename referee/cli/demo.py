@@ -23,7 +23,7 @@ from webui.table import TableError
 HEIGHT, FPS = 720, 10
 POLL_SECONDS = 0.1
 DEMO = Scenario(
-    seed=16,
+    seed=21,
     rules=Rules.of("boxed", {"target": 50}),
     rounds=20,
     hazards=frozenset({Hazard.PURSES, Hazard.POURED_POT, Hazard.HOVER, Hazard.MUGS}),

@@ -62,6 +62,11 @@ def test_a_count_that_differs_outlasts_the_sharing_out_and_is_reported_at_the_ne
     assert [event["count"] for event in table.shows(PURSES, NEXT_ROUND)] == [POT + 1]
 
 
+def test_a_heap_that_may_run_out_of_the_picture_is_never_sure(table):
+    table.shows(PURSES + heap(POT - 1, 280, 457))
+    assert table.watch.finish() == {"event": "pot", "count": POT - 1, "sure": False}
+
+
 def test_the_end_of_a_film_reports_it_too(table):
     table.shows(poured(POT - 1))
     assert table.watch.finish()["count"] == POT - 1

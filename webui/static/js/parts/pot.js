@@ -39,6 +39,7 @@ export function potQuestion(receipt) {
     h("h2", icon("ask"), "The pot"),
     ringed(seen, seen.marks, closeUp(seen, seen.marks)),
     h("p", `The camera ${counts}, but the ledger says ${ledger}. Which should score?`),
+    !seen.sure && h("small", "Or spread the chips out, all in view, and it counts again."),
     h(
       ".pair.filled",
       button(`Ledger: ${ledger}`, () => score(receipt, ledger)),

@@ -11,6 +11,7 @@ from hardware.frames import Frame
 FRAMES_PER_SECOND = 10
 PERIOD = 1 / FRAMES_PER_SECOND
 JITTER = PERIOD / 4
+BUFFERED_SECONDS = 3.5 * PERIOD  # a camera's driver keeps a few frames for a reader that is briefly late
 LONGEST_SILENCE = 0.5  # seconds; far below what counts as a lost camera
 
 log = logging.getLogger(__name__)
@@ -69,7 +70,7 @@ class PacedFilm:
         give_up_catching_up = self._position() + LONGEST_SILENCE  # decoding itself may be slower than real time
         while self.film.skip():
             now = self._position()
-            on_time = self.film.t > now - PERIOD or now > give_up_catching_up
+            on_time = self.film.t > now - BUFFERED_SECONDS or now > give_up_catching_up
             if on_time and self._throttle.wants(self.film.t) and (frame := self.film.current()):
                 return frame
         if self.film.warning:

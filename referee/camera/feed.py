@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 
 class Perceiver(Protocol):
+    are_hands_wanted: bool
+
     @property
     def layout(self) -> Layout | None: ...
 
@@ -104,6 +106,9 @@ class Feed:
             self._save_layout()
 
         self._orders.put(move)
+
+    def want_hands(self, wanted: bool) -> None:
+        self._perception.are_hands_wanted = wanted
 
     def find_places_again(self) -> None:
         self._orders.put(self._perception.find_places_again)

@@ -9,6 +9,7 @@ from engine.rules.game import Game, Phase
 from hardware.frames import Frame
 from referee.camera import jpegs
 from referee.camera.feed import Feed
+from referee.judge.hands import are_hands_due
 from vision.observations import Observation
 from webui.commands import MovePlace
 from webui.table import Point, Refused
@@ -38,6 +39,7 @@ class Framing:
             self._fans = self._fans | jpegs.fans_in(observation, layout)
 
     def follow(self, game: Game | None) -> None:
+        self._feed.want_hands(game is None or are_hands_due(game))
         if game is None or game.phase is not Phase.PLAYING:
             self.round_began = None
         elif self.round_began is None:

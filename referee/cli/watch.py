@@ -14,6 +14,7 @@ from referee.camera.pot_watch import PotWatch
 from referee.cli._events import EventPrinter
 from referee.cli._progress import Progress
 from referee.cli._rules import players_option, rules_options
+from referee.judge.hands import are_hands_due
 from referee.perception import Perception
 from referee.watching.films import AnnotatedFilm, observations_of
 from referee.watching.unattended import UnattendedTable
@@ -101,6 +102,7 @@ def _watch(
 
     def onlooker(perception: Perception, t: float) -> None:
         progress.show(t)
+        perception.are_hands_wanted = are_hands_due(log.game)
         if drawn:
             drawn.add(perception, log.game)
         if perception.picture is not None and (pot := pot_watch.follow(perception.picture, t, is_busy, log.game)):

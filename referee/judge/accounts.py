@@ -16,6 +16,7 @@ from referee.judge import prices
 from referee.judge.seats import Seats, price_of_arm, with_arm
 
 Piles = Mapping[Pile, Cards]
+Fines = tuple[tuple[str, str], ...]  # player and reason
 PLAYING_ON = (Play, Move, Draw, End)
 
 
@@ -39,16 +40,16 @@ class Lifted(NamedTuple):
 
 
 class Account(NamedTuple):
-    """`start` is the game before the first deed. `guessed` holds buried cards whose suit nothing has named."""
+    """`guessed` holds buried cards whose suit nothing has named."""
 
-    start: Game
     game: Game
     deeds: tuple[Deed, ...] = ()
     cost: float = 0.0
     seats: Seats = MappingProxyType({})
     lifted: Mapping[Pile, Lifted] = {}
     guessed: frozenset[Card] = frozenset()
-    fines: tuple[tuple[str, str], ...] = ()  # player and reason
+    fines: Fines = ()
+    past: tuple[tuple[Game, Fines], ...] = ()  # before each deed, so that only what differs is ever retold
     typed_draw: Deed | None = None  # whose reach to the stock has not been seen yet
 
     @property
@@ -112,6 +113,7 @@ class Account(NamedTuple):
         return self._replace(
             game=game,
             deeds=(*self.deeds, deed),
+            past=(*self.past, (self.game, self.fines)),
             cost=self.cost + cost,
             fines=self.fines + tuple(fine for fine in fines if fine[1] != "cards_left"),
         )
@@ -145,8 +147,13 @@ class Account(NamedTuple):
 
     def retold(self, deeds: Sequence[Deed]) -> "Account | None":
         """The same account with other deeds. None if one of them makes no sense, or turns a fair play into a foul."""
-        account: Account | None = self._replace(game=self.start, deeds=(), fines=())
-        for deed in deeds:
+        same = next(
+            (at for at, pair in enumerate(zip(deeds, self.deeds, strict=False)) if pair[0] is not pair[1]),
+            min(len(deeds), len(self.deeds)),
+        )
+        game, fines = self.past[same] if same < len(self.past) else (self.game, self.fines)
+        account: Account | None = self._replace(game=game, deeds=self.deeds[:same], fines=fines, past=self.past[:same])
+        for deed in deeds[same:]:
             assert account
             if isinstance(deed.action, Allow) and not account.game.alarm:
                 continue

@@ -1,5 +1,6 @@
 """Finds the short runs of steps that would turn an account's piles into what the camera shows at one of them."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,8 +31,8 @@ from vision.observations import SeenCard
 MOST_HIDDEN, MOST_STRANGERS = 3, 6
 CARD_SECONDS = 0.45  # the least that laying one card takes
 SHORT_FAN = 3  # a longer one is often squared up
-WIDTH, DEPTH, MOST_EXPLANATIONS = 3, 7, 5
-WORTH_KEEPING = 8.0  # behind the best explanation
+WIDTH, DEPTH, MOST_EXPLANATIONS = 2, 7, 4
+WORTH_KEEPING = 7.0  # behind the best explanation
 Run = tuple[Step, ...]
 
 
@@ -47,10 +48,13 @@ class Explanation(NamedTuple):
         return self.price + self.misfit
 
 
-def explanations(account: Account, seen: PileSeen) -> list[Explanation]:
-    """The cheapest first. Doing nothing is always among them."""
+def explanations(account: Account, seen: PileSeen, budget: float = math.inf) -> list[Explanation]:
+    """The cheapest first. Doing nothing is always among them, and no other that costs more than the budget."""
     nothing = Explanation((), 0.0, misfit(account, seen))
-    if not nothing.misfit:
+    if not nothing.misfit or (
+        nothing.misfit <= prices.HELD_AND_FITS
+        and all(shown.card in seen.glimpsed or not shown.held for shown in seen.view.cards)
+    ):
         return [nothing]
     game = account.game
     if game.rules.draw == "start" and game.stock and not (game.has_drawn or game.alarm):
@@ -60,21 +64,30 @@ def explanations(account: Account, seen: PileSeen) -> list[Explanation]:
     for _ in range(DEPTH):
         grown = []
         for before, so_far in frontier:
-            for run in _next_runs(before, seen, so_far.steps):
-                if (after := _after(before, run, seen)) is None or after.cost >= best + WORTH_KEEPING:
+            for run in sorted(_next_runs(before, seen, so_far.steps), key=_least_price):
+                most = min(budget, best + WORTH_KEEPING)
+                if before.cost + _least_price(run) >= most:
+                    break
+                if (after := _after(before, run, seen)) is None or after.cost >= most:
                     continue
                 longer, kind = Explanation(so_far.steps + run, after.cost, misfit(after, seen)), after.cards_kind
                 if kind not in found or longer.total < found[kind].total:
                     found[kind], best = longer, min(best, longer.total)
                     grown.append((after, longer))
         frontier = sorted(
-            (pair for pair in grown if pair[1].misfit > 0.5 and pair[1].price < best + 2),
+            (pair for pair in grown if pair[1].misfit > prices.FITTING_PLAY and pair[1].price < best + 2),
             key=lambda pair: pair[1].total,
         )[:WIDTH]
     ranked = sorted(
         (one for one in found.values() if one.steps and one.total < best + WORTH_KEEPING), key=lambda one: one.total
     )
     return sorted([nothing, *ranked[:MOST_EXPLANATIONS]], key=lambda one: one.total)
+
+
+def _least_price(run: Run) -> float:
+    return sum(
+        prices.TAKEN_AS_IT_LIES if isinstance(step, TakeAsItLies) else getattr(step, "price", 0.0) for step in run
+    )
 
 
 def _after(account: Account, run: Run, seen: PileSeen) -> Account | None:

@@ -9,7 +9,7 @@ from engine.piles import PILES, Pile
 from referee.judge import prices
 from vision.observations import Observation, PileView, StockVisit, Visit
 
-SURE = 0.9
+SURE, UNMISTAKABLE = 0.9, 0.97
 BLIND_SECONDS = 3.0  # out of sight for this long, with no hand to show for it, anything may have happened
 MISSED_REACH_SECONDS = 0.5
 SECOND_LOOK_SECONDS = 1.6
@@ -69,6 +69,7 @@ class Witness:
         self._latest: dict[Pile, PileSeen] = {}
         self._glimpsed: dict[Pile, tuple[Card, ...]] = {}
         self._arrived_with: dict[Pile, frozenset[Card]] = {}
+        self._read_at: dict[Pile, float] = {}
         self._covered_at: dict[Pile, float] = {}
         self._blind_at = self._unhidden_at = -math.inf
         self._unseen_draw = DrawPrice()
@@ -90,17 +91,14 @@ class Witness:
     def take_in(self, observation: Observation) -> list[tuple[Evidence, Evidence | None]]:
         """Each new piece, with any earlier piece that it replaces because it is a second look at the same thing."""
         t = observation.t
-        fresh = [
-            view
-            for view in observation.piles
-            if view.pile not in self._latest or view.t > self._latest[view.pile].view.t
-        ]
+        fresh = [view for view in observation.piles if view.t > self._read_at.get(view.pile, -math.inf)]
         if observation.missed_seconds >= MISSED_REACH_SECONDS or sum(map(_was_hidden, fresh)) >= len(PILES) // 2:
             self.note_blind(t)
+        self._read_at |= {view.pile: view.t for view in fresh}
         self._covered_at |= dict.fromkeys(observation.covered, t)
         self.unsure = frozenset((*observation.covered, *(view.pile for view in fresh)))
         found: list[tuple[Evidence, Evidence | None]] = [(piece, None) for piece in self._stock_news(observation)]
-        return found + [self._pile_seen(view) for view in sorted(fresh, key=lambda view: view.t)]
+        return found + list(filter(None, map(self._pile_seen, sorted(fresh, key=lambda view: view.t))))
 
     def afresh(self, t: float, is_blind: bool, views: Mapping[Pile, PileView]) -> list[Evidence]:
         """These views again, as if they had all come into sight at once."""
@@ -144,7 +142,7 @@ class Witness:
             self._stock_seen_at = math.inf
         return found
 
-    def _pile_seen(self, view: PileView) -> tuple[PileSeen, PileSeen | None]:
+    def _pile_seen(self, view: PileView) -> tuple[PileSeen, PileSeen | None] | None:
         pile, last, last_clear = view.pile, self._latest.get(view.pile), self.views.get(view.pile)
         since = last_clear.t if last_clear else -math.inf
         visits = _priced(view.visits, since)
@@ -153,6 +151,8 @@ class Witness:
         if view.clear:
             self.views[pile] = view
         if last and last.view.clear and view.clear and not visits and view.t - last.view.t < SECOND_LOOK_SECONDS:
+            if last.stops and _only_confirms(view, last):
+                return None
             self._latest[pile] = last._replace(view=view)
             return self._latest[pile], last
         is_blind = _was_hidden(view) or self._blind_at > max(since, view.t - ONE_MOMENT_SECONDS - view.hidden_seconds)
@@ -205,6 +205,13 @@ class Witness:
         # A slot is refilled only after its pile has gone somewhere, so the piles that grew are explained first.
         is_replaced = not view.pile.is_stall and before.isdisjoint(seen.card for seen in view.cards)
         return self._unhidden_at - 0.1 + 0.05 * is_replaced
+
+
+def _only_confirms(view: PileView, first: PileSeen) -> bool:
+    """A second look at a plainly read top card changes no price, so the accounts need not be worked out again."""
+    is_same = [(seen.card, seen.whole) for seen in view.cards] == [(seen.card, seen.whole) for seen in first.view.cards]
+    new = [seen for seen in (*view.cards, *first.view.cards) if seen.card not in first.before]
+    return is_same and all(seen.whole and seen.confidence > UNMISTAKABLE for seen in new)
 
 
 def _was_hidden(view: PileView) -> bool:

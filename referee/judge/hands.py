@@ -5,13 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from engine.actions import Show
 from engine.cards import Card
 from engine.piles import Pile
-from engine.rules.game import Game
+from engine.rules.game import Game, Phase
 from referee.judge.accounts import Piles
 from referee.judge.seats import degrees_apart, nearest_player
 from vision.observations import PileView, Spread
 
 LEGIBLE = 0.7
 IN_FRONT_DEGREES, BESIDE_DEGREES = 50.0, 25.0
+
+
+def are_hands_due(game: Game) -> bool:
+    """Whether cards away from the piles are worth reading. In mid-round they are somebody's secret."""
+    return game.phase is not Phase.PLAYING or not game.stock or min(game.hands.values()) <= 1
 
 
 def laid_down(

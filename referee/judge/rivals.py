@@ -13,8 +13,8 @@ from referee.judge.card_steps import Lay, take
 from referee.judge.evidence import Evidence, PileSeen, StockReached
 from referee.judge.turns import after_stock_gone, after_stock_reached
 
-MOST_ACCOUNTS = 14
-MOST_ALIKE = 5  # with the same cards and the same turn, so that old doubts cannot crowd out new ones
+MOST_ACCOUNTS = 12
+MOST_ALIKE = 4  # with the same cards and the same turn, so that old doubts cannot crowd out new ones
 LATEST_EVIDENCE_SECONDS = 12.0
 LAST_CARD_SECONDS = 3.0  # for a last card to be picked up again
 
@@ -82,7 +82,7 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
         if (kind := account.cards_kind) not in explained:
             if account.cost >= limit:
                 break
-            explained[kind] = explanations(account, seen)
+            explained[kind] = explanations(account, seen, limit - account.cost)
         own = list(_explained(account, seen, explained[kind], limit))
         if own and account is playing[0]:
             price = min(one.cost for one in own) - account.cost

@@ -32,7 +32,7 @@ class RoundJudge:
         steps = log_edits.steps_of_round(book.steps)
         self.number, self._witness = book.game.round_number, witness
         self._written = people.deeds_of(steps, {}, t)
-        self.best = self._from_log(Account(steps[0].before, steps[0].before, seats=known_seats))
+        self.best = self._from_log(Account(steps[0].before, seats=known_seats))
         accounts = [self.best]
         if dealers_arm is not None and (dealer := steps[0].player) and dealer not in known_seats:
             dealt = self.best._replace(seats=seats.with_arm(known_seats, dealer, dealers_arm))

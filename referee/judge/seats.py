@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.judge import prices
 
-SPREAD_DEGREES = 10.0
+SPREAD_DEGREES, LEAST_SPREAD_DEGREES = 12.0, 8.0
 SAME_SIDE_DEGREES = 28.0
 UNEVEN_SEATING = 0.35  # of the angle between neighbours
 REMEMBERED_REACHES = 6
@@ -24,6 +24,7 @@ class Seat(NamedTuple):
     other: float | None = None
     other_reaches: int = 0
     is_placed: bool = False  # a person said so, and no arm may move it far
+    spread: float = SPREAD_DEGREES  # how far their arms usually are from `bearing`
 
 
 Seats = Mapping[str, Seat]
@@ -32,16 +33,16 @@ Seats = Mapping[str, Seat]
 def price_of_arm(seats: Seats, players: Sequence[str], player: str, bearing: float) -> float:
     """How surprising it is that an arm from this side acts for this player."""
     if seat := seats.get(player):
-        spread = SPREAD_DEGREES * math.sqrt(1 + 1 / seat.reaches)
-        price = min(prices.STRAY_ARM, _price_of_miss(degrees_apart(bearing, seat.bearing) / spread))
+        spread = seat.spread * math.sqrt(1 + 1 / seat.reaches)
+        miss = _price_of_miss(degrees_apart(bearing, seat.bearing) / spread)
+        price = min(prices.STRAY_ARM, miss + math.log(seat.spread / LEAST_SPREAD_DEGREES))
         is_again = seat.other is not None and degrees_apart(bearing, seat.other) < SAME_SIDE_DEGREES / 2
         return min(price, prices.STRAY_ARM_AGAIN) if is_again else price
     if not (expected := expected_seat(seats, players, player)):
         return prices.FIRST_SEAT
     middle, spread = expected
-    price = math.log(spread / SPREAD_DEGREES) + _price_of_miss(degrees_apart(bearing, middle) / spread)
-    is_taken = any(degrees_apart(bearing, seat.bearing) < SPREAD_DEGREES for seat in seats.values())
-    return prices.MISPLACED_SEAT if is_taken else min(price, prices.MISPLACED_SEAT)
+    price = math.log(spread / LEAST_SPREAD_DEGREES) + _price_of_miss(degrees_apart(bearing, middle) / spread)
+    return min(price, prices.MISPLACED_SEAT)
 
 
 def expected_seat(seats: Seats, players: Sequence[str], player: str) -> tuple[float, float] | None:
@@ -63,10 +64,11 @@ def with_arm(seats: Seats, player: str, bearing: float) -> Seats:
     if seat is None:
         is_taken = any(degrees_apart(bearing, other.bearing) < SPREAD_DEGREES for other in seats.values())
         return seats if is_taken else {**seats, player: Seat(bearing)}
-    if degrees_apart(bearing, seat.bearing) < SAME_SIDE_DEGREES:
+    if (miss := degrees_apart(bearing, seat.bearing)) < max(SAME_SIDE_DEGREES, 3 * seat.spread):
+        spread = max(LEAST_SPREAD_DEGREES, math.sqrt(seat.spread**2 + (miss**2 - seat.spread**2) / REMEMBERED_REACHES))
         reaches = min(seat.reaches + 1, REMEMBERED_REACHES)
         mean = (seat.bearing + math.remainder(bearing - seat.bearing, 360) / reaches) % 360
-        return {**seats, player: Seat(mean, reaches, seat.other, min(seat.other_reaches, 1), seat.is_placed)}
+        return {**seats, player: Seat(mean, reaches, seat.other, min(seat.other_reaches, 1), seat.is_placed, spread)}
     is_again = seat.other is not None and degrees_apart(bearing, seat.other) < SAME_SIDE_DEGREES
     seat = seat._replace(other=bearing, other_reaches=seat.other_reaches * is_again + 1)
     if seat.other_reaches > seat.reaches and not seat.is_placed:  # they have moved, or were placed wrongly

@@ -8,10 +8,8 @@ from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
 from referee.judge import prices
 from referee.judge.accounts import Account
-from referee.judge.evidence import SURE, PileSeen
+from referee.judge.evidence import SURE, UNMISTAKABLE, PileSeen
 from vision.observations import SeenCard
-
-UNMISTAKABLE = 0.97
 
 
 def misfit(account: Account, seen: PileSeen) -> float:
@@ -75,7 +73,7 @@ def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
             prices.TOP_UNDER_AN_ARM
             if not seen.view.clear
             else prices.SURE_TOP
-            if shown.looks > 1
+            if shown.looks > 1 or (shown.confidence > UNMISTAKABLE and seen.stops)
             else prices.TOP_SEEN_ONCE
         )
         return min(most, 1 + 3 * doubt)

@@ -12,7 +12,7 @@ from calibration.quality import COVERED, DARK, FROZEN, assess
 from vision.lying import LyingCard
 from vision.observations import Fault
 
-EVERY_SECONDS = 2.0
+EVERY_SECONDS = 2.0  # while a fault shows, and half as often otherwise
 CHECKS_RUNNING = 3  # a hunting focus or a passing sleeve is over by then
 SUDDEN_CHANGE_LEVELS = 25
 FROZEN_SECONDS = 10.0  # a live camera's noise changes some pixel long before this
@@ -58,7 +58,7 @@ class FaultWatch:
         if self._last is None or self._last.shape != thumbnail.shape or cv2.norm(self._last, thumbnail, cv2.NORM_INF):
             self._last, self._changed_at = thumbnail, t
         brightness, before = float(thumbnail[::8, ::8].mean()), self._brightness
-        self._brightness, is_due = brightness, abs(t - self._checked_at) >= EVERY_SECONDS
+        self._brightness, is_due = brightness, abs(t - self._checked_at) >= EVERY_SECONDS * (1 if self._runs else 2)
         if is_due or abs(brightness - before) > SUDDEN_CHANGE_LEVELS:
             self._runs = Counter({fault: self._runs[fault] + is_due for fault in assess(picture, layout, cards)})
             self._checked_at = t if is_due else self._checked_at

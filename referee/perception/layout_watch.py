@@ -26,7 +26,8 @@ NEAR_TOP = 1.1
 # In square card lengths.
 COVERING_AREA, CHANGED_AREA, MOVING_AREA = 0.04, 0.02, 0.08
 INDEX_LENGTH = 0.2
-SWEEP_SECONDS = 2.0  # each pile in turn is read again unprompted, in case a change was too faint to notice
+COARSER_SEARCH = 1.15  # the finder still finds indices that it is shown this much smaller, in far less time
+SWEEP_SECONDS = 3.0  # each pile in turn is read again unprompted, in case a change was too faint to notice
 FALSE_COVERS = 3  # piles that show their old top card through what was taken for an arm
 
 
@@ -93,12 +94,11 @@ class LayoutWatch:
     ) -> None:
         t, loose = motion.t, (motion.solid & ~motion.arms) | motion.settled
         self._unread |= motion.settled
-        is_touched = cv2.countNonZero(motion.solid & self.mask) > 0
         covers, changes, moves = (self._areas(mask) for mask in (motion.arms | obstacles, loose, motion.moving))
         is_all_hidden = sum(area > COVERING_AREA for area in covers) > len(PILES) - FALSE_COVERS
         for at, (pile, watch) in enumerate(self.piles.items()):
             visits = self._visits[pile]
-            gone = visits.follow(motion, weights) if is_touched or visits.hands else []
+            gone = visits.follow(motion, weights, is_near=covers[at] + changes[at] > 0)
             watch.note_hands(visits.hands, gone, t)
             if any(hand.stops for hand in visits.hands):
                 self.visited_at = t
@@ -130,7 +130,9 @@ class LayoutWatch:
 
     def _start(self, watch: PileWatch, need: Need, crop: Crop, expected: Sequence[LyingCard]) -> None:
         handler = partial(self._take_reading, watch, need, crop.t, watch.start_reading(need, crop.t))
-        self._readings.start(partial(crop.cards, length=self._index_length, expected=expected), handler)
+        self._readings.start(
+            partial(crop.cards, length=COARSER_SEARCH * self._index_length, expected=expected), handler
+        )
 
     def _take_reading(
         self, watch: PileWatch, need: Need, t: float, since: tuple[tuple[Visit, ...], float], found: list[LyingCard]

@@ -28,7 +28,9 @@ from vision.reader import Reader
 
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
 APPROACH_PIXELS = 12  # of the thumbnail, around the layout
-MISSED_GAP_SECONDS = 0.35  # a longer gap between frames can hide a whole reach
+# When frames wait, every other one is left out first, and then the looks under hands.
+LATE_SECONDS, HURRIED_SECONDS, SPARING_GAP_SECONDS = 0.45, 0.55, 0.16
+MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach
 HEARTBEAT_SECONDS = 1.0
 RECENT_SECONDS = 2.0  # of motion, kept for looking back at what a hand did
 QUIET_SECONDS = 2.5  # with no hand at the layout, before the rest of the table is read
@@ -44,6 +46,7 @@ class Perception:
     """
 
     def __init__(self, reader: Reader, layout: Layout | None = None, threaded: bool = False) -> None:
+        self.are_hands_wanted = True  # whether to read cards that are laid down away from the piles
         self.picture: np.ndarray | None = None
         self._readings, self._follower = Readings(reader, threaded), Follower(layout)
         self._mirror, self._tears, self._faults = Mirror(), Tears(), FaultWatch()
@@ -75,7 +78,7 @@ class Perception:
 
         `late_seconds` is how long the frame has waited. When that is long, the least useful work is left out.
         """
-        if not self.wants(t):
+        if not self.wants(t) or (late_seconds > LATE_SECONDS and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
             return None
         if t < self._looked_at:
             self._table, self._seen_at, self._throttle = None, -math.inf, Throttle()
@@ -98,7 +101,7 @@ class Perception:
                 self._missed_seconds += gap
                 self._faults.note_gap(gap, t)
             self._seen_at = t
-            stock_visits = table.look(picture, image, t, hurried=late_seconds > MISSED_GAP_SECONDS)
+            stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, self.are_hands_wanted)
         if self._is_turned_over(table):
             return None
         return self._report(table, stock_visits, t)
@@ -183,7 +186,9 @@ class _Table:
         x, y = self.stock_watch.spot
         return (x * self._factor, y * self._factor) if self.layout_watch else None
 
-    def look(self, picture: np.ndarray, image: np.ndarray, t: float, hurried: bool) -> list[StockVisit]:
+    def look(
+        self, picture: np.ndarray, image: np.ndarray, t: float, hurried: bool, are_hands_wanted: bool
+    ) -> list[StockVisit]:
         watch, stock_visits = self.layout_watch, []
         places = self.stock_watch.mark(watch.mask) if watch else self._somewhere
         is_idle = watch is not None and watch.is_idle and not self.stock_watch.is_busy and len(self.cards) > 1
@@ -205,7 +210,7 @@ class _Table:
             self._mend_background(watch, motion)
         if watch is None or sum(bool(pile.cards) for pile in watch.piles.values()) < 3 or self._is_lost(t):
             self.survey.read(picture, motion, None)
-        elif t - watch.visited_at > QUIET_SECONDS and not hurried:
+        elif t - watch.visited_at > QUIET_SECONDS and are_hands_wanted and not hurried:
             self.survey.read(picture, motion, watch.mask)
         self._readings.hand_over()
         self._follow_layout(t)

@@ -22,6 +22,9 @@ AROUND, AHEAD = np.arange(-5, 6), RAYS // 2 + np.arange(-9, 10)  # in rays from 
 SHADOW_WEIGHT = 110  # of 255: what counts for an arm that differs from the table only in brightness
 SPOT_COVERED = 0.05
 ONE_ARM_RADIANS = math.radians(55)
+WRIST_CARD_LENGTHS, STRIDE_CARD_LENGTHS, MOST_STRIDES = 1.5, 0.9, 9
+BENDS = np.exp(1j * np.radians(np.arange(-70, 71, 7)))
+STRAIGHT_PREFERRED = BENDS * np.exp(-((np.angle(BENDS) / 0.9) ** 2))
 RAY_FILLED = 0.55
 GOES_ON_RAYS = 3  # that are solid all the way out, on the side away from the elbow
 HAND_MOVING, OUTLINE_MOVING = (
@@ -31,10 +34,9 @@ HAND_MOVING, OUTLINE_MOVING = (
 
 
 class Limb(NamedTuple):
-    """`direction` is a unit vector from the spot towards the elbow, and `exit` is where the arm is last seen."""
+    """`direction` is a unit vector from the spot towards the elbow."""
 
     direction: complex
-    exit: complex
     ends_here: bool
     is_still: bool
 
@@ -86,9 +88,25 @@ class Rays:
             size = np.count_nonzero(hand)
             is_still = np.count_nonzero(moving[around] & hand) < HAND_MOVING * size
             is_still |= np.count_nonzero(shifted[around]) < OUTLINE_MOVING * size
-            exit_ = self.origin + direction * self._card_length * float(RADII[self._last[ray]])
-            found.append(Limb(direction, exit_, bool(ahead.sum() < GOES_ON_RAYS), bool(is_still)))
+            found.append(Limb(direction, bool(ahead.sum() < GOES_ON_RAYS), bool(is_still)))
         return found
+
+
+def far_end(start: complex, direction: complex, weights: np.ndarray, card_length: float) -> complex:
+    """Follows an arm from its hand, round the elbow, to where it leaves the picture or fades."""
+    height, width = weights.shape
+    end = start + direction * card_length * WRIST_CARD_LENGTHS
+    for _ in range(MOST_STRIDES):
+        stride = direction * card_length * STRIDE_CARD_LENGTHS
+        if not (0 <= (end + stride).real < width - 1 and 0 <= (end + stride).imag < height - 1):
+            break
+        ahead = end + stride * BENDS
+        found = weights[ahead.imag.astype(np.intp).clip(0, height - 1), ahead.real.astype(np.intp).clip(0, width - 1)]
+        if (bend := complex(found @ STRAIGHT_PREFERRED)) == 0:
+            break
+        direction *= bend / abs(bend)
+        end += direction * card_length * STRIDE_CARD_LENGTHS
+    return end
 
 
 def _runs(filled: list[bool]) -> list[list[int]]:

@@ -25,7 +25,7 @@ class Watched:
         for _ in range(count):
             self.t = t = round(self.t + 0.1, 1)
             gone = [self.hand] if self.hand and not hand else []
-            self.hand = hand and (self.hand or Hand(Limb(1j, 0j, hand == "stops", True), t, t, t, shoulders=[1j]))
+            self.hand = hand and (self.hand or Hand(Limb(1j, hand == "stops", True), t, t, t, shoulders=[1j]))
             if self.hand:
                 self.hand.seen_at, self.hand.stops = t, int(hand == "stops")
                 self.hand.stopped_at = t if hand == "stops" else None

@@ -20,6 +20,7 @@ class SeenCard(msgspec.Struct, frozen=True, array_like=True):
     whole: bool = True  # opposite corners show, as a top card's do
     held: bool = False  # a hand was at it, and may take it away again
     rivals: tuple[tuple[Card, float], ...] = ()
+    since: float | None = None  # when it was first seen in this very spot
 
 
 class Visit(msgspec.Struct, frozen=True, array_like=True):

@@ -259,7 +259,7 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
         price = prices.HIDDEN_IN_SEVERAL_STOPS
     else:
         price = prices.HIDDEN_IN_LONG_STAY if sum(stays) > CARD_SECONDS * (count + 1) else prices.HIDDEN_IN_ONE_STOP
-    price += prices.HIDDEN_UNDER_FIRST_CARD * (seen.arrived_with == {top})
+    price += prices.HIDDEN_UNDER_FIRST_CARD * seen.lay_there_at_once(top)
     is_room_to_show = len(seen.before) < SHORT_FAN and len(seen.view.cards) <= len(seen.before) + 1
     return price + prices.HIDDEN_IN_A_FAN * (seen.fans and seen.view.clear and is_room_to_show)
 

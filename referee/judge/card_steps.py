@@ -199,11 +199,14 @@ def _before_the_draw(account: Account, flagged: Account, deed: Deed, beneath: Ca
     """It is provable only where a turn is known to have just begun. Otherwise the draw may have gone by unseen."""
     action, last = deed.action, account.deeds[-1]
     assert isinstance(action, Play | Move)
-    drawn = account.then(Deed(Draw()))
-    is_wrong_anyway = bool(drawn and (after := drawn.then(deed)) and after.game.alarm)
-    price = _price_of(action, is_wrong_anyway, beneath) + prices.PLAY_BEFORE_DRAW * (not account.game.has_played)
-    if (isinstance(last.action, Deal) or last.basis is Basis.TOLD) or is_wrong_anyway:
-        return flagged.plus(price - prices.PLAY_BEFORE_DRAW / 2)
+    drawn = account.then(Deed(Draw(), t=last.t))
+    after = drawn and drawn.then(deed)
+    if after and after.game.alarm:  # the card is wrong anyway, and that fault is the surer one to name
+        return after.plus(_price_of(action, True, beneath) + prices.PLAY_BEFORE_DRAW)
+    price = _price_of(action, False, beneath)
+    if isinstance(last.action, Deal) or last.basis is Basis.TOLD:
+        return flagged.plus(price + prices.FIRST_PLAY_BEFORE_DRAW)
+    price += prices.PLAY_BEFORE_DRAW * (not account.game.has_played)
     return account.then(deed._replace(action=replace(action, stands=True)), price)
 
 

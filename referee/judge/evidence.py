@@ -14,7 +14,7 @@ BLIND_SECONDS = 3.0  # out of sight for this long, with no hand to show for it, 
 MISSED_REACH_SECONDS = 0.5
 SECOND_LOOK_SECONDS = 1.6
 BRIEF_SECONDS, RESTING_SECONDS = 0.15, 1.8
-ARRIVAL_SECONDS = 0.25
+ARRIVAL_SECONDS = 0.35
 UNDER_AN_ARM_SECONDS = 2.5
 STOCK_GONE_SECONDS = 5.0
 ONE_MOMENT_SECONDS = 1.5
@@ -33,7 +33,6 @@ class PileSeen(NamedTuple):
     visits: tuple[tuple[Visit | None, float], ...]  # who may have changed the pile, and the price of each
     before: frozenset[Card]  # the cards in the last clear view
     glimpsed: tuple[Card, ...]  # since then, in order
-    arrived_with: frozenset[Card]  # the new cards that showed as the first hand came to rest
     unsure: frozenset[Pile]  # other piles that may have changed without being seen yet
     is_blind: bool
     fans: bool  # whether covered cards show their corners at this table
@@ -44,6 +43,12 @@ class PileSeen(NamedTuple):
         """How many times a hand came to rest here. Letting go of a card often looks like a second stop."""
         real = [visit for visit, _ in self.visits if visit and visit.still_seconds >= BRIEF_SECONDS]
         return sum(1 + (visit.stops > 1 and visit.end - visit.start > 1.0) * (visit.stops - 1) for visit in real)
+
+    def lay_there_at_once(self, card: Card | None) -> bool:
+        """Whether the card has been in its spot since the first hand came to rest, so that none went under it."""
+        arrival = min((visit.start for visit, price in self.visits if visit and not price), default=-math.inf)
+        since = next((seen.since for seen in self.view.cards if seen.card == card and seen.looks > 1), None)
+        return since is not None and since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
 
 
 class StockReached(NamedTuple):
@@ -68,7 +73,6 @@ class Witness:
         self.unsure: frozenset[Pile] = frozenset(PILES)
         self._latest: dict[Pile, PileSeen] = {}
         self._glimpsed: dict[Pile, tuple[Card, ...]] = {}
-        self._arrived_with: dict[Pile, frozenset[Card]] = {}
         self._read_at: dict[Pile, float] = {}
         self._covered_at: dict[Pile, float] = {}
         self._blind_at = self._unhidden_at = -math.inf
@@ -110,7 +114,6 @@ class Witness:
                 ((None, price), *_priced(view.visits, t)),
                 frozenset(),
                 (),
-                frozenset(),
                 frozenset(PILES),
                 is_blind,
                 self._fans,
@@ -162,15 +165,6 @@ class Witness:
         glimpsed = self._glimpsed.pop(pile, ())
         if not view.clear:
             self._glimpsed[pile] = (*glimpsed, *(seen.card for seen in sure if seen.card not in (*before, *glimpsed)))
-        if (
-            not glimpsed
-            and any(0 <= view.t - visit.start < ARRIVAL_SECONDS for visit in view.visits)
-            and not view.clear
-        ):
-            self._arrived_with[pile] = frozenset(seen.card for seen in view.cards) - before
-        arrived_with = (
-            self._arrived_with.pop(pile, frozenset()) if view.clear else self._arrived_with.get(pile, frozenset())
-        )
         unsure = self.unsure | {
             other for other, at in self._covered_at.items() if at >= min(t, view.t) - ONE_MOMENT_SECONDS
         }
@@ -182,7 +176,6 @@ class Witness:
             choices,
             before,
             glimpsed,
-            arrived_with,
             frozenset(PILES) if is_blind else unsure,
             is_blind,
             self._fans,

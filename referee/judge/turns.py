@@ -11,7 +11,7 @@ from referee.judge.evidence import BRIEF_SECONDS, DrawPrice, StockGone, StockRea
 from vision.observations import StockVisit
 
 # Shares of one card's back.
-CLEAR_BACK, TRACE_OF_BACK = 0.25, 0.1
+CLEAR_BACK, TRACE_OF_BACK, BACKS_BROUGHT = 0.25, 0.1, 0.17
 SAME_REACH_SECONDS, TYPED_DRAW_SECONDS = 0.9, 10.0
 FEW_CARDS = 4  # with more in the count, a bare middle means that the stock was moved
 
@@ -62,7 +62,7 @@ def kind_of_reach(reach: StockVisit) -> str:
     if reach.taken is None:
         return "BACK_UNKNOWN"
     more = reach.taken - (reach.brought or 0.0)
-    if (reach.brought or 0.0) >= CLEAR_BACK:
+    if (reach.brought or 0.0) >= BACKS_BROUGHT:
         return "MORE_BACKS_TAKEN" if more >= CLEAR_BACK else "BACKS_BOTH_WAYS"
     return "BACK_TAKEN" if more >= CLEAR_BACK else "TRACE_OF_BACK" if more >= TRACE_OF_BACK else "NO_BACK"
 

@@ -17,6 +17,7 @@ SECOND_LOOK_SECONDS = 0.08
 RETRY_SECONDS = (0.08, 0.3, 1.0)  # after reading a pile whose top card did not show
 RESTING_SECONDS = 2.5  # a hand that has kept still for longer is resting, and holds nothing
 MOST_FRUITLESS = 3
+LEFT_SECONDS = 0.7  # a card that was let go has been left after this long, though a hand stays by it
 MOST_VISITS = 8
 
 
@@ -103,6 +104,9 @@ class PileWatch:
         gap = GLIMPSE_GAP_SECONDS * (1 + self._fruitless)
         is_fresh = self._stirred_at > self.read_at and t - self.read_at >= gap
         is_unconfirmed = any(card.whole and card.looks < 2 for card in self._latest) and self.retries < 2
+        known = {card.card for card in self.cards}
+        is_pending = any(card.whole and card.card not in known for card in self._latest)
+        is_fresh |= is_pending and t - self.read_at >= 2 * GLIMPSE_GAP_SECONDS
         if t - self._stopped_since < ONE_PLAY_SECONDS:
             is_due = not self.kept or t - self.kept[-1].t >= GLIMPSE_GAP_SECONDS
             return Need.KEEP if is_due and any(hand.stopped_at == t for hand in self._hands) else None
@@ -137,16 +141,19 @@ class PileWatch:
         # A top card that lies still and shows whole is as good as clear, whatever rests beside it. Not so at an empty
         # place with several cards, which is more likely somebody's hand of cards.
         has_top = any(card.whole and card.looks > 1 and card.confidence > SURE for card in self._latest)
-        is_clear = need in (Need.CLEAR, Need.AGAIN) or (
-            need is Need.PARTLY and has_top and bool(self.cards or len(cards) == 1)
+        is_left = need is Need.PARTLY or any(
+            card.whole and self._is_let_go(card, t) and t - card.since > LEFT_SECONDS for card in self._latest
         )
+        is_clear = need in (Need.CLEAR, Need.AGAIN) or (is_left and has_top and bool(self.cards or len(cards) == 1))
         seen = tuple(self._as_seen(card, reach, need, t) for card, reach in zip(self._latest, reaches, strict=True))
         if is_clear:
             self._plan_next_look(t)
             hidden_by_arm = [
                 old
                 for old in self.cards
-                if need is Need.PARTLY and not old.whole and all(old.card != card.card for card in cards)
+                if need in (Need.PARTLY, Need.GLIMPSE)
+                and not old.whole
+                and all(old.card != card.card for card in cards)
             ]
             self.cards = hidden_by_arm + self._latest
         last = self.view
@@ -166,11 +173,21 @@ class PileWatch:
         elif any(card.looks < 2 and card.confidence > SURE for card in self._latest) and self.retries < 2:
             self._again_at, self.retries = t + SECOND_LOOK_SECONDS, self.retries + 1
 
+    def _is_let_go(self, card: LyingCard, t: float) -> bool:
+        """It has kept its spot while the hand moved."""
+        return card.looks > 1 and card.since < self._hand_moved_at <= t
+
     def _as_seen(self, card: LyingCard, reach: float, need: Need, t: float) -> SeenCard:
-        is_let_go = card.looks > 1 and card.since < self._hand_moved_at <= t  # it kept its spot while the hand moved
-        held = need in (Need.KEEP, Need.GLIMPSE) and not is_let_go
+        held = need in (Need.KEEP, Need.GLIMPSE) and not self._is_let_go(card, t)
         return SeenCard(
-            card.card, round(card.confidence, 3), card.looks, round(reach, 2), card.whole, held, card.rivals
+            card.card,
+            round(card.confidence, 3),
+            card.looks,
+            round(reach, 2),
+            card.whole,
+            held,
+            card.rivals,
+            round(card.since, 2),
         )
 
 

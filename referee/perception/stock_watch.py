@@ -23,12 +23,16 @@ CLEAR_OUTLINE_LEVELS = 12
 MIDDLE_PREFERRED = 0.6  # of the strongest outline
 MOST_CANDIDATES = 3
 ARRIVAL_SECONDS, DEPARTURE_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 0.3, 0.7
-SEARCH_GAP_SECONDS, REFRESH_SECONDS = 2.0, 1.0
+SEARCH_GAP_SECONDS = 2.0
 STILL_FRAMES = 10  # a stock keeps still for this long, and a hand of cards does not
 MOST_FRAMES = 9
 A_DRAWN_CARD = 0.25  # of a back
 OTHER_THING_LEVELS = 14.0
 MOSTLY_ALIKE = 0.7
+
+
+def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
+    return bool(np.linalg.norm(colours.mean(axis=0) - others.mean(axis=0)) < OTHER_THING_LEVELS)
 
 
 class _Candidate:
@@ -42,14 +46,14 @@ class _Candidate:
         self._back = backs.colours_at(rest, self._face)
         self._leaving: list[Hand] = []
         self._arrivals: dict[int, tuple[np.ndarray, float | None]] = {}
-        self._is_touched, self._refreshed_at = False, -math.inf
+        self._is_touched = False
 
     @property
     def is_busy(self) -> bool:
         return bool(self._leaving or self.visits.hands)
 
     def looks_like(self, other: "_Candidate") -> bool:
-        return bool(np.linalg.norm(self._back.mean(axis=0) - other._back.mean(axis=0)) < OTHER_THING_LEVELS)
+        return _are_alike(self._back, other._back)
 
     def is_brighter_than(self, other: "_Candidate") -> bool:
         return not self.looks_like(other) and bool(self._back[:, 2].mean() > other._back[:, 2].mean())
@@ -58,10 +62,12 @@ class _Candidate:
         motion = recent[-1]
         self._leaving += self.visits.follow(motion, weights)
         for hand in self.visits.hands:
+            if hand.start == motion.t and self.is_present and not self._is_touched:
+                self._back = backs.colours_at(motion.rest, self._face)  # as it looks in the present light
             if hand.first_stopped_at == motion.t:
                 self._arrivals[id(hand)], self._is_touched = self._arrival(hand, recent), True
         is_clear = not self.visits.rays.is_covered(motion.arms) and not self.visits.hands
-        if is_clear and (self._is_touched or motion.t - self._refreshed_at > REFRESH_SECONDS):
+        if is_clear and (self._is_touched or not self.is_present):
             self._check_presence(motion)
         patience = DEPARTURE_SECONDS if is_clear else LONGEST_WAIT_SECONDS
         done = [hand for hand in self._leaving if motion.t - hand.seen_at >= patience - 0.01]
@@ -72,16 +78,12 @@ class _Candidate:
         return [report for report in reports if report]
 
     def _check_presence(self, motion: Motion) -> None:
-        """Only a hand takes the stock away or brings it back. Any other change is in the light, and is followed."""
+        """Only a hand takes the stock away, so this is asked only after one, and then until it is back."""
         if self.visits.rays.is_covered(motion.moving):
             return
         colours = backs.colours_at(motion.image, self._face)
-        is_alike = bool(np.linalg.norm(colours.mean(axis=0) - self._back.mean(axis=0)) < OTHER_THING_LEVELS)
-        if self._is_touched or is_alike:
-            self.is_present = is_alike
-        if self.is_present and not self.visits.rays.is_covered(motion.changed):
-            self._back = colours
-        self._is_touched, self._refreshed_at = False, motion.t
+        self.is_present = _are_alike(colours, self._back)
+        self._is_touched = False
 
     def _arrival(self, hand: Hand, recent: Sequence[Motion]) -> tuple[np.ndarray, float | None]:
         """The arm's own colours, and the backs that it brought."""

@@ -8,6 +8,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from engine.cards import Card
 from referee.perception.reading import Box, Crop, Readings
 from vision.lying import SURE, LyingCard, seen_again
 from vision.motion.background import Motion
@@ -20,6 +21,9 @@ MARGIN, SMALLEST_PATCH = 3, 60
 PICTURES_A_SECOND = 0.2  # how much reading the survey may do
 PICTURES_SAVED_UP = 0.4
 SECOND_LOOK_SECONDS = 0.15
+# Whole cards this near one another, in card lengths, may be part of a deal whose last card was missed.
+DEAL_SPAN, CARDS_OF_A_DEAL = 3.6, 3
+FIRST_RETRY_SECONDS = 0.4  # doubled after each retry that finds nothing new
 
 
 class Survey:
@@ -35,6 +39,7 @@ class Survey:
         self._again: list[tuple[float, Box, int]] = []
         self._allowance, self._t = PICTURES_SAVED_UP, t
         self._is_reading = False
+        self._retried: tuple[frozenset[Card], float, float] = (frozenset(), t, 0.0)  # for these cards, when, and the wait
 
     def start_afresh(self) -> None:
         self._stale[:] = 255
@@ -60,6 +65,10 @@ class Survey:
             if job[0] <= motion.t and self._is_calm(job[1], restless) and (self._allowance > 0 or not job[2]):
                 self._again.remove(job)
                 return self._start(frame, job[1], job[2], is_first=False)
+        if left_out is None and (deal := self._unfinished_deal(motion.t)) and self._is_calm(deal, restless):
+            cards, _, wait = self._retried
+            self._retried = cards, motion.t, 2 * wait
+            return self._start(frame, deal, 0, is_first=False)
         if self._allowance <= 0:
             return
         stale = self._stale if left_out is None else self._stale & ~left_out
@@ -71,6 +80,22 @@ class Survey:
             if self._is_calm(box, restless | motion.arms):
                 self._stale[y : y + height, x : x + width] = 0
                 return self._start(frame, self._widened(box), 0, is_first=True)
+
+    def _unfinished_deal(self, t: float) -> Box | None:
+        """Around the cards that look like most of a deal, if it is time to look there again."""
+        whole = [card for card in self.cards if card.whole]
+        groups = [[one for one in whole if math.dist(one.centre, card.centre) < DEAL_SPAN * card.length] for card in whole]
+        group = max(groups, key=len, default=[])
+        if len(group) < CARDS_OF_A_DEAL:
+            return None
+        if (names := frozenset(card.card for card in group)) != self._retried[0]:
+            self._retried = names, t, FIRST_RETRY_SECONDS
+        if t < self._retried[1] + self._retried[2]:
+            return None
+        centres = np.array([card.centre for card in group])
+        (x, y), radius = cv2.minEnclosingCircle(centres.astype(np.float32))
+        x, y, radius = (value / self._factor for value in (x, y, radius + 0.8 * group[0].length))
+        return x - radius, y - radius, x + radius, y + radius
 
     def _is_calm(self, box: Box, restless: np.ndarray) -> bool:
         left, top, right, bottom = (max(0, round(edge)) for edge in box)
@@ -106,8 +131,17 @@ class Survey:
             x, y = (value / self._factor for value in card.centre)
             return box[0] < x < box[2] and box[1] < y < box[3]
 
-        outside = [card for card in self.cards if not is_inside(card)]
-        found = [seen_again(card, self.cards) for card in found if is_inside(card)]
+        def is_cut(card: LyingCard) -> bool:
+            corners = np.array(card.corners) / self._factor
+            return bool((corners < box[:2]).any() or (corners > box[2:]).any())
+
+        # What a reading makes of a card that its edge cuts is worse than what was known.
+        outside = [card for card in self.cards if not is_inside(card) or (card.whole and is_cut(card))]
+        known = {card.card for card in outside if card.whole}
+        found = [
+            seen_again(card, self.cards) for card in found if is_inside(card) and (card.whole or card.card not in known)
+        ]
+        outside = [card for card in outside if not (is_inside(card) and card.card in {one.card for one in found})]
         if found or len(outside) < len(self.cards):
             self.cards, self.version = outside + found, self.version + 1
         if found:

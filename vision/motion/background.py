@@ -85,7 +85,7 @@ class Background:
         self._previous, self._t = image, t
         at_edge, reaching = self._from_the_edge(changed, solid, layout)
         rest = self._rest
-        settled = self._settle(image, changed, solid, at_edge, reaching)
+        settled = self._settle(image, changed, solid, at_edge, reaching, layout)
         if t - self._refreshed_at >= REFRESH_SECONDS:
             self._refresh(image, apart, changed)
         shifted, self._solid = solid ^ self._solid, solid
@@ -135,7 +135,13 @@ class Background:
         return bool(len(now) and np.mean(now < FADED_OUTLINE * before) > 0.5)
 
     def _settle(
-        self, image: np.ndarray, changed: np.ndarray, solid: np.ndarray, at_edge: np.ndarray, reaching: np.ndarray
+        self,
+        image: np.ndarray,
+        changed: np.ndarray,
+        solid: np.ndarray,
+        at_edge: np.ndarray,
+        reaching: np.ndarray,
+        layout: np.ndarray,
     ) -> np.ndarray:
         """Take whatever has kept still for long enough into the table at rest, and return the solid part of it."""
         still = changed & self._still_for(LAID_SECONDS)
@@ -145,18 +151,18 @@ class Background:
         outstayed = still & reaching & self._still_for(ARM_SECONDS)
         covering = (still & at_edge & ~reaching & self._still_for(AT_EDGE_SECONDS)) | outstayed
         light = still & ~grow(solid, JOINED_PIXELS)
-        if cv2.countNonZero(covering):
+        if cv2.countNonZero(remembered := covering | (laid & ~layout)):
             self._beneath = cv2.copyTo(self._rest, ~self._covering, self._beneath.copy())
-            self._covering = self._covering | covering
+            self._covering = self._covering | remembered
             self.obstacles |= outstayed & solid
         if cv2.countNonZero(laid):
             forgotten = ~grow(laid & solid, JOINED_PIXELS)
-            self._covering, self.obstacles = self._covering & forgotten, self.obstacles & forgotten
+            self._covering, self.obstacles = self._covering & (forgotten | ~layout), self.obstacles & forgotten
         self._rest = cv2.copyTo(image, grow(laid | covering, 1) | light, self._rest.copy())
         return (laid | covering) & solid
 
     def _uncover(self, image: np.ndarray, apart: np.ndarray) -> np.ndarray | None:
-        """What settled at the edge may be a hand after all. Where it lifts, the table beneath is known at once."""
+        """Hands rest and cards are dealt around the layout. Where they lift, the table beneath is known at once."""
         stirred = self._covering & above(apart, self._threshold)
         if cv2.countNonZero(stirred) < SPECK.size * 4:
             return None
@@ -164,9 +170,10 @@ class Background:
         showing = stirred & ~above(distance(beneath, image), self._threshold)
         self._rest = cv2.copyTo(beneath, showing, self._rest.copy())
         self._covering = self._covering & ~showing
-        lifted = self.obstacles & grow(cv2.erode(showing, SPECK), 2 * JOINED_PIXELS)
+        showing = cv2.erode(showing, NEIGHBOURS)
+        lifted = self.obstacles & grow(showing, 2 * JOINED_PIXELS)
         self.obstacles = self.obstacles & ~lifted
-        return lifted
+        return lifted | showing
 
     def _refresh(self, image: np.ndarray, apart: np.ndarray, changed: np.ndarray) -> None:
         """Follow slow changes of light, and of the picture's noise."""

@@ -26,7 +26,7 @@ class Table:
         self.book = self.referee.book
         self.t = 0.0
         self.piles = {pile: [] for pile in PILES}
-        self.confidence, self.reads_as = {}, {}
+        self.confidence, self.reads_as, self._since = {}, {}, {}
         self.hidden, self.spreads, self.faults, self.stock = set(), (), (), True
         self._visits, self._views, self._shown_at = {pile: [] for pile in PILES}, {}, dict.fromkeys(PILES, 0.0)
         self.wait(3)
@@ -75,6 +75,8 @@ class Table:
 
     def hold(self, who, pile, glimpsed, seconds=1.5, stops=1):
         visit = self.touch(who, pile, seconds, stops)
+        if len(set(glimpsed)) == 1 < len(glimpsed):  # one card, in one spot throughout
+            self._since[glimpsed[0]] = visit.start
         glimpses = [
             PileView(Pile(pile), visit.start + 0.3 * at, tuple(self._held(cards)), False, (visit,))
             for at, cards in enumerate(glimpsed)
@@ -161,6 +163,7 @@ class Table:
                 2,
                 1 + at / 2,
                 card == cards[-1],
+                since=self._since.get(card),
             )
             for at, card in enumerate(showing)
             if card != "joker"

@@ -254,7 +254,8 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
     """A long stay alone does not turn a foul into a run. It leaves the two about equal, and the table is asked."""
     if seen.is_blind:
         return prices.HIDDEN_WHILE_BLIND
-    stays = [visit.end - visit.start for visit, _ in seen.visits if visit]
+    covered_at = seen.lying_since(top)
+    stays = [max(0.0, min(visit.end, covered_at) - visit.start) for visit, _ in seen.visits if visit]
     if seen.stops > count:
         price = prices.HIDDEN_IN_SEVERAL_STOPS
     else:

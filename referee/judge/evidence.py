@@ -47,8 +47,13 @@ class PileSeen(NamedTuple):
     def lay_there_at_once(self, card: Card | None) -> bool:
         """Whether the card has been in its spot since the first hand came to rest, so that none went under it."""
         arrival = min((visit.start for visit, price in self.visits if visit and not price), default=-math.inf)
-        since = next((seen.since for seen in self.view.cards if seen.card == card and seen.looks > 1), None)
-        return since is not None and since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
+        since = self.lying_since(card)
+        return since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
+
+    def lying_since(self, card: Card | None) -> float:
+        """When the card was first seen in the spot where it lies, and infinity if that is not known."""
+        times = (seen.since for seen in self.view.cards if seen.card == card and seen.since is not None)
+        return min(times, default=math.inf)
 
 
 class StockReached(NamedTuple):

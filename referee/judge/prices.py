@@ -1,7 +1,7 @@
 """What each step in an account of the round costs: about the negative natural log of how often it happens.
 
-`python -m benchmarks.prices` counts those that depend on the camera, from observations of rendered rounds. Those that
-depend on people are estimates, since no real family has been recorded.
+All are estimates, adjusted against films and rendered rounds, since no real family has been recorded. After changing
+one, run `python -m benchmarks.games`.
 """
 
 # What a hand does with cards. A price is for one particular card, so a card that fits is far cheaper than any other.
@@ -17,13 +17,8 @@ LATE_DEALT_KING = 0.5
 TAKEN_AS_IT_LIES = 13.0
 
 # A card that was laid and then covered unseen, by what the camera knows of the pile meanwhile.
-HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND, HIDDEN_IN_SEVERAL_STOPS, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = (
-    0.0,
-    1.0,
-    2.0,
-    3.0,
-    8.5,
-)
+HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND = 0.0, 1.0
+HIDDEN_IN_SEVERAL_STOPS, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = 2.0, 3.0, 8.5
 HIDDEN_IN_A_FAN = 3.0  # added where the corners of covered cards usually show
 HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there since the hand arrived
 

@@ -39,7 +39,11 @@ class Survey:
         self._again: list[tuple[float, Box, int]] = []
         self._allowance, self._t = PICTURES_SAVED_UP, t
         self._is_reading = False
-        self._retried: tuple[frozenset[Card], float, float] = (frozenset(), t, 0.0)  # for these cards, when, and the wait
+        self._retried: tuple[frozenset[Card], float, float] = (
+            frozenset(),
+            t,
+            0.0,
+        )  # cards, when, next wait
 
     def start_afresh(self) -> None:
         self._stale[:] = 255
@@ -84,7 +88,9 @@ class Survey:
     def _unfinished_deal(self, t: float) -> Box | None:
         """Around the cards that look like most of a deal, if it is time to look there again."""
         whole = [card for card in self.cards if card.whole]
-        groups = [[one for one in whole if math.dist(one.centre, card.centre) < DEAL_SPAN * card.length] for card in whole]
+        groups = [
+            [one for one in whole if math.dist(one.centre, card.centre) < DEAL_SPAN * card.length] for card in whole
+        ]
         group = max(groups, key=len, default=[])
         if len(group) < CARDS_OF_A_DEAL:
             return None

@@ -151,7 +151,7 @@ class Table:
         self.referee.judge.review(self.book)
 
     def _held(self, cards):
-        return (SeenCard(parse_card(card), 1.0, 1, held=True) for card in cards.split())
+        return (SeenCard(parse_card(card), 1.0, 1, held=True, since=self._since.get(card)) for card in cards.split())
 
     def _read(self, pile):
         cards = self.piles[pile]

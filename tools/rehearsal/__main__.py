@@ -1,0 +1,85 @@
+"""Plays an owner's first evening on an emulated arm64 machine, which reaches no network.
+
+\b
+It needs Debian, root, this project's git history, and:
+  apt install qemu-system-arm qemu-utils qemu-user-static mmdebstrap device-tree-compiler cpio kmod systemd
+
+Name some STEPS to run only those. Without `install` among them, they use the machine that it last left.
+"""
+
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from http.client import HTTPException
+
+import click
+
+from hardware.unit import NAME
+from tools.rehearsal import board, debian, sources
+from tools.rehearsal.first_evening import install, pins, power_cuts, watchdog, webcam
+from tools.rehearsal.machine import Failed, Machine
+from tools.rehearsal.pi_wheels import wheels
+from tools.rehearsal.upgrading import upgrade
+from tools.rehearsal.wifi import hotspot
+
+SHARE = debian.CACHE / "share"
+STEPS = {step.__name__: step for step in (install, watchdog, pins, webcam, hotspot, power_cuts, upgrade, wheels)}
+ON_A_FRESH_CARD = (install, upgrade)
+FAILURES = (Failed, AssertionError, OSError, HTTPException)
+
+
+class Runner:
+    """Keeps one machine running from step to step. After a failure, the next step begins with a boot."""
+
+    def __init__(self) -> None:
+        self._machine: Machine | None = None
+
+    def run(self, step: Callable[[Machine], None]) -> None:
+        folder = debian.CACHE / ("upgraded" if step is upgrade else "installed")
+        if step in ON_A_FRESH_CARD:
+            self.close()
+            shutil.rmtree(folder, ignore_errors=True)
+        elif not folder.exists():
+            raise Failed("Run the step install first.")
+        if self._machine is None:
+            self._machine = Machine(board.prepare(SHARE / "first"), folder, SHARE)
+            self._machine.switch_on()
+        try:
+            step(self._machine)
+        except FAILURES:
+            if self._machine.can_run_commands:
+                print(self._machine.attempt(f"journalctl -b -n 40 -u {NAME} -u NetworkManager")[1])
+            raise
+        if step is upgrade:
+            self.close()
+
+    def close(self) -> None:
+        if machine := self._machine:
+            self._machine = None
+            machine.switch_off()
+
+
+@click.command(help=__doc__)
+@click.argument("steps", nargs=-1, type=click.Choice(list(STEPS)))
+def main(steps: tuple[str, ...]) -> None:
+    sources.gather(SHARE)
+    failed = 0
+    with closing(Runner()) as runner:
+        for name in steps or STEPS:
+            step, began = STEPS[name], time.monotonic()
+            print(f"{name}: {step.__doc__}", flush=True)
+            try:
+                wheels(SHARE) if step is wheels else runner.run(step)
+                print(f"    passed in {time.monotonic() - began:.0f} s", flush=True)
+            except FAILURES as failure:
+                failed += 1
+                print(f"    FAILED: {failure!s}", flush=True)
+                runner.close()
+    print(f"{len(steps or STEPS) - failed} passed, {failed} failed")
+    sys.exit(bool(failed))
+
+
+if __name__ == "__main__":
+    main()

@@ -7,13 +7,15 @@ from typing import Annotated
 import click
 import msgspec
 import segno
+import segno.helpers
 from flask import Blueprint, Response, g, request
-from werkzeug.exceptions import Forbidden, TooManyRequests
+from werkzeug.exceptions import Forbidden, NotFound, TooManyRequests
 
 from .access import Access
 from .addresses import local_name, reachable_at, url_at
 from .context import as_json, context, read_body
 from .guard import COOKIE, address, public
+from .hotspot import our_hotspot
 from .streams import Role
 from .throttle import WINDOW_S
 
@@ -96,17 +98,23 @@ def join_by_code() -> Response:
 
 def _place(by: str) -> tuple[str, int]:
     host = local_name() if by == "name" else reachable_at(context().listening_on)
-    return host, int(request.environ["SERVER_PORT"])
+    return host, _port()
+
+
+def _port() -> int:
+    return int(request.environ["SERVER_PORT"])
 
 
 @routes.get("/ui/phones")
 def phones() -> Response:
-    access = context().access
+    access, hotspot = context().access, our_hotspot()
     return as_json(
         {
             "code": access.code,
             "address": url_at(*_place("address")),
             "name": url_at(*_place("name")),
+            "hotspot": hotspot
+            and {"name": hotspot.name, "password": hotspot.password, "address": url_at(hotspot.address, _port())},
             "phones": [msgspec.structs.asdict(phone) | {"me": phone.id == g.caller.name} for phone in access.phones],
         }
     )
@@ -114,8 +122,19 @@ def phones() -> Response:
 
 @routes.get("/ui/qr/<any(name, address):by>.svg")
 def qr_code(by: str) -> Response:
+    return _as_qr_code(join_url(*_place(by), context().access))
+
+
+@routes.get("/ui/qr/hotspot.svg")
+def hotspot_qr_code() -> Response:
+    if not (hotspot := our_hotspot()):
+        raise NotFound("This table has no hotspot.")
+    return _as_qr_code(segno.helpers.make_wifi_data(hotspot.name, hotspot.password, security="WPA"))
+
+
+def _as_qr_code(text: str) -> Response:
     drawing = io.BytesIO()
-    segno.make_qr(join_url(*_place(by), context().access)).save(drawing, kind="svg", light="white", omitsize=True)
+    segno.make_qr(text).save(drawing, kind="svg", light="white", omitsize=True)
     return Response(drawing.getvalue(), mimetype="image/svg+xml")
 
 

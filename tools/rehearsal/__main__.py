@@ -7,6 +7,8 @@ It needs Debian, root, this project's git history, and:
 Name some STEPS to run only those. Without `install` among them, they use the machine that it last left.
 """
 
+import fcntl
+import os
 import shutil
 import sys
 import time
@@ -64,6 +66,11 @@ class Runner:
 @click.command(help=__doc__)
 @click.argument("steps", nargs=-1, type=click.Choice(list(STEPS)))
 def main(steps: tuple[str, ...]) -> None:
+    debian.CACHE.mkdir(parents=True, exist_ok=True)
+    try:
+        fcntl.flock(os.open(debian.CACHE, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise click.ClickException("Another rehearsal is using the same disks. Wait for it to end.") from None
     sources.gather(SHARE)
     failed = 0
     with closing(Runner()) as runner:

@@ -57,7 +57,7 @@ def power_cuts(machine: Machine) -> None:
             plug.join()
         if kill < KILLS - 1:
             machine.boot_into(QUICK_BOOT)
-            wait_for("the referee to start", machine.pages.answers)
+            wait_for("the referee to start", lambda: "type the code" in machine.console)
         else:
             machine.switch_on()
             wait_for_referee(machine)

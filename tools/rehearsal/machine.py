@@ -52,12 +52,6 @@ class Pages(Server):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
 
-    def answers(self) -> bool:
-        try:
-            return self.ask("/api/state")[0] == 200
-        except (OSError, http.client.HTTPException):
-            return False
-
     def ask_as_phone(self, path: str, body: dict[str, str] | None = None, cookie: str = "") -> Reply:
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_SECONDS)) as connection:
             headers = {"Cookie": cookie, "Content-Type": "application/json"}
@@ -79,6 +73,11 @@ class Machine:
             overlay = ["-f", "qcow2", "-F", "raw", "-b", board / "disk", folder / "disk"]
             subprocess.run(["qemu-img", "create", "-q", *overlay], check=True)
 
+    @property
+    def console(self) -> str:
+        """What it has printed since it was last switched on."""
+        return (self._folder / "console.log").read_text(errors="replace")
+
     def switch_on(self) -> None:
         self.boot_into("/sbin/init")
         wait_for("the machine to boot", self._answers)
@@ -86,6 +85,7 @@ class Machine:
 
     def boot_into(self, program: str) -> None:
         board = self._board
+        (self._folder / "console.log").write_text("")
         options = {
             "-machine": "virt",
             "-display": "none",

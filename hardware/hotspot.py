@@ -12,7 +12,8 @@ PROFILE = Path("/etc/NetworkManager/system-connections/kings-referee-hotspot.nmc
 PASSWORD_LETTERS = "bcdfghjkmnpqrstvwxz"  # no vowels, so no words; no l, which passes for 1
 PASSWORD_LENGTH = 12
 LONGEST_NAME_BYTES = 32
-# Plain WPA2 on 2.4 GHz, which every phone can join and every country allows. pmf=1 switches protected frames off.
+# Plain WPA2 on 2.4 GHz, which every phone can join; pmf=1 switches protected frames off. Left to choose a channel,
+# NetworkManager may take 13, which many countries forbid.
 TEMPLATE = """\
 [connection]
 id=kings-referee-hotspot
@@ -23,6 +24,7 @@ autoconnect-priority=-999
 [wifi]
 mode=ap
 band=bg
+channel=6
 ssid={name}
 
 [wifi-security]

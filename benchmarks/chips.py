@@ -16,7 +16,7 @@ from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import APART, HEAPED, TOUCHING, ChipStudio, Spill
 from vision.training.painting.masks import Art
 
-Case = tuple[np.ndarray, int]
+Case = tuple[np.ndarray, int]  # a picture, and the chips in it
 A_THIRD, GRAZING = 1.1, 1.6  # radii between centres: one chip hides a third of another, or a tenth
 WIDTH, HEIGHT = 960, 720
 DONORS = ("white_chips.jpg", "felt_chips.jpg", "euro_188.jpg", "euro_012.jpg")
@@ -29,18 +29,19 @@ PAINTED = {
 }
 
 
-def report(name: str, counter: ChipCounter, cases: Iterable[Case]) -> None:
+def report(name: str, counter: ChipCounter, cases: Iterable[Case], stacked: bool = False) -> None:
+    """Of stacks only the tops can be counted, so there every sure count is wrong."""
     results = [(counter.count(image), count) for image, count in cases]
     errors = np.array([abs(said.count - count) for said, count in results])
     sure = np.array([said.sure for said, _ in results])
     click.echo(
         f"{name:28} {len(errors):3} pictures  exact {np.mean(errors == 0):.2f}  mean error {errors.mean():.2f}  "
-        f"sure {sure.sum():3}  sure but wrong {np.sum(sure & (errors > 0))}"
+        f"sure {sure.sum():3}  sure but wrong {np.sum(sure & ((errors > 0) | stacked))}"
     )
 
 
-def painted(spill: Spill, pictures: int = 20) -> Iterator[Case]:
-    studio = ChipStudio(Art(), Chance("benchmark"), stock=pictures)
+def painted(spill: Spill, pictures: int = 50) -> Iterator[Case]:
+    studio = ChipStudio(Art(), Chance("benchmark"), stock=30)
     for _ in range(pictures):
         scene = studio.scene(352, spill)
         yield scene.image, len(scene.chips)
@@ -107,7 +108,7 @@ def main(shared: Path) -> None:
     for counts in (range(1, 31), range(31, 81)):
         report(f"composited, {counts[0]} to {counts[-1]}", counter, composited(material, counter, counts))
     for name, spill in PAINTED.items():
-        report(f"painted, {name}", counter, painted(spill))
+        report(f"painted, {name}", counter, painted(spill), bool(spill.stacked))
     cost(counter, load_photo(material / "chips" / "felt_among_cards_2.jpg"))
 
 

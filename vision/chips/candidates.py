@@ -13,13 +13,14 @@ SIZE_BLUR, SIZE_REACH = 0.3, 0.45  # in the logarithm of the radius
 RIVAL_SUPPORT = 0.25
 CLEAR = 0.9
 COUNTED = 0.5
-DOUBTFUL = (0.1, 0.9)  # a score in this range could as well have fallen the other way
+DOUBTFUL = (0.06, 0.9)  # a score in this range could as well have fallen the other way
+STANDING_OUT = 0.6  # with no clear chip, the share of all marks that the likely ones must make up
 SPECK = 7.5  # in pixels: anything of a smaller radius is weave or print
 # The spread of the clear chips' log radius is at least the first, and at least the second over their number.
 LEAST_SPREAD, FEW_CHIPS_SPREAD = 0.05, 0.4
 DEVIATIONS_PER_MEDIAN, USUAL_DEVIATIONS = 1.48, 2.0
 ODD_SIZE_COST, MOST_COST = 1.5, 3.0  # in log odds, for each further deviation and in all
-HEAPED = 0.5
+HEAPED = 0.4
 BURYING = 0.8  # radii between two chips, of which one hides half of the other
 
 
@@ -31,6 +32,12 @@ class Candidate(NamedTuple):
     radius: float
     score: float
     heaped: float
+
+
+def with_log_odds(seen: Candidate, evidence: float) -> Candidate:
+    """The candidate, after further evidence for it or against it."""
+    weighed = math.exp(evidence) * seen.score
+    return seen._replace(score=weighed / (weighed + (1 - seen.score)))
 
 
 def _gaps(candidates: np.ndarray, seen: Candidate) -> np.ndarray:
@@ -86,8 +93,7 @@ def _in_company(candidates: Sequence[Candidate]) -> list[Candidate]:
 
     def afresh(seen: Candidate) -> Candidate:
         oddness = max(0, abs(math.log(seen.radius) - usual) / spread - USUAL_DEVIATIONS)
-        odds = math.exp(-min(ODD_SIZE_COST * oddness, MOST_COST))
-        return seen._replace(score=odds * seen.score / (odds * seen.score + (1 - seen.score)))
+        return with_log_odds(seen, -min(ODD_SIZE_COST * oddness, MOST_COST))
 
     return list(map(afresh, candidates))
 
@@ -96,7 +102,12 @@ def decide(candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Candi
     """The chips, and whatever casts doubt on their number."""
     candidates = [seen for seen in candidates if seen.radius >= SPECK]
     if all(seen.score < CLEAR for seen in candidates):
-        return [], [seen for seen in candidates if seen.score >= COUNTED]
+        # Print and cloth give many faint marks. A few that stand out by themselves are chips that are hard to see.
+        likely = [seen for seen in candidates if seen.score >= COUNTED]
+        stand_out = len(likely) >= 2 and len(likely) > STANDING_OUT * sum(
+            seen.score > DOUBTFUL[0] for seen in candidates
+        )
+        return likely if stand_out else [], likely
     candidates = _in_company(candidates)
     chips = [seen for seen in candidates if seen.score >= COUNTED]
     table = np.reshape(chips, (-1, len(Candidate._fields)))

@@ -15,7 +15,10 @@ BATCH = 32
 VIEWS = tuple(crops.axes(number * 0.4 * math.tau, number % 2 == 1) for number in range(6))
 # After each view, a candidate is settled if its mean logits are so far from even odds.
 SETTLED = (5.0, 3.5, 3.0, 2.5, 2.5, 0.0)
-LARGEST_CORRECTION = 0.4
+LARGEST_CORRECTION = 0.4  # in radii
+FINDER_WEIGHTS = np.array((1, 0.5))  # its say, beside the checker's, in whether this is a chip and whether it is heaped
+FINDER_DOUBT = 0.03
+HEAPED_MARGIN = 2.0  # most chips are not heaped, so that question is settled so much nearer to even odds
 
 
 def _ask(checker: Network, pyramid: Pyramid, places: np.ndarray, directions: np.ndarray) -> np.ndarray:
@@ -32,7 +35,7 @@ def _ask(checker: Network, pyramid: Pyramid, places: np.ndarray, directions: np.
 def check(
     checker: Network, pyramid: Pyramid, candidates: Sequence[Candidate], views: int = len(VIEWS)
 ) -> list[Candidate]:
-    """The candidates, placed better and scored afresh."""
+    """The candidates, placed better and scored by both networks together."""
     table = np.reshape(candidates, (-1, len(Candidate._fields))).astype(float)
     places, sums, looks = table[:, :3], np.zeros((len(table), 2)), np.zeros((len(table), 1))
     waiting = np.arange(len(table))
@@ -48,8 +51,8 @@ def check(
         places[waiting, :2] += moves[:, :2] @ directions.T * places[waiting, 2:]
         places[waiting, 2] *= np.exp(moves[:, 2])
         chip, heaped = (sums[waiting] / looks[waiting]).T
-        waiting = waiting[(chip > -settled) & ((chip < settled) | (heaped > 2 - settled))]
-    finder = table[:, 3:].clip(0.03, 0.97)
-    logits = sums / looks + np.array((1, 0.5)) * np.log(finder / (1 - finder))
+        waiting = waiting[(chip > -settled) & ((chip < settled) | (heaped > HEAPED_MARGIN - settled))]
+    finder = table[:, 3:].clip(FINDER_DOUBT, 1 - FINDER_DOUBT)
+    logits = sums / looks + FINDER_WEIGHTS * np.log(finder / (1 - finder))
     table[:, 3:] = (1 + np.tanh(logits / 2)) / 2
     return [Candidate(*row) for row in table.tolist()]

@@ -10,6 +10,7 @@ import numpy as np
 from vision.chips import cells, crops
 from vision.chips.candidates import Candidate, agreed, decide, distinct, evidence, likely_radii
 from vision.chips.check import check
+from vision.chips.colours import by_colour
 from vision.chips.scan import scan
 from vision.reader.runtime import WEIGHTS, Network
 from vision.reader.search import Pyramid
@@ -48,7 +49,7 @@ class ChipCounter:
         """Count the chips in a BGR picture."""
         chips, doubts = (
             tuple(Chip(seen.x, seen.y, seen.radius) for seen in sorted(some, key=lambda seen: seen.y))
-            for some in decide(self._candidates(image))
+            for some in decide(by_colour(image, self._candidates(image)))
         )
         return ChipCount(len(chips), not doubts, chips, doubts)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,10 @@ HOPELESS = -3.5  # a first opinion with a lower logit earns no second
 # The least certainty, and the largest correction still wanted, that settle the first, second and last opinion.
 ENOUGH = ((0.98, 0.15), (0.0, 0.07), (0.0, 0.2))
 HEAT_WEIGHT, NEUTRAL_HEAT = 4.0, 0.6
+BLURRED_LENGTH = 19  # pixels; below it, a spade's point blurs into a club's top lobe
+CLUB, SPADE = (outputs.SUITS.index(suit) for suit in "CS")
+LEAST_RIVAL = 0.08  # the probability at which the other black suit is worth a closer look
+CLOSER = (0, 0, -0.1, 0)  # as a correction
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -85,7 +89,20 @@ def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[flo
                 settled.append(opinion)
             else:
                 waiting.append((opinion.heat, opinion.pose))
-    return settled
+    return [_closer_look(classifier, pyramid, one) if _spade_or_club(one) else one for one in settled]
+
+
+def _spade_or_club(opinion: Classified) -> bool:
+    small = opinion.pose.length < BLURRED_LENGTH
+    return small and opinion.presence > 0.5 and min(opinion.suits[CLUB], opinion.suits[SPADE]) > LEAST_RIVAL
+
+
+def _closer_look(classifier: Network, pyramid: Pyramid, opinion: Classified) -> Classified:
+    """Blur spreads the ink, so a small index is framed too widely. A tighter crop shows the pip's outline better."""
+    ((closer, _),) = classify(classifier, [pyramid.crop(opinion.pose.corrected(CLOSER))])
+    answers = opinion.answers.copy()
+    answers[outputs.SUIT] = closer[outputs.SUIT]
+    return replace(opinion, answers=answers)
 
 
 def _correction(answers: np.ndarray) -> np.ndarray:

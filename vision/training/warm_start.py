@@ -42,6 +42,15 @@ def warm_start(network: nn.Module, exported: Path, lesson: Lesson) -> None:
         hook.remove()
 
 
+def blend(exported: Path, earlier: onnx.ModelProto, share: float) -> None:
+    """Move the file's weights back towards those from which they were trained, by this share of the way."""
+    model = onnx.load(exported)
+    for own, other in zip(model.graph.initializer, earlier.graph.initializer, strict=True):
+        mean = (1 - share) * numpy_helper.to_array(own) + share * numpy_helper.to_array(other)
+        own.CopyFrom(numpy_helper.from_array(mean, own.name))
+    onnx.save(model, exported)
+
+
 def _unfold(norm: nn.BatchNorm2d, bias: Tensor) -> torch.utils.hooks.RemovableHandle:
     def measure(_: nn.Module, inputs: tuple[Tensor]) -> None:
         variance, mean = torch.var_mean(inputs[0], (0, 2, 3))

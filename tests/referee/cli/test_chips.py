@@ -4,6 +4,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from PIL import ExifTags, Image
 
 from referee.cli import main
 from tests.vision.chips.tables import grid, lay, table
@@ -42,3 +43,14 @@ def test_annotate_rings_the_chip_on_a_copy():
     assert main(["chips", "one.jpg", "--annotate", "marked"]) == 0
     rows, columns = np.nonzero(np.abs(cv2.imread("marked/one-chips.jpg") - np.array(GREEN)).max(2) < 70)
     assert (columns.min(), rows.min(), columns.max(), rows.max()) == pytest.approx((78, 78, 142, 142), abs=4)
+
+
+@pytest.mark.parametrize("name", ["large.jpg", "large.png"])
+def test_a_large_photo_is_shrunk_as_it_is_loaded_and_stays_upright(name, capsys, monkeypatch):
+    monkeypatch.setattr("referee.cli.chips.ENOUGH_PIXELS", 480 * 360)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.open("six.jpg").resize((1920, 1440)).save(name, exif=exif)
+    assert main(["chips", name, "--annotate", "marked"]) == 0
+    assert capsys.readouterr().out == f"{name}: 6 chips\n"
+    assert cv2.imread("marked/large-chips.jpg").shape == (480, 360, 3)

@@ -34,6 +34,12 @@ def test_faint_marks_count_only_in_the_company_of_a_clear_chip_and_leave_doubt()
     assert decide([seen(30), seen(0, 0.6)]) == ([seen(30), seen(0, 0.6)], [seen(0, 0.6)])
 
 
+def test_two_faint_marks_count_by_themselves_but_not_among_many_fainter_ones():
+    pair = [seen(0, 0.7), seen(30, 0.65)]
+    assert decide(pair) == (pair, pair)
+    assert decide([*pair, *(seen(60 + 30 * number, 0.2) for number in range(5))]) == ([], pair)
+
+
 def test_a_mark_that_just_failed_leaves_doubt_and_a_hopeless_one_none():
     assert decide([seen(30), seen(0, 0.4), seen(60, 0.01)]) == ([seen(30)], [seen(0, 0.4)])
     assert decide([seen(0, 0.01)]) == ([], [])

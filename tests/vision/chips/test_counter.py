@@ -9,7 +9,9 @@ from referee.simulator.painter.painter import Painter
 from referee.simulator.painter.scene import Lens, Pose, Scene, Thing
 from tests.vision.chips.tables import BLACK, BLUE, FELT, PALE_WOOD, RED, WHITE, grid, lay, table
 from vision.chips import ChipCount, ChipCounter
-from vision.chips.scan import TILE
+from vision.chips.candidates import Candidate
+from vision.chips.scan import TILE, scan
+from vision.reader.search import Pyramid
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import APART, HEAPED, ChipStudio, Spill
 from vision.training.painting.chips.sets import KINDS, paint_set
@@ -57,7 +59,7 @@ def test_tiny_chips_in_a_large_photo():
     assert count(lay(table(width=3200, height=2400), [(900, 700), (2500, 1800)], 10)).count == 2
 
 
-@pytest.mark.parametrize("radius", [14, 25])
+@pytest.mark.parametrize("radius", [13, 25])
 @pytest.mark.parametrize("ground", [FELT, WHITE, PALE_WOOD], ids=["felt", "white", "wood"])
 @pytest.mark.parametrize("colour", [WHITE, BLACK, RED], ids=["white", "black", "red"])
 def test_plain_chips_that_lie_apart(colour, ground, radius):
@@ -66,6 +68,18 @@ def test_plain_chips_that_lie_apart(colour, ground, radius):
 
 def test_tiny_white_chips_that_lie_apart():
     assert count(lay(table(width=256, height=160), [(60, 60), (190, 100)], 10, WHITE)).count == 2
+
+
+def test_a_close_look_takes_as_many_pixels_in_a_large_photo_as_in_a_small_one():
+    tiles = []
+
+    def finder(pixels):
+        tiles.append(pixels.shape)
+        return [np.full((1, 5, pixels.shape[2] // 4, pixels.shape[3] // 4), -9, np.float32)]
+
+    for side in (300, 3000):
+        scan(finder, Pyramid(np.zeros((side, side, 3), np.uint8)), 2, near=[Candidate(100, 100, 8, 1, 0)])
+    assert tiles == [(1, 4, 160, 160)] * 2
 
 
 def test_chips_on_the_seam_between_tiles_count_once():
@@ -93,9 +107,11 @@ def test_the_pips_of_a_whole_deck_are_not_chips(seed):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_is_mostly_counted_to_within_one_among_cards_in_bad_light(kind):
+def test_every_kind_is_counted_among_cards_in_bad_light(kind):
+    """Moulded counters and coins fall short of the others, as docs/chips.md says."""
     scenes = painted(Spill(10, 17, cards=2), kind)
-    assert np.median([abs(count(scene.image).count - len(scene.chips)) for scene in scenes]) < 1
+    least_share = 0.6 if kind in ("counter", "coin") else 0.8
+    assert sum(count(scene.image).count == len(scene.chips) for scene in scenes) >= least_share * SCENES
 
 
 @pytest.mark.parametrize("spill", [Spill(20, 18, HEAPED), Spill(4, 18, APART, stacked=1)], ids=["heap", "stacks"])

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -17,7 +18,7 @@ from vision.training.loop import Lesson, Stage, export, train, training_command
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import ChipStudio
 from vision.training.painting.masks import Art
-from vision.training.warm_start import warm_start
+from vision.training.warm_start import blend, warm_start
 
 STAGES = (
     Stage(cells.WEIGHTS_FILE, 2400, 0.012),
@@ -25,8 +26,10 @@ STAGES = (
     Stage(cells.WEIGHTS_FILE, 3400, 0.005),
     Stage(cells.WEIGHTS_FILE, 1400, 0.003),
     Stage(crops.WEIGHTS_FILE, 4000, 0.008),
-    Stage(crops.WEIGHTS_FILE, 6000, 0.006),
+    Stage(crops.WEIGHTS_FILE, 2800, 0.006),
 )
+# The last stage teaches that a faint ring is no chip, at some cost to white chips on white. A blend keeps both.
+EARLIER_SHARE = 0.4
 
 
 def _finder_lesson(network: nn.Module, examples: FinderExamples) -> tuple[Tensor, dict[str, float]]:
@@ -66,7 +69,10 @@ def main(work: Path, seed: int, out: Path, stages: slice) -> None:
             source = out / STAGES[number - 2].file
             warm_start(network.body if is_new else network, source, lessons(-1))
         train(stage, network, work / f"chips-seed-{seed}-stage-{number}.pt", lessons)
+        earlier = onnx.load(out / stage.file) if stage is STAGES[-1] else None
         export(network, out / stage.file, *network.SIGNATURE)
+        if earlier:
+            blend(out / stage.file, earlier, EARLIER_SHARE)
 
 
 if __name__ == "__main__":

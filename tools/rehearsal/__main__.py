@@ -78,7 +78,11 @@ def main(steps: tuple[str, ...]) -> None:
             step, began = STEPS[name], time.monotonic()
             print(f"{name}: {step.__doc__}", flush=True)
             try:
-                wheels(SHARE) if step is wheels else runner.run(step)
+                if step is wheels:
+                    runner.close()
+                    wheels(SHARE)
+                else:
+                    runner.run(step)
                 print(f"    passed in {time.monotonic() - began:.0f} s", flush=True)
             except FAILURES as failure:
                 failed += 1

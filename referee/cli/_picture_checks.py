@@ -4,6 +4,9 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from typing import NamedTuple
+
+import cv2
 
 from calibration import quality
 from calibration.deal import find_layout, is_solid
@@ -13,11 +16,12 @@ from hardware.cameras.sources import Kind
 from hardware.checks import Finding
 from hardware.film import Film
 from hardware.frames import Image
+from referee.perception.picture import inside_bars
 from vision.lying import LyingCard, cards_among
 from vision.observations import Fault
 from vision.reader import Reader
 
-CHECKS = ("light", "focus", "glare", "card size")
+CHECKS = ("light", "focus", "glare", "card size", "colour", "cards")
 SETTLING_SECONDS = 4.0
 SLOWEST_FPS = 5
 FILM_SAMPLES, FILM_SAMPLE_SECONDS = 6, 3.0
@@ -25,33 +29,40 @@ CARDS_ACROSS = 6  # card lengths across a well-framed picture's short side
 DEAL = "Deal four cards face up around the stock, and run this again."
 
 
+class _Sample(NamedTuple):
+    image: Image  # the right way round, and without black bars
+    cards: Sequence[LyingCard]
+    is_mirrored: bool
+
+
 def check_picture(spec: str, mains_hz: int) -> list[Finding]:
     """A file that cannot be read is bad input, and raises CameraError. A faulty camera is a finding."""
     source = parse_source(spec)
     if source.kind is Kind.FILM:
         with Film(source.address) as film:
-            image, cards = _first_deal(_samples(film))
-        camera = Finding.ok("camera", f"{source} is {_dimensions(image)}.")
+            sample = _first_deal(_samples(film))
+        camera = Finding.ok("camera", f"{source} is {_dimensions(sample.image)}.")
     else:
         try:
             image, fps = _settled_picture(spec, mains_hz)
         except CameraError as error:
             return [Finding.fault("camera", str(error)), *unchecked("It needs a picture.")]
-        camera, cards = _judge_rate(image, fps), _cards_in(image, Reader())
-    return [camera, *judge_picture(image, cards)]
+        camera, sample = _judge_rate(image, fps), _read_sample(image, Reader())
+    return [camera, *_judge_picture(sample)]
 
 
 def unchecked(why: str, checks: Sequence[str] = CHECKS) -> list[Finding]:
     return [Finding.skipped(check, why) for check in checks]
 
 
-def judge_picture(image: Image, cards: Sequence[LyingCard]) -> list[Finding]:
+def _judge_picture(sample: _Sample) -> list[Finding]:
+    image, cards, is_mirrored = sample
     layout = find_layout(cards, _size(image))
-    faults = quality.assess(image, layout)
+    faults = quality.assess(image, layout, cards)
     if darkness := next((fault for fault in faults if fault in (quality.COVERED, quality.DARK)), None):
         return [Finding.fault("light", darkness.text), *unchecked("It needs more light.", CHECKS[1:])]
     # Glare can hide the very cards that would show where to look for it.
-    glare = faults if layout else quality.assess(image, _centred_layout(image))
+    glare = faults if layout else (*faults, *quality.assess(image, _centred_layout(image)))
     focus = _verdict("focus", quality.BLURRED, faults, "The edges are crisp.")
     if quality.SMALL in faults:  # any edge is soft beside so small a card
         focus = Finding.skipped("focus", "It needs larger cards.")
@@ -62,11 +73,24 @@ def judge_picture(image: Image, cards: Sequence[LyingCard]) -> list[Finding]:
         focus,
         _verdict("glare", quality.GLARE, glare, "None hides the middle of the table."),
         _judge_size(cards, faults),
+        _verdict("colour", quality.NO_COLOUR, faults, "Red can be told from black.")
+        if cards
+        else Finding.skipped("colour", DEAL),
+        _judge_cards(cards, faults, is_mirrored),
     ]
 
 
 def _verdict(check: str, fault: Fault, found: Sequence[Fault], otherwise: str) -> Finding:
-    return Finding.fault(check, fault.text) if fault in found else Finding.ok(check, otherwise)
+    alike = next((one for one in found if one.reason == fault.reason), None)
+    return Finding.fault(check, alike.text) if alike else Finding.ok(check, otherwise)
+
+
+def _judge_cards(cards: Sequence[LyingCard], faults: Sequence[Fault], is_mirrored: bool) -> Finding:
+    if twice := next((fault for fault in faults if fault.reason == quality.CARD_TWICE), None):
+        return Finding.fault("cards", twice.text)
+    if not cards:
+        return Finding.skipped("cards", DEAL)
+    return Finding.ok("cards", "None is there twice." + is_mirrored * " The picture is mirrored, and is turned back.")
 
 
 def _judge_size(cards: Sequence[LyingCard], faults: Sequence[Fault]) -> Finding:
@@ -109,18 +133,21 @@ def _samples(film: Film) -> Iterator[Image]:
             yield frame.image
 
 
-def _first_deal(images: Iterator[Image]) -> tuple[Image, Sequence[LyingCard]]:
+def _first_deal(images: Iterator[Image]) -> _Sample:
     """A film may begin before the deal. If none shows one, the last picture."""
     reader = Reader()
     for image in images:
-        cards = _cards_in(image, reader)
-        if find_layout(cards, _size(image)):
+        sample = _read_sample(image, reader)
+        if find_layout(sample.cards, _size(sample.image)):
             break
-    return image, cards
+    return sample
 
 
-def _cards_in(image: Image, reader: Reader) -> Sequence[LyingCard]:
-    return list(filter(is_solid, cards_among(reader.indices(image))))
+def _read_sample(image: Image, reader: Reader) -> _Sample:
+    image = image[inside_bars(image)]
+    if is_mirrored := reader.read(image).mirrored:
+        image = cv2.flip(image, 1)
+    return _Sample(image, list(filter(is_solid, cards_among(reader.indices(image)))), is_mirrored)
 
 
 def _centred_layout(image: Image) -> Layout:

@@ -12,7 +12,7 @@ from hardware.frames import CameraError
 from referee.cli._rules import players_option, rules_options
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
-from referee.simulator.scenario import Scenario
+from referee.simulator.scenario import LIVELY, Scenario
 from referee.watching.timing import SLOWEST_LOOK_MS, SLOWEST_READ_MS, Timing, time_film
 
 PAINTED_SECONDS = 30
@@ -25,7 +25,7 @@ TOO_SLOW = 1
 @rules_options
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
 def command(video: Path | None, players: tuple[str, ...], rules: Rules, as_json: bool) -> None:
-    """Time the referee on VIDEO, or on half a minute of painted play. Exits with 1 if this device is too slow."""
+    """Time the referee on VIDEO, or on half a minute of a lively table. Exits with 1 if this device is too slow."""
     try:
         with TemporaryDirectory() as folder:
             timing = time_film(video or _painted(Path(folder), players, rules), players, rules)
@@ -40,7 +40,7 @@ def command(video: Path | None, players: tuple[str, ...], rules: Rules, as_json:
 
 def _painted(folder: Path, players: tuple[str, ...], rules: Rules) -> Path:
     click.echo("Painting a short game to time...", err=True)
-    script = write_script(Scenario(players=players, rules=rules))
+    script = write_script(Scenario(players=players, rules=rules, hazards=LIVELY))
     return Filming(replace(script, seconds=PAINTED_SECONDS)).write(folder, "bench")
 
 

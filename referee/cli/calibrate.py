@@ -59,7 +59,7 @@ def command(camera: str, out: Path, seconds: int, data: Path) -> None:
         if perception.layout
         else NO_DEAL
     )
-    for fault in assess(frame, perception.layout):
+    for fault in assess(frame, perception.layout, perception.cards):
         click.echo(fault.text)
     click.echo(f"The picture is in {out}.")
     if perception.layout is None:

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from referee.perception import Perception
 from referee.watching.films import observations_of
 from referee.watching.unattended import UnattendedTable
 from vision.reader import Index, Reader
+from vision.reader.pose import Pose
 
 # A live table stays within half a second of the players while these hold.
 SLOWEST_LOOK_MS, SLOWEST_READ_MS = 70.0, 250.0
@@ -42,6 +44,12 @@ class _TimedReader(Reader):
     def indices(self, image: np.ndarray, length: float | None = None) -> list[Index]:
         start = time.process_time()
         found = super().indices(image, length)
+        self.seconds.append(time.process_time() - start)
+        return found
+
+    def indices_at(self, image: np.ndarray, poses: Sequence[Pose]) -> list[Index]:
+        start = time.process_time()
+        found = super().indices_at(image, poses)
         self.seconds.append(time.process_time() - start)
         return found
 

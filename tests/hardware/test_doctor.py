@@ -30,16 +30,19 @@ from referee.cli import _picture_checks, main
 from referee.simulator.painter.painter import Painter
 from referee.simulator.painter.scene import Lens, Pose, Prop, Scene, Thing, place_of
 from referee.store import DataFolder
+from vision.reader import Reader
 
-PICTURE_CHECKS = ("light", "focus", "glare", "card size")
+PICTURE_CHECKS = ("light", "focus", "glare", "card size", "colour", "cards")
+
+
+def painted(deal):
+    cards = (Thing(parse_card(card), place_of(slot)) for card, slot in zip(deal.split(), SLOTS, strict=True))
+    return Painter(Lens(800, 720, span=400), seed=1).paint(Scene((Thing(Prop.BACK, Pose()), *cards)))
 
 
 @pytest.fixture(scope="module")
 def deal():
-    cards = (
-        Thing(parse_card(card), place_of(slot)) for card, slot in zip(["7H", "9S", "2C", "5D"], SLOTS, strict=True)
-    )
-    return Painter(Lens(800, 720, span=400), seed=1).paint(Scene((Thing(Prop.BACK, Pose()), *cards)))
+    return painted("7H 9S 2C 5D")
 
 
 @pytest.fixture
@@ -69,6 +72,9 @@ def glaring(image):
         (np.zeros_like, ["light"]),
         (lambda image: cv2.GaussianBlur(image, (0, 0), 5), ["focus"]),
         (glaring, ["glare"]),
+        (lambda image: cv2.flip(image, 1), []),
+        (lambda image: cv2.copyMakeBorder(image, 0, 0, 240, 240, cv2.BORDER_CONSTANT), []),
+        (lambda image: cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR), ["colour"]),
         (lambda image: cv2.resize(image, None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA), ["card size"]),
         (lambda image: cv2.blur(cv2.resize(image, None, fx=0.4, fy=0.4), (3, 3)), ["card size"]),
     ],
@@ -80,12 +86,23 @@ def test_each_fault_of_the_picture_is_told_from_the_others(doctor, deal, tmp_pat
     assert faults or "2C 5D 7H 9S" in findings["card size"]["text"]
 
 
+def test_a_card_that_is_there_twice_is_named(doctor, tmp_path):
+    cv2.imwrite(str(tmp_path / "table.png"), painted("7H 9S 7H 5D"))
+    assert doctor(tmp_path / "table.png")["cards"]["text"].startswith("7♥ is on the table twice")
+
+
+def test_glare_on_one_dealt_card_is_named_with_its_place(doctor, deal, tmp_path):
+    north = min(Reader().read(deal).cards, key=lambda card: card.y)
+    cv2.imwrite(str(tmp_path / "table.png"), cv2.circle(deal.copy(), (400, round(north.y)), 100, (255,) * 3, -1))
+    assert doctor(tmp_path / "table.png")["glare"]["text"].startswith("Glare hides the north pile")
+
+
 def test_a_live_camera_is_timed_and_a_missing_one_is_a_finding(doctor, phone, monkeypatch):
     monkeypatch.setattr(_picture_checks, "SETTLING_SECONDS", 0.5)
     assert "160×96 at" in doctor(phone.url)["camera"]["text"]
     phone.mood = "off"
     findings = doctor(phone.url)
-    assert [findings[check]["status"] for check in ("camera", *PICTURE_CHECKS)] == ["fault"] + ["skipped"] * 4
+    assert [findings[check]["status"] for check in ("camera", *PICTURE_CHECKS)] == ["fault"] + ["skipped"] * 6
 
 
 def test_a_missing_film_is_bad_input(tmp_path, capsys):

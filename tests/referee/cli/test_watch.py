@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -10,6 +11,8 @@ from referee.cli import main
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import Scenario
+from referee.watching import timing
+from vision.reader import Reader
 
 SECONDS = 27
 SAMPLE = Path(__file__).parent / "samples" / "observations-1.jsonl"
@@ -68,16 +71,36 @@ def test_calibrate_saves_the_places_and_a_picture(script, tmp_path, capsys):
     assert json.loads((tmp_path / "calibration.json").read_text())["version"] == 1
 
 
-def test_bench_reports_the_cost_against_decoding(film, capsys):
-    timing = json.loads(run(capsys, "bench", film, "--json")[1])
-    assert timing["frames"] == 10 * SECONDS
-    assert timing["ratio"] == pytest.approx(timing["watch_ms"] / timing["decode_ms"], rel=0.05)
-    assert timing["reads"] > 0
+@pytest.mark.parametrize(("read_seconds", "is_fast_enough"), [(0.125, True), (0.5, False)])
+def test_bench_reports_the_cost_against_decoding(film, capsys, monkeypatch, read_seconds, is_fast_enough):
+    """On a made-up clock, by which a frame takes 1 ms to decode and nothing but reading takes any other time."""
+    clock = SimpleNamespace(seconds=0.0)
+
+    def slowed(function, seconds):
+        def call(*args, **options):
+            clock.seconds += seconds
+            return function(*args, **options)
+
+        return call
+
+    frames = 10 * SECONDS
+    monkeypatch.setattr(timing, "time", SimpleNamespace(process_time=lambda: clock.seconds))
+    monkeypatch.setattr(timing, "_decode", lambda path, decode=timing._decode: (decode(path)[0], frames / 1000))
+    for name in ("indices", "indices_at"):
+        monkeypatch.setattr(Reader, name, slowed(getattr(Reader, name), read_seconds))
+    status, out, _ = run(capsys, "bench", film, "--json")
+    told = json.loads(out)
+    assert (told["frames"], told["decode_ms"], told["read_ms"]) == (frames, 1, 1000 * read_seconds)
+    assert told["reads"] == clock.seconds / read_seconds > 8
+    assert told["ratio"] == pytest.approx(1000 * clock.seconds / frames, abs=0.01)
+    assert (told["fast_enough"], status) == (is_fast_enough, int(not is_fast_enough))
 
 
-def test_version_1_observations_replay_to_the_true_score(capsys):
-    status, out, _ = run(capsys, "watch", SAMPLE, "--json")
-    truth = read_record(SAMPLE.with_suffix(".txt").read_text()).game.standing()
+@pytest.mark.parametrize("version", [1, 2])
+def test_observations_of_every_version_replay_to_the_true_score(capsys, version):
+    sample = SAMPLE.with_stem(f"observations-{version}")
+    status, out, _ = run(capsys, "watch", sample, "--json")
+    truth = read_record(sample.with_suffix(".txt").read_text()).game.standing()
     assert status == 0
     assert truth.items() <= events_of(out)[-1].items()
 

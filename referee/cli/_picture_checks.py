@@ -22,7 +22,7 @@ from vision.observations import Fault
 from vision.reader import Reader
 
 CHECKS = ("light", "focus", "glare", "card size", "colour", "cards")
-SETTLING_SECONDS = 4.0
+SETTLING_SECONDS = 8.0  # a first focus scan is over by then
 SLOWEST_FPS = 5
 FILM_SAMPLES, FILM_SAMPLE_SECONDS = 6, 3.0
 CARDS_ACROSS = 6  # card lengths across a well-framed picture's short side

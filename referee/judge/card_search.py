@@ -30,6 +30,7 @@ from vision.observations import SeenCard
 
 MOST_HIDDEN, MOST_STRANGERS = 3, 6
 CARD_SECONDS = 0.45  # the least that laying one card takes
+STAY_ERROR_SECONDS = 0.15  # a stay is timed no better than this
 SHORT_FAN = 3  # a longer one is often squared up
 WIDTH, DEPTH, MOST_EXPLANATIONS = 2, 7, 4
 WORTH_KEEPING = 7.0  # behind the best explanation
@@ -259,7 +260,8 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
     if seen.stops > count:
         price = prices.HIDDEN_IN_SEVERAL_STOPS
     else:
-        price = prices.HIDDEN_IN_LONG_STAY if sum(stays) > CARD_SECONDS * (count + 1) else prices.HIDDEN_IN_ONE_STOP
+        too_short = min(1.0, max(0.0, (CARD_SECONDS * (count + 1) - sum(stays)) / STAY_ERROR_SECONDS))
+        price = prices.HIDDEN_IN_LONG_STAY + too_short * (prices.HIDDEN_IN_ONE_STOP - prices.HIDDEN_IN_LONG_STAY)
     price += prices.HIDDEN_UNDER_FIRST_CARD * seen.lay_there_at_once(top)
     is_room_to_show = len(seen.before) < SHORT_FAN and len(seen.view.cards) <= len(seen.before) + 1
     return price + prices.HIDDEN_IN_A_FAN * (seen.fans and seen.view.clear and is_room_to_show)

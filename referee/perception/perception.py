@@ -37,6 +37,7 @@ QUIET_SECONDS = 2.5  # with no hand at the layout, before the rest of the table 
 BARS_CHECKED_SECONDS = 10.0
 FOLLOW_SECONDS = 2.0
 LOST_SECONDS = 2.0
+LAYOUT_REACH = 3.0  # card lengths from its middle. Cards farther out may be in somebody's hand
 
 
 class Perception:
@@ -228,7 +229,8 @@ class _Table:
             self._in_sight_at = motion.t
         elif self._is_lost(motion.t) and not was_lost:
             self.survey.start_afresh()
-        showing = {card.card for card in self.survey.cards if card.whole} if self._is_lost(motion.t) else set()
+        cards = self.survey.cards if self._is_lost(motion.t) else []
+        showing = {card.card for card in cards if card.whole and watch.layout.reach(card.centre) < LAYOUT_REACH}
         if watch.is_cover_false(motion.t) or len(showing) >= max(
             4, sum(bool(p.cards) for p in watch.piles.values()) - 1
         ):

@@ -22,6 +22,7 @@ TICKS_A_SECOND = 20  # stillness is counted in one byte a pixel
 JOINED_PIXELS = 2
 FADED_OUTLINE = 0.5
 MOSTLY = 0.8
+LARGEST_GAP = 0.2  # of the picture. More is a cover, whose outline may well be fainter than the cards that it hides
 SPECK = np.ones((2, 2), np.uint8)
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -126,6 +127,8 @@ class Background:
         """Whether a still patch is a card at the picture's edge, or the gap left by an arm that was remembered."""
         area = cv2.countNonZero(body)
         still = self._still[box]
+        if area > LARGEST_GAP * self._still.size:
+            return False
         if cv2.countNonZero(body & above(still, GAP_SECONDS * TICKS_A_SECOND - 1)) < 0.98 * area:
             return False
         if inside > MOSTLY * area:

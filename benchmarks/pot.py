@@ -15,6 +15,7 @@ from engine.events import Event
 from referee.camera.pot_watch import PotWatch
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
+from referee.simulator.painter.furniture import CHIP_WIDTH
 from referee.simulator.scenario import LIVELY, Hazard, Scenario
 from referee.simulator.script import Script
 
@@ -24,7 +25,7 @@ LEAD_IN_SECONDS = 2.4
 
 
 class Result(NamedTuple):
-    in_view: bool  # the middle of every chip is in the picture
+    in_view: bool  # every chip lies wholly in the picture
     right: bool
     sure: bool
 
@@ -40,7 +41,7 @@ def is_in_view(script: Script) -> bool:
     half_height = script.span / 2
     half_width = half_height * script.scenario.aspect
     chips = script.table_at(script.truth["pot"]["t"]).pot
-    return all(abs(chip.pose.x) < half_width and abs(chip.pose.y) < half_height for chip in chips)
+    return all(min(half_width - abs(chip.pose.x), half_height - abs(chip.pose.y)) >= CHIP_WIDTH / 2 for chip in chips)
 
 
 def pot_event(script: Script, height: int, art: Path | None = None) -> Event | None:

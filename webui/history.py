@@ -57,6 +57,7 @@ def history() -> Response:
                     "scores": list(game.scores.items()),
                     "winners": game.winners,
                     "left": game.left,
+                    "damaged": context().table.is_damaged(game.id),
                 }
                 for game in games
             ],

@@ -236,6 +236,9 @@ class Table(Memory, Protocol):
         Games stored by earlier releases lack their best rounds and comebacks. `with_feats` works those out, once.
         """
 
+    def is_damaged(self, game_id: int) -> bool:
+        """Whether that game's plays can be read neither from the store nor from its backup."""
+
     def past_game(self, game_id: int) -> tuple[Game, Sequence[Step]]:
         """A game as it stands, and all its steps."""
 

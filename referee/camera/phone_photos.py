@@ -28,14 +28,14 @@ class PhonePhotos:
         self._one_at_a_time = threading.Lock()
 
     def chips_in(self, photo: bytes) -> ChipCount:
-        """A photo is taken of the pot, so its largest heap is offered."""
+        """Every chip in the photo, with the heaps that they form."""
         from referee.camera.pot_count import as_shown
-        from referee.camera.pot_watch import NO_CHIPS, Found
+        from referee.camera.pot_watch import Found
         from vision import chips
 
         with self._opened(photo) as image:
             counted = chips.ChipCounter().count(image)
-        return as_shown(Found(next(iter(chips.heaps(counted)), NO_CHIPS), chips.Snapshot(image, counted)), picture="")
+        return as_shown(Found(counted, chips.Snapshot(image, counted)), picture="")
 
     def cards_in(self, photo: bytes) -> Sequence[Card]:
         from vision.reader import Reader

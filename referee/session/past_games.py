@@ -5,6 +5,7 @@ import threading
 from engine.log.log import Log
 from referee.session import stored_values
 from referee.store import Store, StoredGame
+from referee.store.errors import Damaged
 from webui.table import Missing
 
 
@@ -18,6 +19,17 @@ class PastGames:
         self._store = store
         self._lock = threading.Lock()
         self._last: tuple[StoredGame, Log] | None = None
+        self._is_damaged: dict[int, bool] = {}
+
+    def is_damaged(self, game_id: int) -> bool:
+        """In both copies. A game's checksums are tried once while the referee runs, and nothing is replayed."""
+        if game_id not in self._is_damaged:
+            try:
+                self._store.game(game_id)
+                self._is_damaged[game_id] = False
+            except Damaged:
+                self._is_damaged[game_id] = True
+        return self._is_damaged[game_id]
 
     def log(self, game_id: int) -> Log:
         with self._lock:

@@ -93,6 +93,10 @@ class LiveTable:
         return games
 
     @_as_table_errors()
+    def is_damaged(self, game_id: int) -> bool:
+        return self._past_games.is_damaged(game_id)
+
+    @_as_table_errors()
     def past_game(self, game_id: int) -> tuple[Game, Sequence[Step]]:
         log = self._log(game_id)
         return log.game, log.steps

@@ -98,7 +98,10 @@ def test_no_chips_in_view_is_never_offered_as_a_score(with_chips, open_phone):
     expect(page.get_by_text("Camera: 0")).to_have_count(0)
 
 
-def test_a_photo_is_shrunk_counted_and_not_kept_with_no_camera(evening, open_phone, monkeypatch):
+@pytest.mark.parametrize(
+    "pictured", [heap(9, 280, 300) + heap(7, 480, 100), heap(16, 280, 300) + PURSES], ids=["scattered", "with purses"]
+)
+def test_a_photo_is_shrunk_counted_and_not_kept_with_no_camera(evening, open_phone, monkeypatch, pictured):
     widths = []
 
     class Counter(SquareCounter):
@@ -112,7 +115,7 @@ def test_a_photo_is_shrunk_counted_and_not_kept_with_no_camera(evening, open_pho
     files = set(evening.referee.folder.path.rglob("*"))
     choose_file(page, b"not a picture")
     shows(page, "not a photo")
-    choose_file(page, png(cv2.resize(picture_of(heap(16, 280, 300)), (3200, 2400), interpolation=cv2.INTER_NEAREST)))
+    choose_file(page, png(cv2.resize(picture_of(pictured), (3200, 2400), interpolation=cv2.INTER_NEAREST)))
     tap(page, "Score 16")
     until(lambda: evening.game.scores["Ann"] == 16)
     assert widths == [2000]

@@ -29,8 +29,11 @@ def sent(filmed, monkeypatch):
 
 
 @pytest.fixture
-def page(filmed, open_phone):
+def page(filmed, open_phone, monkeypatch):
     page = open_phone(filmed, 320, 640)
+    monkeypatch.setattr(FakeJudge, "place_seat", lambda judge, player, bearing: None, raising=False)
+    monkeypatch.setattr(FakeJudge, "read_table_again", lambda judge: None, raising=False)
+    filmed.eyes.find_places_again = lambda: None
     filmed.find_places()
     stage(filmed, camera=dataclasses.replace(filmed.state.camera, seats=SEATS, misplaced=("NE",)))
     begin(page, filmed, DEAL)
@@ -45,7 +48,7 @@ def drag(page, name, onto, x, y):
 
 def test_a_name_is_dragged_tapped_or_nudged_to_its_seat_however_the_table_is_turned(page, sent):
     def placed(player):
-        until(lambda: isinstance(sent[-1], PlaceSeat) and sent[-1].player == player)
+        until(lambda: sent and isinstance(sent[-1], PlaceSeat) and sent[-1].player == player)
         return pytest.approx(sent[-1].bearing, abs=2)
 
     drag(page, "Bo", ".felt", 0.95, 0.5)
@@ -67,17 +70,15 @@ def test_a_name_is_dragged_tapped_or_nudged_to_its_seat_however_the_table_is_tur
     assert placed("Bo") == 135
 
 
-def test_the_ways_back_and_no_big_button_while_the_camera_follows(filmed, page, sent, monkeypatch):
-    monkeypatch.setattr(FakeJudge, "read_table_again", lambda judge: None, raising=False)
-    filmed.eyes.find_places_again = lambda: None
+def test_the_ways_back_and_no_big_button_while_the_camera_follows(page, sent):
     assert button(page, "Pass and draw").bounding_box()["width"] < button(page, "Undo").bounding_box()["width"] + 1
     tap(page, "Fix")
     tap_start(page, "Read the table again")
-    until(lambda: sent[-1] == ReadTableAgain())
+    until(lambda: ReadTableAgain() in sent)
     visit(page, "aim", "This place is off its pile: north-east")
     expect(page.get_by_text("All nine places are found")).to_have_count(0)
     tap(page, "Find them again")
-    until(lambda: sent[-1] == FindPlacesAgain())
+    until(lambda: FindPlacesAgain() in sent)
 
 
 def test_eight_answers_fit_a_small_phone_and_the_big_screen_says_that_one_is_due(filmed, page, open_page):

@@ -83,3 +83,14 @@ def test_a_bad_file_changes_nothing_and_a_retry_restores_once(rig, app, program)
     for _ in range(2):
         assert program.post("/ui/backup?request_id=once", data=backup).json == {"games": 1}
     assert program.post("/ui/backup/replaced").json == {"games": 2}
+
+
+def test_a_game_damaged_in_both_copies_is_labelled_in_the_history_and_can_be_deleted(evening, open_phone):
+    evening.start(DEAL)
+    evening.start(DEAL)
+    evening.referee.store.database.write(("UPDATE games SET log_checksum = 1 WHERE id = 1", ()))
+    page = open_phone(evening)
+    visit(page, "history", "Being played")
+    tap_start(page, "A damaged game")
+    tap(page, "Delete")
+    until(lambda: [game.id for game in evening.table.history()] == [2])

@@ -82,6 +82,7 @@ def test_a_game_damaged_in_both_copies_stays_marked_after_a_new_game_and_can_be_
     rig = switch_on()
     with pytest.raises(Unavailable, match="damaged, and so is its backup"):
         rig.table.past_game(2)
+    assert [rig.table.is_damaged(game_id) for game_id in (1, 2, 3)] == [False, True, False]
     assert rig.table.past_game(1)[0].scores["Ann"] == 5
     rig.table.submit(DeleteGame(2))
     assert [game.id for game in rig.table.history()] == [3, 1]

@@ -64,7 +64,10 @@ function fromPhoto(receipt) {
     if (!seen.count) return say(NO_CHIPS);
     URL.revokeObjectURL(photoAddress);
     photoAddress = URL.createObjectURL(photo);
-    check(receipt, { ...seen, src: photoAddress });
+    // The pot is all the chips, however scattered, unless a purse has got into the photo too.
+    const gap = (marks) => Math.abs(marks.length - receipt.ledger_pot);
+    const [marks] = [seen.marks, ...seen.heaps].sort((a, b) => gap(a) - gap(b));
+    check(receipt, { ...seen, marks, src: photoAddress });
   });
 }
 

@@ -28,7 +28,12 @@ function standing(name, arrivals, detail, figure, part) {
   );
 }
 
-function gameRow({ id, started, scores, winners, left }) {
+function gameRow({ id, started, scores, winners, left, damaged }) {
+  if (damaged) {
+    const detail = "Its plays can no longer be read. Deleting it takes it out of the history.";
+    const askToErase = ui.confirm("Delete this damaged game?", detail, "Delete", () => erase(id));
+    return ui.row("warning", "A damaged game", started > 0 && day(started), askToErase);
+  }
   if (!scores.length) return ui.row("warning", "A damaged game", null, `#game/${id}`);
   const title = id === app.view.game?.id && !winners.length ? "Being played" : outcome(winners);
   const totals = scores.map(([name, score]) => `${name} ${score}${left.includes(name) ? " (left)" : ""}`).join(" · ");

@@ -19,9 +19,12 @@ async function runCheckUp() {
   setting(checkUp, { findings: findings ?? [], running: false })();
 }
 
+/** A path or a web address gets a line of its own, where it may break anywhere. */
+const withAddressesApart = (text) => text.split(/(\S*\/\S+)/).map((part, at) => (at % 2 ? h("span.address", part) : part));
+
 function finding({ check, status, text, cure }) {
   const title = TITLES[check] ?? check[0].toUpperCase() + check.slice(1).replaceAll("_", " ");
-  const words = h("span.words", h("b", title), h("span", text), cure && h("b", cure));
+  const words = h("span.words", h("b", title), h("span", withAddressesApart(text)), cure && h("b", cure));
   return h(".row.finding", { class: status === "fault" && "poor" }, icon(SYMBOLS[status]), words);
 }
 

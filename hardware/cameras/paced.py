@@ -11,7 +11,8 @@ from hardware.frames import Frame
 FRAMES_PER_SECOND = 10
 PERIOD = 1 / FRAMES_PER_SECOND
 JITTER = PERIOD / 4
-BUFFERED_SECONDS = 3.5 * PERIOD  # a camera's driver keeps a few frames for a reader that is briefly late
+# A reader that is late gets every other frame, as long as a stream's buffers would hold them.
+LATE_SECONDS, BUFFERED_SECONDS = 0.3, 1.2
 LONGEST_SILENCE = 0.5  # seconds; far below what counts as a lost camera
 
 log = logging.getLogger(__name__)
@@ -70,7 +71,9 @@ class PacedFilm:
         give_up_catching_up = self._position() + LONGEST_SILENCE  # decoding itself may be slower than real time
         while self.film.skip():
             now = self._position()
-            on_time = self.film.t > now - BUFFERED_SECONDS or now > give_up_catching_up
+            late, since_shown = now - self.film.t, self.film.t - (self._shown.t if self._shown else -math.inf)
+            is_kept = late < LATE_SECONDS or (late < BUFFERED_SECONDS and since_shown > 2 * PERIOD - JITTER)
+            on_time = is_kept or now > give_up_catching_up
             if on_time and self._throttle.wants(self.film.t) and (frame := self.film.current()):
                 return frame
         if self.film.warning:

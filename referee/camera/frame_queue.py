@@ -10,7 +10,7 @@ MOST_FRAMES = 7
 
 
 class FrameQueue:
-    """When it is full, the second oldest frame makes room, so that what is lost is spread thinly."""
+    """When it is full, the frame that leaves the shortest gap makes room, so that what is lost is spread thinly."""
 
     def __init__(self) -> None:
         self._frames: deque[Frame] = deque()
@@ -19,9 +19,12 @@ class FrameQueue:
     def put(self, frame: Frame) -> None:
         room = max(1, min(MOST_FRAMES, MOST_BYTES // frame.image.nbytes))
         with self._changed:
-            while len(self._frames) >= room:
-                del self._frames[min(1, len(self._frames) - 1)]
-            self._frames.append(frame)
+            frames = self._frames
+            frames.append(frame)
+            while len(frames) > room:
+                del frames[
+                    min(range(1, len(frames) - 1), key=lambda at: frames[at + 1].t - frames[at - 1].t, default=0)
+                ]
             self._changed.notify()
 
     def take(self, timeout: float) -> tuple[Frame, float] | None:

@@ -1,6 +1,7 @@
 """Start-up and shutdown shared by `run` and `demo`."""
 
 import ctypes
+import gc
 import logging
 import os
 import signal
@@ -84,6 +85,7 @@ def serving(
         referee.open_pairing = site.open_pairing
         referee.start()
         site.start()
+        gc.freeze()  # or each full collection would walk every module again, and hold up the camera's frames
         watchdog.ready()
         for line in filter(None, (referee.panel.note, *(notice.text for notice in referee.table.snapshot().notices))):
             click.echo(line)

@@ -173,7 +173,9 @@ class Witness:
         unsure = self.unsure | {
             other for other, at in self._covered_at.items() if at >= min(t, view.t) - ONE_MOMENT_SECONDS
         }
-        unseen = (None, prices.NO_HAND_WHILE_BLIND if is_blind else prices.NO_HAND)
+        # A short gap between frames is no reason to doubt a hand that was seen to stop there.
+        is_hand_unknown = is_blind and (_was_hidden(view) or not any(visit.stops for visit, _ in visits))
+        unseen = (None, prices.NO_HAND_WHILE_BLIND if is_hand_unknown else prices.NO_HAND)
         choices = visits if any(price < unseen[1] for _, price in visits) else (*visits, unseen)
         self._latest[pile] = PileSeen(
             t,

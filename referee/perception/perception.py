@@ -29,7 +29,8 @@ from vision.reader import Reader
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
 APPROACH_PIXELS = 12  # of the thumbnail, around the layout
 # When frames wait, every other one is left out first, and then the looks under hands.
-LATE_SECONDS, HURRIED_SECONDS, SPARING_GAP_SECONDS = 0.45, 0.55, 0.16
+LATE_SECONDS, HURRIED_SECONDS, SPARING_GAP_SECONDS = 0.35, 1.0, 0.16
+SPARING_SECONDS = 3.0  # an even half rate loses less than one that comes and goes
 MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach
 HEARTBEAT_SECONDS = 1.0
 RECENT_SECONDS = 2.0  # of motion, kept for looking back at what a hand did
@@ -53,7 +54,7 @@ class Perception:
         self._mirror, self._tears, self._faults = Mirror(), Tears(), FaultWatch()
         self._table: _Table | None = None
         self._bars, self._bars_checked = np.s_[:, :], (-math.inf, ())
-        self._looked_at = self._seen_at = -math.inf
+        self._looked_at = self._seen_at = self._late_at = -math.inf
         self._missed_seconds, self._throttle = 0.0, Throttle()
         self._reported = Observation(-math.inf)
 
@@ -79,7 +80,10 @@ class Perception:
 
         `late_seconds` is how long the frame has waited. When that is long, the least useful work is left out.
         """
-        if not self.wants(t) or (late_seconds > LATE_SECONDS and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
+        if late_seconds > LATE_SECONDS:
+            self._late_at = t
+        is_sparing = 0 <= t - self._late_at < SPARING_SECONDS
+        if not self.wants(t) or (is_sparing and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
             return None
         if t < self._looked_at:
             self._table, self._seen_at, self._throttle = None, -math.inf, Throttle()

@@ -130,10 +130,16 @@ def test_a_film_plays_at_its_real_speed_and_ten_frames_a_second(tmp_path, clock,
     assert all(t == pytest.approx(elapsed) for t, elapsed in shown)
 
 
-def test_a_slow_reader_misses_frames_and_never_falls_behind(tmp_path, clock):
-    shown = play(write_film(tmp_path / "a.mp4", 50), clock, thinking=0.45)
-    assert len(shown) == 12
-    assert all(elapsed - t < 0.1 for t, elapsed in shown)
+def test_a_slow_reader_misses_frames_and_falls_no_further_behind_than_a_buffer_holds(tmp_path, clock):
+    shown = play(write_film(tmp_path / "a.mp4", 200), clock, thinking=0.45)
+    assert len(shown) == pytest.approx(21.2 / 0.45, abs=1)
+    assert all(elapsed - t < 1.2 for t, elapsed in shown)
+
+
+def test_a_reader_that_is_a_little_too_slow_loses_frames_evenly(tmp_path, clock):
+    shown = play(write_film(tmp_path / "a.mp4", 100), clock, thinking=0.15)
+    assert max(later - earlier for (earlier, _), (later, _) in pairwise(shown)) == pytest.approx(0.2)
+    assert all(elapsed - t < 0.4 for t, elapsed in shown)
 
 
 def test_a_still_scene_stored_once_is_not_a_lost_camera(tmp_path, clock):

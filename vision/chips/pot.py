@@ -54,16 +54,6 @@ def heaps(counted: ChipCount) -> list[ChipCount]:
     return [_part(counted, group) for group in _groups(counted.chips, SAME_HEAP)]
 
 
-def heap_at(counted: ChipCount, x: float, y: float) -> ChipCount | None:
-    """The heap that a tap at this pixel means, or None if no chip is near it."""
-
-    def distance(heap: ChipCount) -> float:
-        return float(_gaps([Chip(x, y, heap.chips[0].radius)], heap.chips).min())
-
-    nearest = min(heaps(counted), key=distance, default=None)
-    return nearest if nearest and distance(nearest) <= SAME_HEAP / 2 else None
-
-
 def new_heap(before: Snapshot, now: Snapshot) -> ChipCount | None:
     """The heap that has appeared since `before`, or None if every chip was there already.
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.vision.chips.tables import BLUE, RED, WHITE, lay, table
-from vision.chips import Chip, ChipCount, ChipCounter, Snapshot, heap_at, heaps, new_heap
+from vision.chips import Chip, ChipCount, ChipCounter, Snapshot, heaps, new_heap
 
 RADIUS = 12
 SKIN = (120, 150, 210)
@@ -96,12 +96,9 @@ def test_a_knocked_camera_a_dimmer_lamp_and_another_size_of_picture_change_nothi
     assert pot(Snapshot(picture, ChipCount(len(chips), True, chips)), ANN + BO + POT) == (17, True)
 
 
-def test_a_tap_picks_the_heap_under_it():
+def test_heaps_come_largest_first_each_with_its_own_doubts():
     chips = counted(ANN + BO + POT, doubts=BO[:1])
     assert [(one.count, one.sure) for one in heaps(chips)] == [(17, True), (14, True), (9, False)]
-    assert heap_at(chips, 75, 55).count == 14
-    assert heap_at(chips, 400, 100) is None
-    assert heap_at(counted([]), 0, 0) is None
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

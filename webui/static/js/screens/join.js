@@ -95,6 +95,16 @@ export function phonesScreen() {
   );
 }
 
+const hotspotCard = ({ name, password, address }) =>
+  h(
+    ".join-card.hotspot",
+    h("h2", "At another house"),
+    h("p", "First scan this to join the table's own Wi-Fi."),
+    h("img.qr", { src: "/ui/qr/hotspot.svg", alt: "A QR code that joins the table's own Wi-Fi" }),
+    h("p", "Or choose", h("b.address", name), "and type the password", h("b.address", password)),
+    h("p", "If the other code does not open, try", h("b.address", address)),
+  );
+
 export function cardScreen() {
   const joining = load("/ui/phones", app.phoneChanges);
   return page(
@@ -109,6 +119,7 @@ export function cardScreen() {
         h("p", "Or open", h("b.address", joining.name), "and type the code"),
         h("p.code", joining.code),
       ),
+    joining?.hotspot && hotspotCard(joining.hotspot),
     note("The card holds the table's name, so it goes on working when its address changes."),
     button("Print", () => print(), { look: "primary", symbol: "print" }),
   );

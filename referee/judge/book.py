@@ -28,6 +28,11 @@ class Question:
     choices: tuple[Choice, ...]
     piles: tuple[Pile, ...] = ()
 
+    @property
+    def steps(self) -> set[str]:
+        """The ids of the steps that an answer may replace."""
+        return {choice.instead_of for choice in self.choices if choice.instead_of}
+
 
 class Book(Protocol):
     """`append` and `revise` raise the engine's refusal, and change nothing, if the actions make no sense."""

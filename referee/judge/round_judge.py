@@ -205,6 +205,9 @@ class RoundJudge:
         if self._open:
             current = next((doubt for doubt in doubts if doubt.key == self._open.key), None)
             if current and (not is_due or current is score):
+                if current.steps != self._open.steps:  # the log was rewritten under it, so its answers would be refused
+                    self._open = current
+                    book.ask(current)
                 return
             book.retract(self._open.key)
             self._open = None

@@ -144,7 +144,14 @@ class Site:
         self._context.hub.close()
         self._server.task_dispatcher.shutdown()
         if self._thread.is_alive():
-            self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
+            pulled = threading.Event()
+
+            def close_sockets() -> None:
+                pulled.wait()  # the loop may be awake already, and must not close the trigger before it is written to
+                wasyncore.close_all(self._sockets)
+
+            self._server.trigger.pull_trigger(close_sockets)
+            pulled.set()
             self._thread.join()
         else:
             wasyncore.close_all(self._sockets)

@@ -56,6 +56,21 @@ def test_hundreds_of_idle_connections_do_not_shut_out_a_phone(evening, listen, c
     assert stream.next()["turn"] == "Bo"
 
 
+def test_closing_is_safe_when_the_server_wakes_before_it_is_told_to(evening, monkeypatch):
+    trigger = evening.site._server.trigger
+    pull = trigger._physical_pull
+
+    def pull_late():
+        pull()
+        evening.site._thread.join(0.3)
+        pull()
+
+    monkeypatch.setattr(trigger, "_physical_pull", pull_late)
+    evening.site.close()
+    with pytest.raises(ConnectionRefusedError):
+        evening.ask("GET", "/api/state")
+
+
 def test_abandoned_streams_do_not_push_out_one_that_listens(evening, listen):
     listener = listen()
     for _ in range(50):

@@ -20,7 +20,7 @@ import cv2
 from benchmarks.kills import Server
 from hardware.cameras.paced import PERIOD, Throttle
 from hardware.film import Film
-from referee.cli._rules import players_option
+from referee.cli.common.rule_options import players_option
 
 SIZE = (2304, 1296)
 MOST_MEGABYTES = 300

@@ -25,8 +25,8 @@ from hardware.film import Film
 from hardware.frames import Frame
 from referee.assembly import Referee
 from referee.camera.services import CameraParts
-from referee.cli._rules import players_option, rules_options
-from referee.cli._serve import Served, serving
+from referee.cli.common.rule_options import players_option, rules_options
+from referee.cli.common.serving import Served, serving
 from referee.perception import Perception
 from referee.watching.films import observations_of
 from vision.observations import Observation, Visit

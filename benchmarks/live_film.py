@@ -16,7 +16,7 @@ import click
 from benchmarks.kills import PROGRAM, Json, Server
 from engine import Rules
 from hardware.film import Film
-from referee.cli._rules import players_option, rules_options
+from referee.cli.common.rule_options import players_option, rules_options
 
 STANDING = ("scores", "chips", "hands", "pot", "stock", "piles", "turn")
 SPARE_SECONDS = 3.0

@@ -11,7 +11,7 @@ import numpy as np
 from engine.cards import DECK, Card
 from vision.photos import load_photo
 from vision.reader import Reader
-from vision.reader.inputs import upright
+from vision.reader.networks.inputs import upright
 from vision.training.painting.masks import fit, stamp, trim
 
 Label = dict[str, Any]

@@ -18,8 +18,8 @@ from onnx import helper, numpy_helper
 from onnxruntime import quantization
 
 from vision.reader import Reader
-from vision.reader.inputs import classifier_input, finder_input
-from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
+from vision.reader.networks.inputs import classifier_input, finder_input
+from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
 from vision.training.painting.chance import Chance
 from vision.training.painting.faces import paint_face
 from vision.training.painting.masks import Art

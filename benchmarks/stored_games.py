@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.kills import PLAYERS, actions_of_a_game
 from engine import Game, Rules, format_line
 from referee.assembly import Referee
-from referee.session.backups import Backups
+from referee.session.storage.backups import Backups
 from referee.store import DataFolder, Store
 from webui.commands import NewGame, Tell
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Self
 from hardware import watchdog
 from hardware.lights import Presses, open_panel
 from referee.camera.phone_photos import PhonePhotos
-from referee.session import old_summaries
 from referee.session.game_thread import GameThread
+from referee.session.phones.upkeep import LiveUpkeep
+from referee.session.phones.web_table import LiveTable
 from referee.session.session import Session
-from referee.session.upkeep import LiveUpkeep
-from referee.session.web_table import LiveTable
+from referee.session.storage import old_summaries
 from referee.session.wiring import kept_wiring
 from referee.store import DataFolder, Store
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from engine.cards import Card, Suit
 from vision.reader import Index
-from vision.reader.bodies import Body, gather
-from vision.reader.outputs import SUITS
+from vision.reader.grouping.bodies import Body, gather
+from vision.reader.networks.outputs import SUITS
 
 Point = tuple[float, float]
 

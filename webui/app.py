@@ -3,11 +3,12 @@
 from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
-from . import api, assets, family, guard, history, joining, playing, uploads
-from .access import Access
-from .addresses import EVERY_INTERFACE
-from .context import Context, as_json
-from .table import Conflict, Missing, Table, TableError, Unavailable
+from webui.context import Context, as_json
+from webui.network.addresses import EVERY_INTERFACE
+from webui.routes import api, assets, family, history, joining, playing, uploads
+from webui.security import guard
+from webui.security.access import Access
+from webui.table import Conflict, Missing, Table, TableError, Unavailable
 
 LARGEST_BODY = 64 * 1024
 _STATUS = {Conflict: 409, Missing: 404, Unavailable: 503}

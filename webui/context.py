@@ -8,11 +8,11 @@ import msgspec
 from flask import Response, current_app, g, request
 from werkzeug.exceptions import BadRequest
 
-from .access import Access
-from .commands import Command
-from .streams import Format, Hub
-from .table import Table
-from .throttle import Throttle
+from webui.commands import Command
+from webui.security.access import Access
+from webui.security.throttle import Throttle
+from webui.streams import Format, Hub
+from webui.table import Table
 
 LONGEST_REQUEST_ID = 200
 

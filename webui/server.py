@@ -13,13 +13,13 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
-from .access import Access
-from .addresses import DEFAULT_PORT, EVERY_INTERFACE, reachable_at, url_at
-from .app import create_app
-from .context import Context
-from .joining import describe_joining, join_url
-from .streams import PLACES
-from .table import Memory, Table, TableError
+from webui.app import create_app
+from webui.context import Context
+from webui.network.addresses import DEFAULT_PORT, EVERY_INTERFACE, reachable_at, url_at
+from webui.routes.joining import describe_joining, join_url
+from webui.security.access import Access
+from webui.streams import PLACES
+from webui.table import Memory, Table, TableError
 
 _THREADS_FOR_PAGES = 12
 _MOST_CONNECTIONS = 400

@@ -8,7 +8,7 @@ from enum import Enum
 
 import msgspec
 
-from .table import Event, Snapshot
+from webui.table import Event, Snapshot
 
 HEARTBEAT_S = 4.0
 BACKLOG = 256  # updates; a stream further behind skips ahead, and loses no state since each one is whole

@@ -7,8 +7,7 @@ from typing import Any, Literal, Protocol
 from engine.cards import Card
 from engine.log.steps import Step
 from engine.rules.game import Game
-
-from .commands import Command, Preferences
+from webui.commands import Command, Preferences
 
 Event = Mapping[str, Any]
 """An event as /api/ prints it, with its "event" and "id"."""

@@ -12,7 +12,7 @@ import numpy as np
 from engine.cards import Card, parse_card
 from referee.camera import jpegs
 from referee.camera.background_jobs import BackgroundJobs
-from referee.session.stored_values import KeptSettings
+from referee.session.storage.stored_values import KeptSettings
 from vision.reader import DeckError, DeckShelf, LearnedDeck, Proposal, Reader, propose
 from webui.table import Conflict, Crop, Decks, Missing, Refused
 

@@ -18,7 +18,7 @@ class Commands(click.Group):
     """Imports a command only when asked for, so that `replay` never pays for loading OpenCV."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+        return [module.name for module in pkgutil.iter_modules(__path__) if not module.ispkg]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

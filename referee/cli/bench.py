@@ -9,7 +9,7 @@ import msgspec
 
 from engine import Rules
 from hardware.frames import CameraError
-from referee.cli._rules import players_option, rules_options
+from referee.cli.common.rule_options import players_option, rules_options
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import LIVELY, Scenario

@@ -12,7 +12,7 @@ from calibration.drawing import annotated
 from calibration.quality import assess
 from hardware.cameras import open_camera
 from hardware.frames import Camera, CameraError
-from referee.cli._data import data_option
+from referee.cli.common.data_option import data_option
 from referee.perception import Perception
 from referee.store import DataFolder, StoreError
 from vision.reader import Reader

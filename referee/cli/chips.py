@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from referee.cli._photos import annotate_option, each_photo, save_annotated
+from referee.cli.common.photos import annotate_option, each_photo, save_annotated
 from vision.chips import ChipCount, ChipCounter
 from vision.chips.drawing import draw_chips
 

@@ -12,7 +12,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from engine import Rules
 from hardware.frames import Frame
-from referee.cli._serve import Served, address_options, serving
+from referee.cli.common.serving import Served, address_options, serving
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import Hazard, Scenario

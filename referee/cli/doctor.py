@@ -14,9 +14,9 @@ from hardware.frames import CameraError
 from hardware.pin_file import FILE_NAME, PinFileError, load_wiring
 from hardware.pins import Wiring
 from hardware.unit import DATA, NAME, Options
-from referee.cli._picture_checks import CHECKS, check_picture, unchecked
+from referee.cli.common.picture_checks import CHECKS, check_picture, unchecked
 from referee.store import DataFolder, StoreError, default_folder
-from webui.addresses import DEFAULT_PORT, EVERY_INTERFACE, reachable_at
+from webui.network.addresses import DEFAULT_PORT, EVERY_INTERFACE, reachable_at
 
 FOUND_A_FAULT = 1
 MARKS = {Status.OK: ("ok", "green"), Status.FAULT: ("FAULT", "red"), Status.SKIPPED: ("-", None)}

@@ -14,8 +14,8 @@ import numpy as np
 from engine import Refusal
 from engine.cards import DECK, Card, parse_card
 from hardware.cameras import CameraError, open_camera
-from referee.cli._data import data_option
-from referee.cli._photos import each_photo
+from referee.cli.common.data_option import data_option
+from referee.cli.common.photos import each_photo
 from vision.reader import DeckError, DeckShelf, Example, Proposal, Reader, propose
 from vision.reader.drawing import draw_sheet
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from referee.cli._data import data_option
-from referee.cli._photos import annotate_option, each_photo, save_annotated
+from referee.cli.common.data_option import data_option
+from referee.cli.common.photos import annotate_option, each_photo, save_annotated
 from vision.reader import DeckError, DeckShelf, Reader, Reading
 from vision.reader.drawing import draw_reading
 

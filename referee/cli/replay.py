@@ -4,7 +4,7 @@ import click
 
 from engine import Refusal
 from engine.record.record import MAX_RECORD_BYTES, replay
-from referee.cli._events import EventPrinter
+from referee.cli.common.printing import EventPrinter
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 
 from engine import Rules
 from engine.reports.rules_in_words import explain_rules
-from referee.cli._rules import rules_options
+from referee.cli.common.rule_options import rules_options
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 
 from hardware.frames import CameraError
 from referee.assembly import Referee
-from referee.cli._serve import serving, serving_options
+from referee.cli.common.serving import serving, serving_options
 
 NO_CAMERA = "none"
 

@@ -15,7 +15,7 @@ from hardware.cameras.sources import Kind
 from hardware.unit import DATA, NAME, Options
 from referee.store import DataFolder, Store, StoreError
 from webui import DEFAULT_PORT, invitation
-from webui.hotspot import read_hotspot
+from webui.network.hotspot import read_hotspot
 
 F = TypeVar("F", bound=Callable[..., object])
 UNPRIVILEGED_PORTS = click.IntRange(1024, 65535)

@@ -11,9 +11,9 @@ from engine.events import Event
 from hardware.film import Film
 from hardware.frames import CameraError
 from referee.camera.pot_watch import PotWatch
-from referee.cli._events import EventPrinter
-from referee.cli._progress import Progress
-from referee.cli._rules import players_option, rules_options
+from referee.cli.common.printing import EventPrinter
+from referee.cli.common.progress import Progress
+from referee.cli.common.rule_options import players_option, rules_options
 from referee.judge.hands import are_hands_due
 from referee.perception import Perception
 from referee.watching.films import AnnotatedFilm, observations_of

@@ -14,7 +14,7 @@ from engine.rules.game import Game
 from referee.judge import Judge
 from referee.judge.book import Choice, Question
 from referee.session.log_writer import LogWriter
-from referee.session.observation_log import ObservationLog
+from referee.session.storage.observation_log import ObservationLog
 from referee.store import StoreError
 from vision.observation_file import Item, ReadAgain, Seated
 from vision.observations import Observation

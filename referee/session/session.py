@@ -17,16 +17,16 @@ from hardware.lights import Lights
 from referee.judge import Judge
 from referee.session import game_commands
 from referee.session.camera_side import CameraSide
-from referee.session.changes import check_revision, latest_change
 from referee.session.foul_pictures import picture_fouls
 from referee.session.judging import Judging
-from referee.session.kept_question import KeptQuestion
 from referee.session.lights import signals_of
 from referee.session.log_writer import LogWriter
 from referee.session.notices import NoticeBoard
-from referee.session.observation_log import ObservationLog
-from referee.session.open_game import OpenGame
-from referee.session.stored_values import KeptSettings
+from referee.session.phones.changes import check_revision, latest_change
+from referee.session.storage.kept_question import KeptQuestion
+from referee.session.storage.observation_log import ObservationLog
+from referee.session.storage.open_game import OpenGame
+from referee.session.storage.stored_values import KeptSettings
 from referee.store import CannotWrite, DataFolder, Store
 from referee.store.backup_file import BackupFiles, Contents
 from referee.store.pictures import Pictures

@@ -26,7 +26,8 @@ from hardware.checks import (
 )
 from hardware.lights import open_panel
 from hardware.pins import DEFAULT_PINS, Wiring
-from referee.cli import _picture_checks, main
+from referee.cli import main
+from referee.cli.common import picture_checks
 from referee.simulator.painter.painter import Painter
 from referee.simulator.painter.scene import Lens, Pose, Prop, Scene, Thing, place_of
 from referee.store import DataFolder
@@ -98,7 +99,7 @@ def test_glare_on_one_dealt_card_is_named_with_its_place(doctor, deal, tmp_path)
 
 
 def test_a_live_camera_is_timed_and_a_missing_one_is_a_finding(doctor, phone, monkeypatch):
-    monkeypatch.setattr(_picture_checks, "SETTLING_SECONDS", 0.5)
+    monkeypatch.setattr(picture_checks, "SETTLING_SECONDS", 0.5)
     assert "160×96 at" in doctor(phone.url)["camera"]["text"]
     phone.mood = "off"
     findings = doctor(phone.url)

@@ -16,7 +16,7 @@ from hardware.unit import Options, format_unit, options_in
 from referee.cli import main, run, service
 from referee.store import DataFolder, Store
 from webui import invitation
-from webui.hotspot import read_hotspot
+from webui.network.hotspot import read_hotspot
 
 INSTALLER = Path(__file__).parents[2] / "install.sh"
 AWKWARD = 'http://ann:p%41$s"s@phone:8080/a b\\c'
@@ -108,13 +108,14 @@ def test_only_a_pi_gets_a_hotspot_and_its_password_outlasts_an_upgrade(machine, 
 def test_what_windows_lacks_is_not_needed_to_load_the_commands():
     program = """if True:
         import sys, click, gpiozero, numpy, subprocess, sysconfig, tempfile, webui
-        import referee.assembly, hardware.lights, referee.cli._picture_checks
+        import referee.assembly, hardware.lights, referee.cli.common.picture_checks
         sysconfig.get_path("scripts")
         sys.platform = "win32"
         sys.modules.update(grp=None, pwd=None)
-        from referee.cli import _serve, doctor, main, run
-        _serve.ctypes = None
-        _serve._give_back_freed_frames()
+        from referee.cli import doctor, main, run
+        from referee.cli.common import serving
+        serving.ctypes = None
+        serving._give_back_freed_frames()
         sys.exit(main(["service", "unit"]))
     """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import contextmanager
 
-from referee.cli._serve import serving
+from referee.cli.common.serving import serving
 from referee.cli.demo import play_for_ever
 
 PATIENCE_SECONDS = 180

@@ -7,9 +7,9 @@ import pytest
 
 from tests.webui.evening import BEARER, KEY
 from webui import create_app, invitation
-from webui.access import OPEN_PAIRING_S, Access
+from webui.security.access import OPEN_PAIRING_S, Access
+from webui.security.throttle import GUESSES_EACH, GUESSES_IN_ALL, WINDOW_S, Throttle
 from webui.table import Refused
-from webui.throttle import GUESSES_EACH, GUESSES_IN_ALL, WINDOW_S, Throttle
 
 GAME = {"players": ["Ann", "Bo"]}
 FORMAT_1 = (

@@ -8,8 +8,8 @@ import numpy as np
 from vision.chips import crops
 from vision.chips.candidates import Candidate
 from vision.chips.cells import LARGEST
-from vision.reader.runtime import Network
-from vision.reader.search import Pyramid
+from vision.reader.networks.runtime import Network
+from vision.reader.networks.search import Pyramid
 
 BATCH = 32
 VIEWS = tuple(crops.axes(number * 0.4 * math.tau, number % 2 == 1) for number in range(6))

@@ -12,8 +12,8 @@ from vision.chips.candidates import Candidate, agreed, decide, distinct, evidenc
 from vision.chips.check import check
 from vision.chips.colours import by_colour
 from vision.chips.scan import scan
-from vision.reader.runtime import WEIGHTS, Network
-from vision.reader.search import Pyramid
+from vision.reader.networks.runtime import WEIGHTS, Network
+from vision.reader.networks.search import Pyramid
 
 SURVEY_PIXELS = 2.4e6  # the finest view of the first survey
 MOST_PIXELS = 13e6  # the finest view of all

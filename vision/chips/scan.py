@@ -11,8 +11,8 @@ import numpy as np
 from vision.chips import cells
 from vision.chips.candidates import Candidate
 from vision.chips.cells import COARSEST_STRIDE, STRIDE
-from vision.reader.runtime import Network
-from vision.reader.search import Pyramid
+from vision.reader.networks.runtime import Network
+from vision.reader.networks.search import Pyramid
 
 # These are in pixels of the magnified view.
 TILE, TILE_MARGIN = 576, 32  # tiles keep the network's memory small, whatever the picture's size

@@ -1,11 +1,11 @@
 """Reads playing cards by their corner indices."""
 
-from vision.reader.decks import DeckError, DeckShelf, Example, LearnedDeck
+from vision.reader.grouping.piles import order_piles
 from vision.reader.index import Index
-from vision.reader.piles import order_piles
+from vision.reader.learning.decks import DeckError, DeckShelf, Example, LearnedDeck
+from vision.reader.learning.teaching import Proposal, example_of, propose
 from vision.reader.pose import Pose
 from vision.reader.reader import ReadCard, Reader, Reading
-from vision.reader.teaching import Proposal, example_of, propose
 
 __all__ = [
     "DeckError",

@@ -6,9 +6,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from vision.reader.learning.teaching import Proposal
+from vision.reader.networks.search import resized
 from vision.reader.reader import Reading
-from vision.reader.search import resized
-from vision.reader.teaching import Proposal
 
 GREEN, AMBER, BLUE, BLACK = (80, 220, 60), (0, 190, 255), (255, 170, 40), (0, 0, 0)
 INDEX_BOX = ((-0.35, -0.6), (0.35, -0.6), (0.35, 0.6), (-0.35, 0.6))

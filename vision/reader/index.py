@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.cards import Card, Suit
-from vision.reader.outputs import SUITS
+from vision.reader.networks.outputs import SUITS
 from vision.reader.pose import Pose
 
 

@@ -9,18 +9,18 @@ import cv2
 import numpy as np
 
 from engine.cards import RANKS, Card
-from vision.reader import outputs
-from vision.reader.adapter import Adapter
-from vision.reader.bodies import Body, gather, have_four_corners
-from vision.reader.classify import NEUTRAL_HEAT, Classified, examine, sigmoid
-from vision.reader.corners import BEYOND_DOUBT, like_size
-from vision.reader.decks import LearnedDeck
+from vision.reader.grouping.bodies import Body, gather, have_four_corners
+from vision.reader.grouping.corners import BEYOND_DOUBT, like_size
+from vision.reader.grouping.piles import once_each, stack
 from vision.reader.index import Index
+from vision.reader.learning.adapter import Adapter
+from vision.reader.learning.decks import LearnedDeck
 from vision.reader.mirror import is_mirrored, reflected
-from vision.reader.piles import once_each, stack
+from vision.reader.networks import outputs
+from vision.reader.networks.classify import NEUTRAL_HEAT, Classified, examine, sigmoid
+from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
+from vision.reader.networks.search import Pyramid, search
 from vision.reader.pose import Pose
-from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
-from vision.reader.search import Pyramid, search
 
 PLAUSIBLE = 0.3
 STANDS_BEHIND = 0.8

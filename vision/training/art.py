@@ -12,7 +12,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from engine.cards import RANKS
-from vision.reader.outputs import SUITS
+from vision.reader.networks.outputs import SUITS
 from vision.training.painting.glyphs import LETTERS
 from vision.training.painting.masks import Art, to_height, trim
 

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from engine.cards import RANKS
-from vision.reader import outputs
-from vision.reader.inputs import CROP_HEIGHT, CROP_WIDTH, classifier_input, finder_input, peaks, upright
+from vision.reader.networks import outputs
+from vision.reader.networks.inputs import CROP_HEIGHT, CROP_WIDTH, classifier_input, finder_input, peaks, upright
 from vision.reader.pose import Pose
 from vision.training.painting.chance import Chance
 from vision.training.painting.faces import PrintedIndex

@@ -13,7 +13,7 @@ import cv2
 import torch
 from torch import Tensor, nn
 
-from vision.reader.runtime import WEIGHTS
+from vision.reader.networks.runtime import WEIGHTS
 from vision.training.optimiser import Optimiser
 
 Lesson = Callable[[], tuple[Tensor, dict[str, float]]]  # one batch's loss, and figures to print

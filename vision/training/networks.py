@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.reader import outputs
-from vision.reader.inputs import CROP_HEIGHT, CROP_WIDTH
+from vision.reader.networks import outputs
+from vision.reader.networks.inputs import CROP_HEIGHT, CROP_WIDTH
 
 EMBEDDING = 128
 FINDER_WEIGHTS = torch.tensor((0.4, 0.4, 2.0, 1.2, 1.2))  # of the errors in shift, length and direction

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from vision.reader.runtime import CLASSIFIER_FILE, FINDER_FILE, Network, find_cells
+from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, Network, find_cells
 from vision.training.art import load_art
 from vision.training.examples import ClassifierExamples, FinderExamples
 from vision.training.loop import Lesson, Stage, export, train, training_command

@@ -8,9 +8,8 @@ from engine.log.steps import Step
 from engine.reports.receipt import Receipt, counted
 from engine.reports.story import round_story
 from engine.rules.round import Fine
-
-from ..table import Snapshot
-from .steps import View
+from webui.table import Snapshot
+from webui.views.steps import View
 
 
 def winning(winners: Sequence[str], what: str) -> str:

@@ -9,10 +9,9 @@ from engine.reports.receipt import counted
 from engine.reports.rules_in_words import rules_name
 from engine.rules.game import Game, Phase
 from engine.rules.round import Verdict, share_out
-
-from ..table import CameraView, Event, Snapshot
-from .receipt import outcome, to_pay, winning
-from .steps import View, code, layout_view, step_view
+from webui.table import CameraView, Event, Snapshot
+from webui.views.receipt import outcome, to_pay, winning
+from webui.views.steps import View, code, layout_view, step_view
 
 RECENT_STEPS = 5
 _PHASES = {

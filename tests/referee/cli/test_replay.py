@@ -3,7 +3,7 @@ import json
 import pytest
 
 from referee.cli import main
-from referee.cli._events import EventPrinter
+from referee.cli.common.printing import EventPrinter
 
 RECORD = "players: Ann, 李\ndeal 7H 9S 2C KD\nplay 6H N\ndraw\nwaive Ann pass\n"
 

@@ -7,7 +7,7 @@ import pytest
 from engine import read_record
 from engine.actions import Draw
 from engine.log.entries import Basis
-from referee.session import open_game, stored_values
+from referee.session.storage import open_game, stored_values
 from tests.referee.session.rig import DEAL
 from webui.commands import (
     Amend,

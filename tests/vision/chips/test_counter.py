@@ -11,7 +11,7 @@ from tests.vision.chips.tables import BLACK, BLUE, FELT, PALE_WOOD, RED, WHITE, 
 from vision.chips import ChipCount, ChipCounter
 from vision.chips.candidates import Candidate
 from vision.chips.scan import TILE, scan
-from vision.reader.search import Pyramid
+from vision.reader.networks.search import Pyramid
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import APART, HEAPED, ChipStudio, Spill
 from vision.training.painting.chips.sets import KINDS, paint_set

@@ -8,7 +8,7 @@ import pytest
 from engine.cards import DECK, parse_card
 from tests.vision.reader.painted import named, reader, table
 from vision.reader import DeckError, DeckShelf, Example, LearnedDeck, Reader, example_of, propose
-from vision.reader.decks import EXAMPLE_SIZE, MOST_PER_CARD
+from vision.reader.learning.decks import EXAMPLE_SIZE, MOST_PER_CARD
 
 SAMPLE = Path(__file__).with_name("deck-format-1.json")
 SAMPLE_2 = SAMPLE.with_name("deck-format-2.json")

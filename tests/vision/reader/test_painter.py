@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.vision.reader.painted import table
-from vision.reader import outputs
-from vision.reader.inputs import peaks
+from vision.reader.networks import outputs
+from vision.reader.networks.inputs import peaks
 from vision.training.examples import FINDER_SIDE, finder_target
 from vision.training.painting.chance import Chance
 from vision.training.painting.masks import Art

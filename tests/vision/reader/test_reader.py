@@ -6,8 +6,8 @@ import pytest
 
 from engine.cards import DECK
 from tests.vision.reader.painted import FELT, named, reader, table
-from vision.reader.runtime import WEIGHTS
-from vision.reader.search import TILE
+from vision.reader.networks.runtime import WEIGHTS
+from vision.reader.networks.search import TILE
 from vision.training.painting.chance import Chance
 from vision.training.painting.decoys import paint_decoy
 from vision.training.painting.masks import Art

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from vision.chips import cells, crops
 from vision.chips.scan import peaks
-from vision.reader.runtime import Network
+from vision.reader.networks.runtime import Network
 from vision.training.art import load_art
 from vision.training.chips.checker_examples import CheckerExamples
 from vision.training.chips.finder_examples import FinderExamples

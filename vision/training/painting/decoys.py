@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.reader.outputs import SUITS
+from vision.reader.networks.outputs import SUITS
 from vision.training.painting.chance import Chance
 from vision.training.painting.faces import HEIGHT, Sprite, blank_card, cut_out, ink, picture
 from vision.training.painting.glyphs import letter, pip, rank_glyph, write

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from engine.cards import RANKS
-from vision.reader.outputs import FOREIGN_RANKS, SUITS
+from vision.reader.networks.outputs import FOREIGN_RANKS, SUITS
 from vision.training.painting.chance import Chance, Colour
 from vision.training.painting.glyphs import pip, rank_glyph, write
 from vision.training.painting.masks import Art, fit, stamp

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.reader.outputs import SUITS
+from vision.reader.networks.outputs import SUITS
 from vision.training.painting.chance import Chance
 from vision.training.painting.glyphs import pip, write
 from vision.training.painting.masks import Art, fit, stamp

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.reader.outputs import SUITS
+from vision.reader.networks.outputs import SUITS
 from vision.training.painting.chance import Chance, Colour
 from vision.training.painting.glyphs import letter, pip
 from vision.training.painting.masks import Art, fit, stamp, to_height

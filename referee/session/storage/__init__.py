@@ -1,0 +1,1 @@
+"""What the session keeps on the disk, and how it reads it back."""

@@ -1,0 +1,1 @@
+"""Groups indices into cards, and cards into piles."""

@@ -1,0 +1,109 @@
+"""Looks closely at each place that the finder proposes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from vision.reader.networks import outputs
+from vision.reader.networks.inputs import classifier_input
+from vision.reader.networks.runtime import Network
+from vision.reader.networks.search import Pyramid
+from vision.reader.pose import Pose
+
+BATCH = 32
+HOPELESS = -3.5  # a first opinion with a lower logit earns no second
+# The least certainty, and the largest correction still wanted, that settle the first, second and last opinion.
+ENOUGH = ((0.98, 0.15), (0.0, 0.07), (0.0, 0.2))
+HEAT_WEIGHT, NEUTRAL_HEAT = 4.0, 0.6
+BLURRED_LENGTH = 19  # pixels; below it, a spade's point blurs into a club's top lobe
+CLUB, SPADE = (outputs.SUITS.index(suit) for suit in "CS")
+LEAST_RIVAL = 0.08  # the probability at which the other black suit is worth a closer look
+CLOSER = (0, 0, -0.1, 0)  # as a correction
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+@dataclass(frozen=True)
+class Classified:
+    """The networks' raw opinion of one place."""
+
+    pose: Pose
+    heat: float
+    answers: np.ndarray
+    embedding: np.ndarray
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Foreign ranks follow the thirteen."""
+        return softmax(self.answers[outputs.RANK])
+
+    @cached_property
+    def suits(self) -> np.ndarray:
+        return softmax(self.answers[outputs.SUIT])
+
+    @property
+    def presence(self) -> float:
+        """The probability that this is an index at all. The finder sees the surroundings, so it has a say."""
+        return sigmoid(self.answers[outputs.IS_INDEX] + HEAT_WEIGHT * math.log(self.heat / NEUTRAL_HEAT))
+
+    @property
+    def certainty(self) -> float:
+        return self.presence * float(self.ranks.max() * self.suits.max())
+
+
+def classify(classifier: Network, crops: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each crop's answers and embedding."""
+    results: list[tuple[np.ndarray, np.ndarray]] = []
+    for start in range(0, len(crops), BATCH):
+        results += zip(*classifier(classifier_input(np.stack(crops[start : start + BATCH]))), strict=True)
+    return results
+
+
+def _opinions(classifier: Network, pyramid: Pyramid, places: Sequence[tuple[float, Pose]]) -> list[Classified]:
+    results = classify(classifier, [pyramid.crop(pose) for _, pose in places])
+    return [
+        Classified(pose.corrected(_correction(answers).tolist()), heat, answers, embedding)
+        for (heat, pose), (answers, embedding) in zip(places, results, strict=True)
+    ]
+
+
+def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Classified]:
+    """Read each proposal again, better framed, until it settles. One that never holds still is no index."""
+    settled, waiting = [], list(proposals)
+    for certainty, framing in ENOUGH:
+        opinions, waiting = _opinions(classifier, pyramid, waiting), []
+        for opinion in opinions:
+            if opinion.answers[outputs.IS_INDEX] <= HOPELESS:
+                continue
+            if opinion.certainty >= certainty and np.abs(_correction(opinion.answers)).max() < framing:
+                settled.append(opinion)
+            else:
+                waiting.append((opinion.heat, opinion.pose))
+    return [_closer_look(classifier, pyramid, one) if _spade_or_club(one) else one for one in settled]
+
+
+def _spade_or_club(opinion: Classified) -> bool:
+    small = opinion.pose.length < BLURRED_LENGTH
+    return small and opinion.presence > 0.5 and min(opinion.suits[CLUB], opinion.suits[SPADE]) > LEAST_RIVAL
+
+
+def _closer_look(classifier: Network, pyramid: Pyramid, opinion: Classified) -> Classified:
+    """Blur spreads the ink, so a small index is framed too widely. A tighter crop shows the pip's outline better."""
+    ((closer, _),) = classify(classifier, [pyramid.crop(opinion.pose.corrected(CLOSER))])
+    answers = opinion.answers.copy()
+    answers[outputs.SUIT] = closer[outputs.SUIT]
+    return replace(opinion, answers=answers)
+
+
+def _correction(answers: np.ndarray) -> np.ndarray:
+    return answers[outputs.CORRECTION] / outputs.CORRECTION_GAIN

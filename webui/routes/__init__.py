@@ -1,0 +1,1 @@
+"""The web addresses, with one blueprint for each topic."""

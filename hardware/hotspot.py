@@ -9,6 +9,7 @@ import uuid
 from pathlib import Path
 
 PROFILE = Path("/etc/NetworkManager/system-connections/kings-referee-hotspot.nmconnection")
+ADDRESS = "10.42.0.1"  # the Pi's own, on the hotspot
 PASSWORD_LETTERS = "bcdfghjkmnpqrstvwxz"  # no vowels, so no words; no l, which passes for 1
 PASSWORD_LENGTH = 12
 LONGEST_NAME_BYTES = 32
@@ -37,7 +38,7 @@ psk={password}
 
 [ipv4]
 method=shared
-address1=10.42.0.1/24
+address1={address}/24
 
 [ipv6]
 method=disabled
@@ -51,4 +52,6 @@ def create_profile() -> None:
     name = f"{socket.gethostname().partition('.')[0]}-table"[-LONGEST_NAME_BYTES:]
     password = "".join(secrets.choice(PASSWORD_LETTERS) for _ in range(PASSWORD_LENGTH))
     PROFILE.touch(mode=0o600)  # NetworkManager ignores a profile that others can read
-    PROFILE.write_text(TEMPLATE.format(uuid=uuid.uuid4(), name=name, password=password), encoding="utf-8")
+    PROFILE.write_text(
+        TEMPLATE.format(uuid=uuid.uuid4(), name=name, password=password, address=ADDRESS), encoding="utf-8"
+    )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hardware.checks.camera import check_frame_rate
 from hardware.checks.finding import Finding, Status
 from hardware.checks.gpio import check_panel, check_pins
 from hardware.checks.machine import check_disk, check_heat, check_power
@@ -12,6 +13,7 @@ __all__ = [
     "Finding",
     "Status",
     "check_disk",
+    "check_frame_rate",
     "check_heat",
     "check_machine",
     "check_network",

@@ -3,7 +3,10 @@
 import ipaddress
 import socket
 
+from hardware import hotspot
 from hardware.checks.finding import Finding
+
+ON_THE_HOTSPOT = "The Pi is on its own hotspot. To bring it back to a Wi-Fi that it knows, switch it off and on again."
 
 
 def check_network(address: str, port: int, referee_running: bool) -> Finding:
@@ -14,7 +17,8 @@ def check_network(address: str, port: int, referee_running: bool) -> Finding:
         )
     if not referee_running and not _is_free(port):
         return Finding.fault("network", f"Another program has port {port}. Stop it, or pick another with --port.")
-    return Finding.ok("network", f"Phones on this network can use http://{address}:{port}/")
+    text = f"Phones on this network can use http://{address}:{port}/"
+    return Finding.ok("network", f"{ON_THE_HOTSPOT} {text}" if address == hotspot.ADDRESS else text)
 
 
 def _is_free(port: int) -> bool:

@@ -35,11 +35,12 @@ class DeckLearning:
         shelf: DeckShelf,
         settings: KeptSettings,
         jobs: BackgroundJobs,
+        make_reader: Callable[[LearnedDeck | None], Reader],
         use_reader: Callable[[Reader], None],
         complain: Callable[[str], None],
     ) -> None:
         self._shelf, self._settings, self._jobs = shelf, settings, jobs
-        self._use_reader, self._complain = use_reader, complain
+        self._make_reader, self._use_reader, self._complain = make_reader, use_reader, complain
         self._gathered: dict[int, _Gathered] = {}
         self._ids, self._prefix = count(1), f"crop-{secrets.token_hex(5)}-"
         self._doing: Literal["looking", "learning"] | None = None
@@ -91,10 +92,10 @@ class DeckLearning:
     def _first_reader(self) -> Reader:
         name = self._settings.now.deck
         try:
-            return Reader(None if name is None else self._shelf.load(name))
+            return self._make_reader(None if name is None else self._shelf.load(name))
         except DeckError as error:
             self._complain(f"{error} Meanwhile the cards are read without it.")
-            return Reader()
+            return self._make_reader(None)
 
     def _take_up(self, name: str | None, deck: LearnedDeck | None) -> None:
         def done(reader: Reader) -> None:
@@ -104,7 +105,7 @@ class DeckLearning:
 
         self._settings.change(deck=name and self._shelf.listed_as(name))
         self._begin("learning")
-        self._jobs.do(lambda: Reader(deck), done, self._failed)
+        self._jobs.do(lambda: self._make_reader(deck), done, self._failed)
 
     def _expect_idle(self) -> None:
         if self._doing:

@@ -4,6 +4,7 @@ import logging
 import math
 import queue
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
@@ -19,6 +20,7 @@ from hardware.film import Film
 from hardware.frames import Camera, Frame
 from referee.camera.frame_queue import FrameQueue
 from referee.camera.recordings import Recordings
+from referee.camera.speed import SpeedMeter
 from referee.store import CannotWrite, DataFolder
 from referee.store.errors import TooNew
 from vision.observations import Observation
@@ -65,11 +67,17 @@ class Feed:
     """`frame`, `layout` and `fault` may be read from any thread. `frame` is the right way round, without bars."""
 
     def __init__(
-        self, folder: DataFolder, perception: Perceiver, recordings: Recordings, report: Callable[[Observation], None]
+        self,
+        folder: DataFolder,
+        perception: Perceiver,
+        recordings: Recordings,
+        speed: SpeedMeter,
+        report: Callable[[Observation], None],
     ) -> None:
         self.frame: Frame | None = None
         self.layout = self._saved = perception.layout
         self._folder, self._perception, self._recordings, self._report = folder, perception, recordings, report
+        self._speed = speed
         self._saved_at = -math.inf
         self._failing = False
         self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
@@ -129,7 +137,10 @@ class Feed:
         assert self._camera
         while not self._closed.is_set():
             if frame := self._camera.read(WAIT_SECONDS):
+                self._speed.note_frame(frame)
                 self._frames.put(frame)
+            elif self._camera.fault:
+                self._speed.note_camera_lost()
 
     def _run(self) -> None:
         while not self._closed.is_set():
@@ -147,8 +158,11 @@ class Feed:
         self._recordings.add(frame)
         if frame is None:
             return
+        last_picture, start = self._perception.picture, time.thread_time()
         observation = self._perception.look(frame.image, frame.t, late_seconds)
         picture = self._perception.picture
+        if picture is not last_picture:  # a frame that was left out must not make the others seem cheap
+            self._speed.note_look(time.thread_time() - start)
         self.frame = frame if picture is None else Frame(picture, frame.t)
         self.layout = self._perception.layout
         if observation:

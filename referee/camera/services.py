@@ -2,6 +2,7 @@
 
 import dataclasses
 import threading
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
@@ -9,6 +10,7 @@ from typing import Literal
 from calibration.layout import Layout
 from engine.piles import Pile
 from engine.rules.game import Game, Phase
+from hardware.checks import Finding
 from hardware.frames import Camera
 from referee.camera.background_jobs import BackgroundJobs
 from referee.camera.deck_learning import DeckLearning
@@ -17,6 +19,7 @@ from referee.camera.framing import Framing
 from referee.camera.pot_count import PotCount
 from referee.camera.pot_watch import Counter
 from referee.camera.recordings import Recordings
+from referee.camera.speed import SpeedMeter, TimedReader
 from referee.judge import Judge
 from referee.perception import Perception
 from referee.session.game_thread import GameThread
@@ -45,7 +48,7 @@ class CameraParts:
 
 
 class CameraServices:
-    """Implements `CameraSide`. It belongs to the game's thread, but for `picture`."""
+    """Implements `CameraSide`. It belongs to the game's thread, but for `picture` and `measurements`."""
 
     def __init__(
         self,
@@ -62,15 +65,17 @@ class CameraServices:
         layout, board = saved_layout(folder), session.board
         self._jobs, self._recordings = BackgroundJobs(game_thread), Recordings(folder.recordings)
         self._pot_count = PotCount(self._jobs, camera_parts.counter, partial(board.mention, "chips"))
+        self._speed = SpeedMeter()
         self._deck_learning = DeckLearning(
             DeckShelf(folder.path),
             session.settings,
             self._jobs,
+            make_reader=partial(TimedReader, self._note_read, time.thread_time),
             use_reader=lambda reader: self._feed.use_reader(reader),
             complain=partial(board.mention, "deck"),
         )
         perception = camera_parts.perception(self._deck_learning.reader, layout)
-        self._feed: Feed = Feed(folder, perception, self._recordings, self._report)
+        self._feed: Feed = Feed(folder, perception, self._recordings, self._speed, self._report)
         self.framing = Framing(self._feed, simulated)
 
     @property
@@ -113,6 +118,9 @@ class CameraServices:
         lost = self._feed.fault
         others = {"camera_lost": lost, "truncated": self._feed.warning, "recording_stopped": self._recordings.fault}
         return ({} if lost else self._picture_faults()) | {reason: text for reason, text in others.items() if text}
+
+    def measurements(self) -> list[Finding]:
+        return self._speed.findings()
 
     def shown_in(self, snapshot: Snapshot) -> Snapshot:
         status: Literal["lost", "watching", "starting"]
@@ -167,6 +175,11 @@ class CameraServices:
         self._room.acquire()
         self._game_thread.post(self._room.release)
         self._game_thread.post(partial(self._session.observe, observation))
+
+    def _note_read(self, seconds: float) -> None:
+        """On a reader's thread. Between rounds it searches the whole table, which is far slower than reading a pile."""
+        if self.round_began is not None:
+            self._speed.note_read(seconds)
 
     def _picture_faults(self) -> dict[str, str]:
         return {fault.reason: fault.text for fault in self.latest.faults} if self.latest else {}

@@ -9,11 +9,12 @@ import msgspec
 
 from engine import Rules
 from hardware.frames import CameraError
+from referee.camera.speed import SLOWEST_LOOK_MS, SLOWEST_READ_MS
 from referee.cli.common.rule_options import players_option, rules_options
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import LIVELY, Scenario
-from referee.watching.timing import SLOWEST_LOOK_MS, SLOWEST_READ_MS, Timing, time_film
+from referee.watching.timing import Timing, time_film
 
 PAINTED_SECONDS = 30
 TOO_SLOW = 1
@@ -55,5 +56,5 @@ def _in_words(timing: Timing) -> str:
         f"Refereeing         {timing.watch_ms:7.1f} ms a frame, {timing.ratio} times as much\n"
         f"Watching for hands {timing.look_ms:7.1f} ms a frame (at most {SLOWEST_LOOK_MS:.0f})\n"
         f"Reading a pile     {timing.read_ms:7.1f} ms, {timing.reads} times (at most {SLOWEST_READ_MS:.0f})\n"
-        f"Memory             {timing.peak_mb:7} MB\n{verdict}"
+        f"Memory             {timing.peak_mb or '?':>7} MB\n{verdict}"
     )

@@ -5,13 +5,14 @@ from typing import Protocol
 
 from engine.piles import Pile
 from engine.rules.game import Game
+from hardware.checks import Finding
 from vision.observations import Observation
 from webui.commands import Command
 from webui.table import Snapshot
 
 
 class CameraSide(Protocol):
-    """Only `picture` and `round_began` may be used from another thread than the game's."""
+    """Only `picture`, `measurements` and `round_began` may be used from another thread than the game's."""
 
     @property
     def latest(self) -> Observation | None: ...
@@ -29,6 +30,9 @@ class CameraSide(Protocol):
 
     def faults(self) -> dict[str, str]:
         """A text for each lasting fault."""
+
+    def measurements(self) -> list[Finding]:
+        """The camera's rate, the referee's timings, and whether they will do."""
 
     def shown_in(self, snapshot: Snapshot) -> Snapshot: ...
 

@@ -2,23 +2,17 @@
 
 import statistics
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from engine import Log, Rules
 from hardware.film import Film
+from referee.camera.speed import SLOWEST_LOOK_MS, SLOWEST_READ_MS, TimedReader, peak_megabytes
 from referee.perception import Perception
 from referee.watching.films import observations_of
 from referee.watching.unattended import UnattendedTable
-from vision.reader import Index, Reader
-from vision.reader.pose import Pose
-
-# A live table stays within half a second of the players while these hold.
-SLOWEST_LOOK_MS, SLOWEST_READ_MS = 70.0, 250.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,31 +26,15 @@ class Timing:
     look_ms: float
     read_ms: float
     reads: int
-    peak_mb: int
+    peak_mb: int | None  # None on Windows
     fast_enough: bool
-
-
-class _TimedReader(Reader):
-    def __init__(self) -> None:
-        super().__init__()
-        self.seconds: list[float] = []
-
-    def indices(self, image: np.ndarray, length: float | None = None) -> list[Index]:
-        start = time.process_time()
-        found = super().indices(image, length)
-        self.seconds.append(time.process_time() - start)
-        return found
-
-    def indices_at(self, image: np.ndarray, poses: Sequence[Pose]) -> list[Index]:
-        start = time.process_time()
-        found = super().indices_at(image, poses)
-        self.seconds.append(time.process_time() - start)
-        return found
 
 
 def time_film(path: Path, players: tuple[str, ...], rules: Rules) -> Timing:
     start = time.process_time()
-    reader, table = _TimedReader(), UnattendedTable(Log(players, rules), lambda event: None)
+    reads: list[float] = []
+    reader = TimedReader(reads.append, time.process_time)
+    table = UnattendedTable(Log(players, rules), lambda event: None)
     looks = 0
 
     def count_look(perception: Perception, t: float) -> None:
@@ -67,12 +45,10 @@ def time_film(path: Path, players: tuple[str, ...], rules: Rules) -> Timing:
         for observation in observations_of(film, reader, count_look):
             table.take(observation)
     watching = time.process_time() - start
-    import resource  # Windows has none, and `--help` imports this module
-
-    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    peak_mb = peak_megabytes()
     frames, decoding = _decode(path)
-    look_ms = 1000 * max(0.0, watching - decoding - sum(reader.seconds)) / looks
-    read_ms = 1000 * statistics.median(reader.seconds or [0.0])
+    look_ms = 1000 * max(0.0, watching - decoding - sum(reads)) / looks
+    read_ms = 1000 * statistics.median(reads or [0.0])
     return Timing(
         frames=frames,
         decode_ms=round(1000 * decoding / frames, 2),
@@ -80,7 +56,7 @@ def time_film(path: Path, players: tuple[str, ...], rules: Rules) -> Timing:
         ratio=round(watching / decoding, 2),
         look_ms=round(look_ms, 2),
         read_ms=round(read_ms, 1),
-        reads=len(reader.seconds),
+        reads=len(reads),
         peak_mb=peak_mb,
         fast_enough=look_ms <= SLOWEST_LOOK_MS and read_ms <= SLOWEST_READ_MS,
     )

@@ -180,3 +180,8 @@ def test_no_network_and_a_taken_port_are_faults():
         assert "no network" in check_network("127.0.0.1", port, referee_running=False).text
         assert "Another program" in check_network("192.168.1.5", port, referee_running=False).text
         assert check_network("192.168.1.5", port, referee_running=True).status is Status.OK
+
+
+def test_a_pi_on_its_own_hotspot_says_how_to_leave_it():
+    assert "switch it off and on again" in check_network("10.42.0.1", 8000, referee_running=True).text
+    assert "hotspot" not in check_network("192.168.1.5", 8000, referee_running=True).text

@@ -2,7 +2,7 @@
 
 \b
 It needs Debian, root, this project's git history, and:
-  apt install qemu-system-arm qemu-utils qemu-user-static mmdebstrap device-tree-compiler cpio kmod systemd
+  apt install qemu-system-arm qemu-utils qemu-user-static mmdebstrap arch-test device-tree-compiler cpio kmod systemd
 
 Name some STEPS to run only those. Without `install` among them, they use the machine that it last left.
 """

@@ -38,6 +38,9 @@ def hotspot(machine: Machine) -> None:
     machine.run(f"{OUTSIDE} ip address add {lease[1]}/24 dev wlan1; {OUTSIDE} ip route add default dev wlan1")
     said = machine.run(f"{OUTSIDE} python3 /mnt/now/tools/rehearsal/phone.py kings.local {DEFAULT_PORT}")
     expect(said.split() == ["10.42.0.1", "200"], f"kings.local to open on the phone, and not: {said}")
+    for place in ("cat /proc/[0-9]*/cmdline", "journalctl -b", f"systemctl cat {NAME}"):
+        text = machine.attempt(place)[1]
+        expect(NAME in text and shown[2] not in text, f"no password in what '{place}' shows")
     card = machine.pages.ask("/ui/phones")[1].get("hotspot") or {}
     expect((card.get("name"), card.get("password")) == shown.groups(), f"the same code on the join card, not {card}")
 

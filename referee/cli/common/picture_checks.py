@@ -13,7 +13,7 @@ from calibration.deal import find_layout, is_solid
 from calibration.layout import Layout
 from hardware.cameras import CameraError, open_camera, parse_source
 from hardware.cameras.sources import Kind
-from hardware.checks import Finding
+from hardware.checks import Finding, check_frame_rate
 from hardware.film import Film
 from hardware.frames import Image
 from referee.perception.picture import inside_bars
@@ -23,7 +23,6 @@ from vision.reader import Reader
 
 CHECKS = ("light", "focus", "glare", "card size", "colour", "cards")
 SETTLING_SECONDS = 8.0  # a first focus scan is over by then
-SLOWEST_FPS = 5
 FILM_SAMPLES, FILM_SAMPLE_SECONDS = 6, 3.0
 CARDS_ACROSS = 6  # card lengths across a well-framed picture's short side
 DEAL = "Deal four cards face up around the stock, and run this again."
@@ -47,7 +46,7 @@ def check_picture(spec: str, mains_hz: int) -> list[Finding]:
             image, fps = _settled_picture(spec, mains_hz)
         except CameraError as error:
             return [Finding.fault("camera", str(error)), *unchecked("It needs a picture.")]
-        camera, sample = _judge_rate(image, fps), _read_sample(image, Reader())
+        camera, sample = check_frame_rate(_size(image), fps), _read_sample(image, Reader())
     return [camera, *_judge_picture(sample)]
 
 
@@ -105,13 +104,6 @@ def _judge_size(cards: Sequence[LyingCard], faults: Sequence[Fault]) -> Finding:
     return Finding.ok(
         "card size", f"About {length:.0f} pixels long, and {quality.SMALLEST_CARD} will do. Read: {names}."
     )
-
-
-def _judge_rate(image: Image, fps: float) -> Finding:
-    text = f"It gives {_dimensions(image)} at {fps:.0f} frames a second."
-    if fps < SLOWEST_FPS:
-        return Finding.fault("camera", f"{text} It needs {SLOWEST_FPS}: add light, or lower its resolution.")
-    return Finding.ok("camera", text)
 
 
 def _settled_picture(spec: str, mains_hz: int) -> tuple[Image, float]:

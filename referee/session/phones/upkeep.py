@@ -37,7 +37,7 @@ class LiveUpkeep:
         camera = self._session.camera
         faults = self._game_thread.call(camera.faults) if camera else {}
         return [
-            *_camera_findings(self._session.snapshot.camera, faults),
+            *_camera_findings(self._session.snapshot.camera, faults, camera.measurements() if camera else []),
             *check_running_referee(self._panel, self._folder.path, address, port),
         ]
 
@@ -70,7 +70,7 @@ class LiveUpkeep:
             raise Unavailable(str(error)) from None
 
 
-def _camera_findings(camera: CameraView, faults: Mapping[str, str]) -> list[Finding]:
+def _camera_findings(camera: CameraView, faults: Mapping[str, str], measured: Sequence[Finding]) -> list[Finding]:
     """From what the running camera has noticed, since a second program could not open it."""
     if camera.status == "none":
         return [Finding.skipped("camera", "No camera is in use.")]
@@ -78,10 +78,9 @@ def _camera_findings(camera: CameraView, faults: Mapping[str, str]) -> list[Find
     if camera.status != "watching":
         return found or [Finding.skipped("camera", "It is still starting. Check again in a moment.")]
     otherwise = [
-        Finding.ok("camera", "It is giving pictures."),
         Finding.ok("picture", "No fault has been seen in its light, focus, glare or the size of the cards.")
         if camera.places
         else Finding.skipped("picture", "Deal four cards face up around the stock, and check again."),
-        Finding.ok("speed", "The referee is keeping up with the camera."),
+        *measured,
     ]
     return found + [finding for finding in otherwise if all(fault.check != finding.check for fault in found)]

@@ -22,6 +22,7 @@ def test_the_check_up_shows_the_running_cameras_faults_with_their_cures(filmed, 
     filmed.see()
     visit(page, "checkup", "keeping up with the camera")
     shows(page, "Memory card")
+    shows(page, "Reading a pile")
     faults = (Fault("dark", "It is too dark. Switch on a lamp."), Fault("falling_behind", "It lags. Close programs."))
     filmed.see(faults=faults)
     tap(page, "Check again")

@@ -7,7 +7,7 @@ import { download, forgetLoaded, load, newRequestId, upload } from "../requests.
 import { app, closeSheet, redraw, say, setting } from "../state.js";
 
 const SYMBOLS = { ok: "tick", fault: "warning", skipped: "minus" };
-const TITLES = { pins: "Lights and buttons", disk: "Memory card", heat: "Temperature" };
+const TITLES = { pins: "Lights and buttons", disk: "Memory card", memory: "Working memory", heat: "Temperature" };
 
 const checkUp = { findings: null, running: false };
 const backup = { working: false, done: null };

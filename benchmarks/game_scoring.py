@@ -8,7 +8,7 @@ from typing import Any
 
 from engine import Log, Rules
 from engine.cards import card_symbol, parse_card
-from engine.events import Event
+from engine.events import EventJson
 from referee.judge.book import Choice, Question
 from referee.session import game_commands
 from referee.watching.unattended import UnattendedTable
@@ -36,10 +36,11 @@ class Marks:
     mistakes: list[str] = field(default_factory=list)
 
 
-def referee(truth: Truth, observations: Iterable[Observation], answers: bool = False) -> list[Event]:
+def referee(truth: Truth, observations: Iterable[Observation], answers: bool = False) -> list[EventJson]:
     """With `answers`, each question is answered truthfully, as far as its choices allow."""
-    said: list[Event] = []
-    table = UnattendedTable(Log(truth["players"], Rules.of(truth["rules"], truth["options"])), said.append, not answers)
+    said: list[EventJson] = []
+    log = Log(truth["players"], Rules.of(truth["rules"], truth["options"]))
+    table = UnattendedTable(log, lambda announcement: said.append(announcement.to_json()), not answers)
 
     def answer(t: float) -> None:
         shown, question = table.board.question, table.board.open_question
@@ -81,7 +82,7 @@ def _true_choice(question: Question, truth: Truth, t: float) -> Choice:
     )
 
 
-def mark(truth: Truth, said: Sequence[Event]) -> Marks:
+def mark(truth: Truth, said: Sequence[EventJson]) -> Marks:
     """A round is sound if it is exact, with every foul caught and no false alarm, or if the referee gave its excuse."""
     marks = Marks()
     withdrawn = {event["of"] for event in said if event["event"] == "undo"}
@@ -118,5 +119,5 @@ def mark(truth: Truth, said: Sequence[Event]) -> Marks:
     return marks
 
 
-def _gist(event: Event) -> str:
+def _gist(event: EventJson) -> str:
     return " ".join(str(word) for word in (event["event"], *(event[name] for name in FIELDS[event["event"]])))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import click
 
 from engine import read_record
-from engine.events import Event
+from engine.events import PotEvent
 from referee.camera.pot_watch import PotWatch
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
@@ -44,7 +44,7 @@ def is_in_view(script: Script) -> bool:
     return all(min(half_width - abs(chip.pose.x), half_height - abs(chip.pose.y)) >= CHIP_WIDTH / 2 for chip in chips)
 
 
-def pot_event(script: Script, height: int, art: Path | None = None) -> Event | None:
+def pot_event(script: Script, height: int, art: Path | None = None) -> PotEvent | None:
     log = read_record(script.record)
     playing = next(step.before for step in reversed(log.steps) if step.before.turn)
     ended = max(event["t"] for event in script.truth["events"] if "t" in event)
@@ -66,10 +66,11 @@ def main(rounds: int, first_seed: int, height: int, art: Path | None) -> None:
     results = []
     for seed in range(first_seed, first_seed + rounds):
         script = poured_round(seed)
-        poured, event = script.truth["pot"]["count"], pot_event(script, height, art) or {}
-        result = Result(is_in_view(script), event.get("count") == poured, event.get("sure", False))
+        poured, event = script.truth["pot"]["count"], pot_event(script, height, art)
+        count = event.count if event else None
+        result = Result(is_in_view(script), count == poured, event is not None and event.sure)
         results.append(result)
-        click.echo(f"seed {seed}: {poured} poured, {event.get('count')} counted, {result}")
+        click.echo(f"seed {seed}: {poured} poured, {count} counted, {result}")
     for title, some in (("All", results), ("In view", [result for result in results if result.in_view])):
         right, sure = sum(result.right for result in some), [result.right for result in some if result.sure]
         click.echo(f"{title}: {right} of {len(some)} right; {len(sure)} sure, of which {sure.count(False)} wrong")

@@ -8,7 +8,8 @@ from enum import Enum
 
 import msgspec
 
-from webui.table import Event, Snapshot
+from engine.events import Announcement
+from webui.table import Snapshot
 
 HEARTBEAT_S = 4.0
 BACKLOG = 256  # updates; a stream further behind skips ahead, and loses no state since each one is whole
@@ -34,7 +35,7 @@ class Caller:
 class Update:
     number: int
     snapshot: Snapshot
-    events: Sequence[Event]
+    announcements: Sequence[Announcement]
     changes_game: bool
     is_about_phones: bool = False
     _messages: dict["Render", bytes] = field(default_factory=dict)
@@ -42,11 +43,13 @@ class Update:
     def message(self, render: "Render") -> bytes:
         """Made by the first stream that wants it, off the game's thread, and shared with the rest."""
         if render not in self._messages:
-            self._messages[render] = b"data: " + msgspec.json.encode(render(self.snapshot, self.events)) + b"\n\n"
+            self._messages[render] = (
+                b"data: " + msgspec.json.encode(render(self.snapshot, self.announcements)) + b"\n\n"
+            )
         return self._messages[render]
 
 
-Render = Callable[[Snapshot, Sequence[Event]], object]
+Render = Callable[[Snapshot, Sequence[Announcement]], object]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,11 +86,11 @@ class Hub:
             if not self._updates:
                 self.publish(snapshot, ())
 
-    def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+    def publish(self, snapshot: Snapshot, announcements: Sequence[Announcement]) -> None:
         with self._changed:
             last = self._updates[-1] if self._updates else None
-            changes_game = bool(events) or last is None or snapshot.revision != last.snapshot.revision
-            self._updates.append(Update(last.number + 1 if last else 0, snapshot, events, changes_game))
+            changes_game = bool(announcements) or last is None or snapshot.revision != last.snapshot.revision
+            self._updates.append(Update(last.number + 1 if last else 0, snapshot, announcements, changes_game))
             self._changed.notify_all()
 
     def announce_phones(self) -> None:

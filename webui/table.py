@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 from engine.cards import Card
+from engine.events import Announcement, EventJson
 from engine.log.steps import Step
 from engine.rules.game import Game
 from webui.commands import Command, Preferences
-
-Event = Mapping[str, Any]
-"""An event as /api/ prints it, with its "event" and "id"."""
 
 Point = tuple[float, float]
 """A place in the camera's picture, as fractions of its width and height."""
@@ -138,7 +136,7 @@ class Snapshot:
     steps: tuple[Step, ...] = ()  # those that stand, from the deal of the round before this one
     latest: LatestChange = field(default_factory=LatestChange)
     pictures: Mapping[str, str] = field(default_factory=dict)  # the picture of each foul, by step id
-    alarm: Event | None = None
+    alarm: Announcement | None = None
     question: Question | None = None
     notices: tuple[Notice, ...] = ()
     paused: bool = False
@@ -152,8 +150,10 @@ class Snapshot:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """The reply to a command. It is stored as it was sent, so that a retry gets the very same reply."""
+
     revision: int
-    events: tuple[Event, ...] = ()
+    events: tuple[EventJson, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,7 +210,7 @@ class Table(Memory, Protocol):
     def snapshot(self) -> Snapshot:
         """The newest state, without waiting for the game's thread."""
 
-    def subscribe(self, listener: Callable[[Snapshot, Sequence[Event]], None]) -> None:
+    def subscribe(self, listener: Callable[[Snapshot, Sequence[Announcement]], None]) -> None:
         """Have `listener` told, in order, of every accepted command and every other change. It never blocks."""
 
     def submit(

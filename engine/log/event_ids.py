@@ -2,24 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from engine.cards import card_code
-from engine.events import Event, undo
+from engine.events import (
+    Announcement,
+    ClearedEvent,
+    Event,
+    IllegalEvent,
+    MoveEvent,
+    NoticeEvent,
+    PenaltyEvent,
+    PlayEvent,
+    UndoEvent,
+)
 from engine.log.steps import Step
 from engine.rules.round import Alarm
 
-_DETAILS = ("id", "text", "foul", "nth")  # these may change while the event still holds
 
-
-def with_id(event: Event, identity: str) -> Event:
-    return {"event": event["event"], "id": identity, **event}
-
-
-def announce(old: Sequence[Step], new: Sequence[Step], ids: Iterator[str]) -> tuple[list[Step], list[Event]]:
+def announce(old: Sequence[Step], new: Sequence[Step], ids: Iterator[str]) -> tuple[list[Step], list[Announcement]]:
     """Give `new` its events, and list what to announce. Both start where a round does, so no undo reaches out."""
     upheld = _upheld(new)
     alarm = new[-1].after.alarm if new else None
-    spare = {event["id"]: (step.id, _gist(event, alarm)) for step in old for event in step.events}
+    spare = {said.id: (step.id, _gist(said.event, alarm)) for step in old for said in step.announcements}
     found: dict[int, str] = {}
     for same_step in (True, False):
         candidates = defaultdict(list)
@@ -30,13 +34,13 @@ def announce(old: Sequence[Step], new: Sequence[Step], ids: Iterator[str]) -> tu
             if index not in found and (matches := candidates.get(key)):
                 found[index] = matches.pop()
                 del spare[found[index]]
-    announced = [with_id(undo(identity), next(ids)) for identity in reversed(spare)]
-    events: list[list[Event]] = [[] for _ in new]
+    announced = [Announcement(next(ids), UndoEvent(identity)) for identity in reversed(spare)]
+    by_step: list[list[Announcement]] = [[] for _ in new]
     for index, (at, event) in enumerate(upheld):
-        events[at].append(with_id(event, found.get(index) or next(ids)))
+        by_step[at].append(Announcement(found.get(index) or next(ids), event))
         if index not in found:
-            announced.append(events[at][-1])
-    return [step._replace(events=tuple(own)) for step, own in zip(new, events, strict=True)], announced
+            announced.append(by_step[at][-1])
+    return [step._replace(announcements=tuple(own)) for step, own in zip(new, by_step, strict=True)], announced
 
 
 def _upheld(steps: Sequence[Step]) -> list[tuple[int, Event]]:
@@ -44,17 +48,29 @@ def _upheld(steps: Sequence[Step]) -> list[tuple[int, Event]]:
     upheld: list[tuple[int, Event]] = []
     for at, step in enumerate(steps):
         for event in step.said:
-            if event["event"] == "undo":
-                del upheld[next(index for index in reversed(range(len(upheld))) if upheld[index][1] == event["of"])]
+            if isinstance(event, UndoEvent):
+                del upheld[next(index for index in reversed(range(len(upheld))) if upheld[index][1] == event.of)]
             else:
                 upheld.append((at, event))
     return upheld
 
 
 def _gist(event: Event, alarm: Alarm | None) -> str:
-    """An alarm is about a card on a pile. Another player never sounds it again, and another reason only while open."""
-    details: tuple[str, ...] = _DETAILS
-    if event["event"] in ("illegal", "cleared"):
-        is_open = alarm is not None and (event["card"], event["pile"]) == (card_code(alarm.card), alarm.pile)
-        details += ("player",) if is_open else ("player", "reason")
-    return repr([item for item in event.items() if item[0] not in details])
+    """An event without the details that a correction may change while it is still the same event.
+
+    An alarm is about a card on a pile, so it does not sound again when the card turns out to be another player's.
+    A different reason makes it a new alarm only while it is still open.
+    """
+    match event:
+        case IllegalEvent(card=card, pile=pile, reason=reason):
+            is_open = alarm is not None and (card, pile) == (alarm.card, alarm.pile)
+            return repr((IllegalEvent, card, pile, reason if is_open else None))
+        case ClearedEvent():
+            event = replace(event, player="")
+        case PlayEvent() | MoveEvent() if event.foul:
+            event = replace(event, foul=False)
+        case PenaltyEvent():
+            event = replace(event, nth=0)
+        case NoticeEvent():
+            event = replace(event, text="")
+    return repr(event)

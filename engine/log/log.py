@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from engine.actions import Action, SetRules
 from engine.errors import Refusal, quoted
-from engine.events import Event
+from engine.events import Announcement, EventJson, IllegalEvent, UndoEvent
 from engine.log.edits import Edit, Edits
 from engine.log.entries import Basis, Entry
-from engine.log.event_ids import announce, with_id
+from engine.log.event_ids import announce
 from engine.log.plans import appended_plans, corrected_plans
 from engine.log.steps import Step, work_out
 from engine.log.waivers import moved_waivers
@@ -21,7 +21,7 @@ class Change(NamedTuple):
     """An entry that has been worked out but not yet made: store `entry`, then commit."""
 
     entry: Entry
-    events: list[Event]
+    announcements: Sequence[Announcement]
     game: Game
     start: int
     steps: Sequence[Step]  # these take the place of the log's steps from `start` on
@@ -57,11 +57,12 @@ class Log:
         return self._steps
 
     @property
-    def alarm(self) -> Event | None:
+    def alarm(self) -> Announcement | None:
         """The open `illegal` event."""
         if self.game.alarm is None:
             return None
-        return next(event for step in reversed(self._steps) for event in step.events if event["event"] == "illegal")
+        announced = (said for step in reversed(self._steps) for said in step.announcements)
+        return next(said for said in announced if isinstance(said.event, IllegalEvent))
 
     def copy(self) -> "Log":
         """The same steps in a log of their own, with no past to undo. Nothing is worked out again."""
@@ -79,7 +80,7 @@ class Log:
     def step_behind(self, event_id: object) -> Step:
         """The step that caused an event which still stands."""
         for step in reversed(self._steps):
-            if any(event["id"] == event_id for event in step.events):
+            if any(said.id == event_id for said in step.announcements):
                 return step
         raise Refusal(f"No event {quoted(str(event_id))} stands in this game. It may have been withdrawn already.")
 
@@ -87,18 +88,18 @@ class Log:
         """From that round's deal up to the next one."""
         return [step for step in self._steps if step.after.round_number == number]
 
-    def append(self, action: Action, basis: str = Basis.TOLD) -> list[Event]:
+    def append(self, action: Action, basis: str = Basis.TOLD) -> list[EventJson]:
         """Add an action, and return the events to announce."""
         return self.commit(self.prepare_append([action], basis))
 
-    def replace(self, step_id: str, actions: Iterable[Action], basis: str = Basis.TOLD) -> list[Event]:
+    def replace(self, step_id: str, actions: Iterable[Action], basis: str = Basis.TOLD) -> list[EventJson]:
         """Put other actions, or none, in place of a step. Later steps keep their players.
 
         Raises `Conflict` if one of them becomes impossible.
         """
         return self.commit(self.prepare_replace(step_id, actions, basis))
 
-    def revise(self, edits: Mapping[str, Iterable[Action]], basis: str = Basis.TOLD) -> list[Event]:
+    def revise(self, edits: Mapping[str, Iterable[Action]], basis: str = Basis.TOLD) -> list[EventJson]:
         """Replace several steps at once. Later steps go to whoever's turn it has now become."""
         return self.commit(self.prepare_revise(edits, basis))
 
@@ -135,7 +136,7 @@ class Log:
     def prepare_redo(self) -> Change:
         return self._work_out(Entry(self._next, Basis.TOLD, redoes=self.edits.to_redo().entry.number))
 
-    def commit(self, change: Change) -> list[Event]:
+    def commit(self, change: Change) -> list[EventJson]:
         if change.entry.number != self._next:
             raise Refusal(f"Entry {change.entry.number} came where {self._next} was due. Prepare it again.")
         self._entries.append(change.entry)
@@ -143,7 +144,7 @@ class Log:
         self.edits.note(change.entry, change.edit)
         self._steps[change.start :] = change.steps
         self._next += 1
-        return change.events
+        return [said.to_json() for said in change.announcements]
 
     def _prepare(self, entry: Entry) -> Change:
         entry = Entry.from_json(entry.to_json())  # work out exactly what a later start will read back
@@ -163,13 +164,15 @@ class Log:
         old = self._steps[index:]
         plans = corrected_plans(old, entry) if entry.edits else appended_plans(entry)
         steps = work_out(self._game_before(index), plans, entry.scores)
-        if entry.edits or any(event["event"] == "undo" for step in steps for event in step.said):
+        if entry.edits or any(isinstance(event, UndoEvent) for step in steps for event in step.said):
             return self._announced(entry, Edit(entry, index, old, steps), steps)
         ids = _event_ids(entry)
-        steps = [step._replace(events=tuple(with_id(event, next(ids)) for event in step.said)) for step in steps]
-        events = [event for step in steps for event in step.events]
+        steps = [
+            step._replace(announcements=tuple(Announcement(next(ids), event) for event in step.said)) for step in steps
+        ]
+        announced = [said for step in steps for said in step.announcements]
         return Change(
-            entry, events, steps[-1].after if steps else self.game, index, steps, Edit(entry, index, (), steps)
+            entry, announced, steps[-1].after if steps else self.game, index, steps, Edit(entry, index, (), steps)
         )
 
     def _announced(self, entry: Entry, edit: Edit, steps: Sequence[Step]) -> Change:
@@ -177,8 +180,8 @@ class Log:
         start, before = edit.at, self._game_before(edit.at)
         while start and self._steps[start - 1].after.round_number == before.round_number:
             start -= 1
-        announced, events = announce(self._steps[start:], [*self._steps[start : edit.at], *steps], _event_ids(entry))
-        return Change(entry, events, steps[-1].after if steps else before, start, announced, edit)
+        numbered, announced = announce(self._steps[start:], [*self._steps[start : edit.at], *steps], _event_ids(entry))
+        return Change(entry, announced, steps[-1].after if steps else before, start, numbered, edit)
 
     def _game_before(self, index: int) -> Game:
         return self._steps[index - 1].after if index else self.start

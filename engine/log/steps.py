@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, Rescore, Result, SetTurn, TakeBack, Waive
 from engine.errors import Conflict, Refusal
-from engine.events import Event
+from engine.events import Announcement, Event, EventJson
 from engine.log.entries import Basis
 from engine.record.formatting import format_line
 from engine.reports.receipt import score_of
@@ -23,7 +23,12 @@ class Step(NamedTuple):
     after: Game
     applied: tuple[Action, ...]  # the action, with whatever keeps it as it lay: these go in the record
     said: Sequence[Event]  # as the game gave them, without ids
-    events: tuple[Event, ...] = ()  # those that still stand, with ids
+    announcements: tuple[Announcement, ...] = ()  # the events that still stand, with their ids
+
+    @property
+    def events(self) -> tuple[EventJson, ...]:
+        """`announcements` as plain dictionaries, for users of the library."""
+        return tuple(announcement.to_json() for announcement in self.announcements)
 
     @property
     def flagged(self) -> bool:
@@ -78,7 +83,7 @@ def _step(before: Game, plan: Plan, following: Action | None, score: Score | Non
     *applied, action = _for_player(before, plan.action, plan.player)
     game, said = before, []
     for correction in applied:
-        game, events = game.apply(correction)
+        game, events = game.advance(correction)
         said += events
     if isinstance(action, Play | Move) and plan.flagged is not None and not action.stands:
         verdict = game.verdict(action)
@@ -91,11 +96,11 @@ def _step(before: Game, plan: Plan, following: Action | None, score: Score | Non
                 raise Refusal(f"{action.card} would be on the table twice. Check both cards.")
             action = replace(action, stands=True)
     player = game.actor(action)
-    game, events = game.apply(action)
+    game, events = game.advance(action)
     step = Step(plan.id, plan.action, player, plan.basis, before, game, (*applied, action), said + events)
     if score is not None and step.score != score:
         rescore = (Rescore if step.score else Result)(score.points, score.winners)
-        game, events = game.apply(rescore)
+        game, events = game.advance(rescore)
         step = step._replace(after=game, applied=(*step.applied, rescore), said=[*step.said, *events])
     return step
 

@@ -8,8 +8,7 @@ from typing import TypeVar
 
 from engine.actions import Action, Deal, Result, SetRules
 from engine.errors import Refusal
-from engine.events import Event, undo
-from engine.log.event_ids import with_id
+from engine.events import Announcement, UndoEvent
 from engine.log.log import Log
 from engine.names import check_players, name_key
 from engine.record.everyday import in_record_wording
@@ -51,22 +50,23 @@ def read_record(text: str) -> Log:
     return log
 
 
-def replay(text: str, prefix: str = "") -> Iterator[Event]:
+def replay(text: str, prefix: str = "") -> Iterator[Announcement]:
     """A record's events and then its standing, with no history kept. An id is the line's number and a count."""
     game, actions = _read(text)
-    said: list[tuple[Event, str]] = []
+    said: list[Announcement] = []
     for number, action, line in actions:
-        game, events = _carry_out(game.apply, number, action, line)
+        game, events = _carry_out(game.advance, number, action, line)
         if type(action) is Deal:
             said.clear()
         for place, event in enumerate(events, 1):
             identity = f"{prefix}{number}.{place}"
-            if event["event"] == "undo":
-                event = undo(said.pop(next(at for at in reversed(range(len(said))) if said[at][0] == event["of"]))[1])
+            if isinstance(event, UndoEvent):
+                withdrawn = said.pop(next(at for at in reversed(range(len(said))) if said[at].event == event.of))
+                yield Announcement(identity, UndoEvent(withdrawn.id))
             else:
-                said.append((event, identity))
-            yield with_id(event, identity)
-    yield with_id(game.standing(), f"{prefix}end")
+                said.append(Announcement(identity, event))
+                yield said[-1]
+    yield Announcement(f"{prefix}end", game.standing_event())
 
 
 def _carry_out(apply: Callable[[Action], T], number: int, action: Action, line: str) -> T:

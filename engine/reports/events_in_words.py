@@ -1,8 +1,8 @@
 """Events as sentences."""
 
-from engine.cards import card_symbol, find_card
-from engine.events import Event
-from engine.piles import Pile, pile_name
+from engine import events
+from engine.cards import card_symbol
+from engine.piles import pile_name
 from engine.reports.receipt import counted
 
 _PENALTIES = {
@@ -13,49 +13,40 @@ _PENALTIES = {
 }
 
 
-def tell(event: Event) -> str:
-    """One sentence for any event but a standing."""
-    player = event.get("player")
-    match event["event"]:
-        case "deal":
-            return "Dealt: " + ", ".join(f"{_card(card)} {_pile(pile)}" for pile, card in event["piles"].items()) + "."
-        case "play":
-            return f"{player} plays {_card(event['card'])} on {_pile(event['pile'])}{_foul(event)}."
-        case "move":
-            return f"{player} moves {_pile(event['from'])} to {_pile(event['to'])}{_foul(event)}."
-        case "draw":
+def tell(event: events.Event) -> str:
+    """One sentence for any event."""
+    match event:
+        case events.DealEvent(piles):
+            return f"Dealt: {', '.join(f'{card_symbol(card)} {pile_name(pile)}' for pile, card in piles.items())}."
+        case events.PlayEvent(player, card, pile, foul):
+            return f"{player} plays {card_symbol(card)} on {pile_name(pile)}{', a foul' if foul else ''}."
+        case events.MoveEvent(player, source, target, foul):
+            return f"{player} moves {pile_name(source)} to {pile_name(target)}{', a foul' if foul else ''}."
+        case events.DrawEvent(player):
             return f"{player} draws."
-        case "illegal":
-            return f"Not allowed, {player}: {event['text']}"
-        case "cleared":
-            return "The table lets it stand." if event["stands"] else f"{player} takes it back."
-        case "penalty":
-            return f"{player} pays {counted(event['chips'], 'chip')} {_PENALTIES[event['reason']]}."
-        case "round":
-            points = ", ".join(f"{name} {points}" for name, points in event["points"].items())
-            return f"{_win(event['winners'])} the round. Points: {points}."
-        case "game":
-            return f"{_win(event['winners'])} the game!"
-        case "join" | "leave":
-            return f"{player} {event['event']}s the game."
-        case "pot":
-            return f"The pot holds {'' if event['sure'] else 'about '}{counted(event['count'], 'chip')}."
-        case "undo":
-            return f"Event {event['of']} is withdrawn."
-    return str(event.get("text", event["event"]))
+        case events.IllegalEvent(player, text=text):
+            return f"Not allowed, {player}: {text}"
+        case events.ClearedEvent(player, stands=stands):
+            return "The table lets it stand." if stands else f"{player} takes it back."
+        case events.PenaltyEvent(player, chips, reason):
+            return f"{player} pays {counted(chips, 'chip')} {_PENALTIES[reason]}."
+        case events.RoundEvent(winners, points):
+            return f"{_win(winners)} the round. Points: {', '.join(f'{name} {won}' for name, won in points.items())}."
+        case events.GameEvent(winners):
+            return f"{_win(winners)} the game!"
+        case events.JoinEvent(player):
+            return f"{player} joins the game."
+        case events.LeaveEvent(player):
+            return f"{player} leaves the game."
+        case events.PotEvent(count, sure):
+            return f"The pot holds {'' if sure else 'about '}{counted(count, 'chip')}."
+        case events.NoticeEvent(text=text) | events.QuestionEvent(text=text):
+            return text
+        case events.UndoEvent(of):
+            return f"Event {of} is withdrawn."
+        case events.StandingEvent(scores):
+            return f"Scores: {', '.join(f'{name} {score}' for name, score in scores.items())}."
 
 
-def _card(code: str) -> str:
-    return card_symbol(find_card(code))
-
-
-def _pile(code: str) -> str:
-    return pile_name(Pile(code))
-
-
-def _foul(event: Event) -> str:
-    return ", a foul" if event.get("foul") else ""
-
-
-def _win(winners: list[str]) -> str:
+def _win(winners: tuple[str, ...]) -> str:
     return f"{' and '.join(winners)} win" if len(winners) > 1 else f"{winners[0] if winners else 'Nobody'} wins"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine.cards import DECK, KING, Card, card_symbol
-from engine.events import Event, notice
+from engine.events import Event, NoticeEvent, PenaltyEvent, RoundEvent
 from engine.piles import pile_name
 from engine.reports.must_play_review import review
 from engine.rules.options import Rules
@@ -102,10 +102,10 @@ def make_receipt(round_: Round) -> Receipt:
 
 def closing_events(receipt: Receipt) -> list[Event]:
     """What the round's end adds to the events of its play."""
-    events = [fine.event() for fine in receipt.closing_fines if fine.chips and not fine.waived]
-    events += [notice("must_play", text, player=player) for player, text in receipt.review]
+    events: list[Event] = [PenaltyEvent.of(fine) for fine in receipt.closing_fines if fine.chips and not fine.waived]
+    events += [NoticeEvent("must_play", text, player=player) for player, text in receipt.review]
     if receipt.settled:
-        events.append({"event": "round", "winners": list(receipt.winners), "points": dict(receipt.points)})
+        events.append(RoundEvent(receipt.winners, receipt.points))
     return events
 
 

@@ -6,7 +6,8 @@ from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from engine import actions
-from engine.cards import Card, card_symbol, find_card
+from engine.cards import Card, card_symbol
+from engine.events import DrawEvent, NoticeEvent, PlayEvent
 from engine.log.entries import Basis
 from engine.log.steps import Step
 from engine.piles import PILES, SLOTS, Pile, pile_name
@@ -63,12 +64,12 @@ def _casts_doubt(step: Step) -> bool:
     """A correction, a card that was only worked out, or a turn whose draw may have gone unrecorded."""
     guessed = step.basis is Basis.INFERRED and isinstance(step.action, actions.Play | actions.Move | actions.Deal)
     corrected = any(isinstance(action, _CORRECTIONS) for action in step.applied)
-    return guessed or corrected or any(event.get("reason") == "draw_forgotten" for event in step.said)
+    forgot = any(isinstance(event, NoticeEvent) and event.reason == "draw_forgotten" for event in step.said)
+    return guessed or corrected or forgot
 
 
 def _laid_by(player: str, step: Step) -> list[Card | None]:
-    plays = (event for event in step.said if event["event"] == "play" and event["player"] == player)
-    return [find_card(event["card"]) for event in plays]
+    return [event.card for event in step.said if isinstance(event, PlayEvent) and event.player == player]
 
 
 def _turns(steps: Sequence[Step]) -> Iterator[_Turn]:
@@ -147,7 +148,7 @@ def _card_held(player: str, turns: Sequence[_Turn], steps: Sequence[Step], recei
 
 
 def _traces(player: str, step: Step) -> list[Trace]:
-    drew = any(event["event"] == "draw" and event["player"] == player for event in step.said)
+    drew = DrawEvent(player) in step.said
     return [Trace(player, "draw")] * drew + [Trace(player, "card", card) for card in _laid_by(player, step)]
 
 

@@ -18,7 +18,7 @@ from engine.actions import (
 )
 from engine.cards import DECK
 from engine.errors import Refusal, quoted
-from engine.events import Event, undo
+from engine.events import Event, PenaltyEvent, UndoEvent
 from engine.names import find_player
 from engine.reports.receipt import make_receipt
 from engine.rules.options import MAX_NUMBER
@@ -134,7 +134,7 @@ def waive(round_: Round, action: Waive, events: list[Event]) -> Round:
         named = (charge.player, charge.reason) == (player, action.reason) and action.nth in (None, charge.nth)
         if named and not charge.waived:
             if charge.chips and charge not in receipt.closing_fines:  # those go when the round is settled again
-                events.append(undo(charge.event()))
+                events.append(UndoEvent(PenaltyEvent.of(charge)))
             return round_._replace(waived=round_.waived | {charge.key})
     raise Refusal(f"{player} has no such {quoted(action.reason)} penalty in this round. See the round's receipt.")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from engine import actions
 from engine.actions import Action, Deal, Move, Play, Result
-from engine.cards import Card, card_code
+from engine.cards import Card
 from engine.errors import Refusal
-from engine.events import Event
+from engine.events import Event, EventJson, StandingEvent
 from engine.names import check_players, known_spelling
 from engine.piles import Pile
 from engine.reports.receipt import Receipt, make_receipt
@@ -72,7 +72,12 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.standing()}>"
 
-    def apply(self, action: Action) -> tuple["Game", list[Event]]:
+    def apply(self, action: Action) -> tuple["Game", list[EventJson]]:
+        """`advance` for users of the library, who get each event as a plain dictionary."""
+        game, events = self.advance(action)
+        return game, [event.to_json() for event in events]
+
+    def advance(self, action: Action) -> tuple["Game", list[Event]]:
         """The next game, and what to announce. Raises `Refusal` if the action means nothing here."""
         events: list[Event] = []
         state, round_ = self._match, self._round
@@ -123,18 +128,20 @@ class Game:
         """How this game first spelt that name, if it has met it."""
         return known_spelling(name, self._match.banked)
 
-    def standing(self) -> Event:
+    def standing(self) -> EventJson:
+        return self.standing_event().to_json()
+
+    def standing_event(self) -> StandingEvent:
         receipt = self.receipt or make_receipt(self._round)
-        return {
-            "event": "standing",
-            "scores": self.scores,
-            "chips": {**dict.fromkeys(self.players, 0), **receipt.purses},
-            "hands": {name: self._round.hands.get(name, 0) for name in self.players},
-            "pot": receipt.pot,
-            "stock": self.stock,
-            "piles": {pile.value: [card_code(card) for card in cards] for pile, cards in self.piles.items()},
-            "turn": self.turn,
-        }
+        return StandingEvent(
+            scores=self.scores,
+            chips={**dict.fromkeys(self.players, 0), **receipt.purses},
+            hands={name: self._round.hands.get(name, 0) for name in self.players},
+            pot=receipt.pot,
+            stock=self.stock,
+            piles=self.piles,
+            turn=self.turn,
+        )
 
     @property
     def phase(self) -> Phase:

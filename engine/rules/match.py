@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.actions import Join, Leave, SetGentle, SetRules
 from engine.errors import Refusal
-from engine.events import Event, changes, notice
+from engine.events import Event, GameEvent, JoinEvent, LeaveEvent, NoticeEvent, UndoEvent
 from engine.names import MIN_PLAYERS, check_name, check_players, find_player, known_spelling
 from engine.reports.receipt import Receipt, closing_events, make_receipt
 from engine.rules.chain import Chain
@@ -69,9 +69,11 @@ def start_round(match: Match, round_: Round, dealer: str | None, events: list[Ev
         past = past.plus(receipt)
         if receipt.waiting_for:
             text = f"Round {round_.number} has no score yet: it needs the cards of {', '.join(receipt.waiting_for)}."
-            events.append(notice("hands_missing", text))
+            events.append(NoticeEvent("hands_missing", text))
         elif not receipt.settled:
-            events.append(notice("round_void", f"Round {round_.number} was dealt again before its end, so it is void."))
+            events.append(
+                NoticeEvent("round_void", f"Round {round_.number} was dealt again before its end, so it is void.")
+            )
     following = undealt_round(round_.number + 1, match.rules, match.players, dealer)._replace(gentle=match.gentle)
     lasting = Match(
         match.players, match.rules, totals(match), dealer, past, earlier_win=_last_win(match), gentle=match.gentle
@@ -86,8 +88,9 @@ def settle(match: Match, round_: Round, events: list[Event]) -> Match:
     closing = closing_events(receipt) if receipt else []
     winners = _game_winners(match) if receipt and receipt.settled else ()
     if winners:
-        closing.append({"event": "game", "winners": list(winners)})
-    events += changes(match.announced, tuple(closing))
+        closing.append(GameEvent(winners))
+    events += [UndoEvent(event) for event in reversed(match.announced) if event not in closing]
+    events += [event for event in closing if event not in match.announced]
     closed = (
         bool(winners) and not match.respelt and max(map(totals(match).__getitem__, match.players)) >= match.rules.target
     )
@@ -102,7 +105,7 @@ def set_rules(match: Match, round_: Round, action: SetRules, events: list[Event]
     rules = match.rules.changed(action.options)
     if rules.scoring != match.rules.scoring:
         # A game won under the old scoring stays won, so its event is no longer ours to withdraw.
-        announced = tuple(event for event in match.announced if event["event"] != "game")
+        announced = tuple(event for event in match.announced if not isinstance(event, GameEvent))
         win = _last_win(match)
         match = match._replace(
             banked=dict.fromkeys(match.banked, 0), counts=False, announced=announced, earlier_win=win
@@ -120,7 +123,7 @@ def join(match: Match, round_: Round, action: Join, events: list[Event]) -> tupl
     players = tuple(known if seat == name else seat for seat in check_players(seats))
     # Where the lowest total wins, starting from nothing would put a newcomer in the lead.
     start = max(totals(match)[player] for player in match.players) if match.rules.scoring == "penalty" else 0
-    events.append({"event": "join", "player": known})
+    events.append(JoinEvent(known))
     banked = {**match.banked, known: match.banked.get(known, start)}
     return match._replace(players=players, banked=banked, respelt=match.respelt or known != name), round_
 
@@ -135,7 +138,7 @@ def leave(match: Match, round_: Round, action: Leave, events: list[Event]) -> tu
     elif round_.ending and name in round_.players:
         match = match._replace(gone_after_round=match.gone_after_round | {name})
     dealer = match.players[match.players.index(name) - 1] if match.dealer == name else match.dealer
-    events.append({"event": "leave", "player": name})
+    events.append(LeaveEvent(name))
     return match._replace(players=tuple(player for player in match.players if player != name), dealer=dealer), round_
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from engine.actions import Move, Play
 from engine.cards import DECK, Card
-from engine.events import Event
 from engine.piles import PILES, Pile
 from engine.rules.chain import Chain
 from engine.rules.options import Rules
@@ -55,9 +54,6 @@ class Fine(NamedTuple):
     @property
     def key(self) -> tuple[str, str, int]:
         return self.player, self.reason, self.nth
-
-    def event(self) -> Event:
-        return {"event": "penalty", "player": self.player, "chips": self.chips, "reason": self.reason, "nth": self.nth}
 
 
 class Turn(NamedTuple):

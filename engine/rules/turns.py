@@ -3,9 +3,19 @@
 from dataclasses import replace
 
 from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, TakeBack
-from engine.cards import DECK, KING, Card, card_code, card_symbol
+from engine.cards import DECK, KING, Card, card_symbol
 from engine.errors import Refusal
-from engine.events import Event, notice
+from engine.events import (
+    ClearedEvent,
+    DealEvent,
+    DrawEvent,
+    Event,
+    IllegalEvent,
+    MoveEvent,
+    NoticeEvent,
+    PenaltyEvent,
+    PlayEvent,
+)
 from engine.names import find_player
 from engine.piles import PILES, SLOTS, pile_name
 from engine.rules.round import HAND_SIZE, Alarm, Fine, Round, Trace, Turn, Verdict, left_of
@@ -15,7 +25,7 @@ from engine.rules.verdicts import explain_fault, is_tidying, judge, moved_cards
 def deal(round_: Round, action: Deal, events: list[Event]) -> Round:
     _check_deal(round_, action)
     dealt = action.piles
-    events.append({"event": "deal", "piles": {pile.value: card_code(dealt[pile]) for pile in PILES if pile in dealt}})
+    events.append(DealEvent({pile: dealt[pile] for pile in PILES if pile in dealt}))
     return round_._replace(
         ante=round_.rules.ante_chips,
         hands=dict.fromkeys(round_.players, HAND_SIZE),
@@ -73,7 +83,7 @@ def play(round_: Round, action: Play, events: list[Event]) -> Round:
         action = replace(action, by=player)
     if action.arm is not None and (arm := find_player(action.arm, round_.shares)) != player:
         text = f"{arm} laid {card_symbol(action.card)} in {player}'s turn, so it counts for {player}."
-        events.append(notice("out_of_turn", text, player=player, arm=arm))
+        events.append(NoticeEvent("out_of_turn", text, player=player, arm=arm))
     verdict = Verdict.LEGAL if action.stands else judge(round_, action)
     if verdict is Verdict.LEGAL:
         return _lay_card(round_, action, player, events)
@@ -93,7 +103,7 @@ def draw(round_: Round, action: Draw, events: list[Event]) -> Round:
     if round_.turn.drawn:
         round_ = _end_turn(round_, events)
     turn = round_.turn
-    events.append({"event": "draw", "player": turn.player})
+    events.append(DrawEvent(turn.player))
     round_ = round_._replace(
         turn=Turn(turn.player, drawn=True, played=turn.played),
         hands={**round_.hands, turn.player: round_.hands[turn.player] + 1},
@@ -113,13 +123,9 @@ def end(round_: Round, action: End, events: list[Event]) -> Round:
 def allow(round_: Round, action: Allow, events: list[Event]) -> Round:
     alarm = _open_alarm(round_, "let stand")
     round_ = clear_alarm(round_, events, stands=True)._replace(stood=round_.stood.plus(alarm))
-    first = len(events)
     if isinstance(alarm.action, Play):
-        round_ = _lay_card(round_, alarm.action, alarm.player, events)
-    else:
-        round_ = _lay_pile(round_, alarm.action, alarm.player, events)
-    events[first]["foul"] = True
-    return round_
+        return _lay_card(round_, alarm.action, alarm.player, events, foul=True)
+    return _lay_pile(round_, alarm.action, alarm.player, events, foul=True)
 
 
 def take_back(round_: Round, action: TakeBack, events: list[Event]) -> Round:
@@ -128,9 +134,9 @@ def take_back(round_: Round, action: TakeBack, events: list[Event]) -> Round:
 
 
 def clear_alarm(round_: Round, events: list[Event], stands: bool = False) -> Round:
-    if round_.alarm is None:
+    if (alarm := round_.alarm) is None:
         return round_
-    events.append({"event": "cleared", **_alarm_fields(round_.alarm), "stands": stands})
+    events.append(ClearedEvent(alarm.player, alarm.card, alarm.pile, stands))
     return round_._replace(alarm=None)
 
 
@@ -138,20 +144,12 @@ def fine(round_: Round, player: str, reason: str, chips: int, text: str, events:
     nth = round_.tally.get((player, reason), 0) + 1
     charge = Fine(player, reason, nth, 0 if round_.is_gentle_to(player) else chips, text)
     if charge.chips:
-        events.append(charge.event())
+        events.append(PenaltyEvent.of(charge))
     return round_._replace(
         fines=round_.fines.plus(charge),
         tally={**round_.tally, (player, reason): nth},
         waived=round_.waived - {charge.key} if charge.key in round_.waived else round_.waived,  # a shown king's number
     )
-
-
-def alarm_event(alarm: Alarm) -> Event:
-    return {"event": "illegal", **_alarm_fields(alarm), "reason": alarm.reason.value, "text": alarm.text}
-
-
-def _alarm_fields(alarm: Alarm) -> Event:
-    return {"player": alarm.player, "card": card_code(alarm.card), "pile": alarm.pile.value}
 
 
 def _open_alarm(round_: Round, verb: str) -> Alarm:
@@ -166,14 +164,14 @@ def _flag(
     pile = action.pile if isinstance(action, Play) else action.target
     nth = round_.tally.get((player, "illegal_play"), 0) + 1
     alarm = Alarm(action, player, card, pile, verdict, explain_fault(round_, verdict, card, pile), nth)
-    events.append(alarm_event(alarm))
+    events.append(IllegalEvent(player, card, pile, verdict, alarm.text))
     text = f"tried {card_symbol(card)} on the {pile_name(pile)} pile"
     return fine(round_._replace(alarm=alarm), player, "illegal_play", round_.rules.illegal_play_chips, text, events)
 
 
-def _lay_card(round_: Round, action: Play, player: str, events: list[Event]) -> Round:
+def _lay_card(round_: Round, action: Play, player: str, events: list[Event], foul: bool = False) -> Round:
     card, pile, turn = action.card, action.pile, round_.turn
-    events.append({"event": "play", "player": player, "card": card_code(card), "pile": str(pile)})
+    events.append(PlayEvent(player, card, pile, foul))
     if player == turn.player and not turn.played:
         turn = turn._replace(played=True)
     held = round_.hands[player] - 1
@@ -216,10 +214,10 @@ def _account_for_king(round_: Round, action: Play, player: str, events: list[Eve
     return fine(round_, player, "withheld_king", rules.withheld_king_chips, f"kept {card_symbol(king)} back", events)
 
 
-def _lay_pile(round_: Round, action: Move, player: str, events: list[Event]) -> Round:
+def _lay_pile(round_: Round, action: Move, player: str, events: list[Event], foul: bool = False) -> Round:
     cards, piles = moved_cards(round_, action), round_.piles
     source, target = action.source, action.target
-    events.append({"event": "move", "player": player, "from": str(source), "to": str(target)})
+    events.append(MoveEvent(player, source, target, foul))
     return round_._replace(
         piles={**piles, source: piles[source][: -len(cards)], target: piles[target] + cards},
         turn=round_.turn if is_tidying(round_, action) else round_.turn._replace(played=True),
@@ -229,7 +227,7 @@ def _lay_pile(round_: Round, action: Move, player: str, events: list[Event]) -> 
 def _end_turn(round_: Round, events: list[Event]) -> Round:
     turn, rules, stock = round_.turn, round_.rules, round_.stock
     if stock and not turn.drawn and not (turn.corrected and rules.draw == "start"):
-        events.append(notice("draw_forgotten", f"{turn.player} forgot to draw a card.", player=turn.player))
+        events.append(NoticeEvent("draw_forgotten", f"{turn.player} forgot to draw a card.", player=turn.player))
     if not turn.played and rules.pass_chips:
         round_ = fine(round_, turn.player, "pass", rules.pass_chips, "passed", events)
     idle_turns = 0 if stock or turn.drawn or turn.played else round_.idle_turns + 1

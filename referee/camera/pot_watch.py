@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import cv2
 import numpy as np
 
-from engine.events import Event
+from engine.events import PotEvent
 from engine.rules.game import Game, Phase
 from vision import chips
 from vision.chips import ChipCount, Snapshot
@@ -76,7 +76,7 @@ class PotWatch:
     def found(self) -> Found | None:
         return self._pause.found if self._pause else None
 
-    def follow(self, image: np.ndarray, t: float, hands_moving: bool, game: Game) -> Event | None:
+    def follow(self, image: np.ndarray, t: float, hands_moving: bool, game: Game) -> PotEvent | None:
         """Gives a round's `pot` event once: as soon as the count agrees with the ledger, or else at the next deal."""
         ledger = pot_to_count(game)
         if self._pause and (not ledger or self._pause.number != game.round_number):
@@ -96,7 +96,7 @@ class PotWatch:
             self._look(pause, image, t)
         return self._event(pause) if pause.agreed else None
 
-    def finish(self) -> Event | None:
+    def finish(self) -> PotEvent | None:
         """The event that is still due, if any. Call it when a film ends."""
         pause, self._pause = self._pause, None
         if pause and pause.found is None:
@@ -128,11 +128,11 @@ class PotWatch:
         self._run(self.counting(image), lambda seen: _take_in(pause, seen))
 
     @staticmethod
-    def _event(pause: _Pause) -> Event | None:
+    def _event(pause: _Pause) -> PotEvent | None:
         if pause.announced or pause.found is None:
             return None
         pause.announced = True
-        return {"event": "pot", "count": pause.found.pot.count, "sure": pause.found.pot.sure}
+        return PotEvent(pause.found.pot.count, pause.found.pot.sure)
 
 
 def pot_to_count(game: Game) -> int:

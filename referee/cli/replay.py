@@ -16,7 +16,7 @@ def command(records: tuple[str, ...], as_json: bool) -> None:
         several = len(records) > 1
         printer = EventPrinter(as_json)
         try:
-            lines = [printer.format(event) for event in replay(_read(path), f"{number}:" if several else "")]
+            lines = [printer.format(said) for said in replay(_read(path), f"{number}:" if several else "")]
         except Refusal as error:
             raise click.ClickException(f"{click.format_filename(path)}: {error}") from None
         if several and not as_json:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from engine import Log, Refusal, Rules, read_record, write_record
-from engine.events import Event
+from engine.events import Announcement, StandingEvent
 from hardware.film import Film
 from hardware.frames import CameraError
 from referee.camera.pot_watch import PotWatch
@@ -66,7 +66,7 @@ def command(
         raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}. Choose another file.") from None
     if not table.log.game.round_number:
         table.book.notice("no_deal", NO_DEAL)
-    table.board.announce(table.log.game.standing())
+    table.board.announce(table.log.game.standing_event())
 
 
 def _check_outputs(video: Path, outputs: list[Path]) -> None:
@@ -94,11 +94,11 @@ def _watch(
     drawn = stack.enter_context(closing(AnnotatedFilm(annotate, film.fps))) if annotate else None
     progress = stack.enter_context(closing(Progress(film.path.name, film.frame_count / film.fps)))
 
-    def announce(event: Event) -> None:
+    def announce(said: Announcement) -> None:
         progress.make_way()
-        printer.print(event)
-        if drawn and event["event"] != "standing":
-            drawn.caption(event)
+        printer.print(said)
+        if drawn and not isinstance(said.event, StandingEvent):
+            drawn.caption(said.event)
 
     def onlooker(perception: Perception, t: float) -> None:
         progress.show(t)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.actions import Action, Allow, Blocked, Draw, End, Move, Play, SetHand, Show, WentOut
 from engine.cards import Card
 from engine.errors import Refusal
+from engine.events import PenaltyEvent
 from engine.log.entries import Basis
 from engine.piles import Pile
 from engine.rules.game import Game
@@ -103,10 +104,10 @@ class Account(NamedTuple):
             return ready and ready.then(deed, cost)
         try:
             player = self.game.actor(action)
-            game, events = self.game.apply(action)
+            game, events = self.game.advance(action)
         except Refusal:
             return None
-        fines = [(event["player"], event["reason"]) for event in events if event["event"] == "penalty"]
+        fines = [(event.player, event.reason) for event in events if isinstance(event, PenaltyEvent)]
         cost += prices.WITHHELD_KING * sum(reason == "withheld_king" for _, reason in fines)
         is_flagged = game.alarm is not None and isinstance(action, Play | Move)
         deed = Deed(action, deed.basis, deed.t, deed.bearing, deed.may_accuse, player, is_flagged)

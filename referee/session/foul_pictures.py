@@ -1,11 +1,9 @@
 """Keeps a picture of each foul, so that the table can see what the referee saw."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
-from engine.events import Event
+from engine.events import IllegalEvent, PenaltyEvent
 from engine.log.log import Change
-from engine.piles import Pile
 from referee.session.camera_side import CameraSide
 from referee.session.log_writer import step_ids
 from referee.store import CannotWrite
@@ -14,19 +12,17 @@ from referee.store.pictures import Pictures
 PICTURED_PENALTIES = ("withheld_king", "illegal_play")
 
 
-def picture_fouls(
-    change: Change, events: Sequence[Event], game_id: int, camera: CameraSide, pictures: Pictures
-) -> None:
+def picture_fouls(change: Change, game_id: int, camera: CameraSide, pictures: Pictures) -> None:
     steps = step_ids(change)
-    for event in events:
-        match event:
-            case {"event": "illegal", "pile": pile}:
-                piles = [Pile(pile)]
-            case {"event": "penalty", "reason": reason} if reason in PICTURED_PENALTIES:
+    for said in change.announcements:
+        match said.event:
+            case IllegalEvent(pile=pile):
+                piles = [pile]
+            case PenaltyEvent(reason=reason) if reason in PICTURED_PENALTIES:
                 piles = []
             case _:
                 continue
-        step = steps.get(event["id"])
+        step = steps.get(said.id)
         if step is not None and step not in pictures.names(game_id) and (jpeg := camera.photograph(piles)):
             with suppress(CannotWrite):  # the foul itself is safely in the log
                 pictures.add(game_id, step, jpeg)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from engine.actions import Action, Draw, End, SetTurn
 from engine.errors import Refusal
-from engine.events import Event
+from engine.events import Announcement
 from engine.log import second_thoughts
 from engine.log.entries import Basis
 from engine.log.log import Change, Log
@@ -24,15 +24,15 @@ Playing = Tell | Replace | Insert | Amend | Reopen | Undo | Redo | Withdraw | An
 
 def play(
     writer: LogWriter, command: Playing, request_id: str | None, agreed: Sequence[str] | None = None
-) -> tuple[Event, ...]:
-    events: tuple[Event, ...] = ()
+) -> tuple[Announcement, ...]:
+    announcements: tuple[Announcement, ...] = ()
     if change := _change(writer, command):
         if agreed is not None and (due := consequences(writer.log, change)) not in ((), tuple(agreed)):
             raise NeedsConsent(due)
-        events = writer.write(change, request_id)
+        announcements = writer.write(change, request_id)
     if isinstance(command, Answer):
         writer.board.dismiss(command.key)
-    return events
+    return announcements
 
 
 def turn_ending(game: Game) -> Tell:

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from engine.events import Event
+from engine.events import Announcement
 from engine.log.log import Change, Log
 from referee.session.notices import NoticeBoard
 
-Written = Callable[[Change, Sequence[Event]], None]
+Written = Callable[[Change, Sequence[Announcement]], None]
 
 
 class KeptGame(Protocol):
     @property
     def log(self) -> Log: ...
 
-    def save(self, change: Change, events: tuple[Event, ...], request_id: str | None) -> None:
+    def save(self, change: Change, announcements: tuple[Announcement, ...], request_id: str | None) -> None:
         """Return once the change is safe, or raise and keep nothing."""
 
 
@@ -24,7 +24,7 @@ class UnsavedGame:
     def __init__(self, log: Log) -> None:
         self.log = log
 
-    def save(self, change: Change, events: tuple[Event, ...], request_id: str | None) -> None:
+    def save(self, change: Change, announcements: tuple[Announcement, ...], request_id: str | None) -> None:
         """The log in memory is the only copy."""
 
 
@@ -39,18 +39,18 @@ class LogWriter:
     def log(self) -> Log:
         return self._game.log
 
-    def write(self, change: Change, request_id: str | None = None, t: float | None = None) -> tuple[Event, ...]:
+    def write(self, change: Change, request_id: str | None = None, t: float | None = None) -> tuple[Announcement, ...]:
         """Returns the change's events, stamped with the camera's time `t` if there is one."""
-        events = tuple(event if t is None else {**event, "t": t} for event in change.events)
-        self._game.save(change, events, request_id)
+        announcements = tuple(said._replace(t=t) for said in change.announcements)
+        self._game.save(change, announcements, request_id)
         self.log.commit(change)
-        self._written(change, events)
+        self._written(change, announcements)
         steps = step_ids(change)
-        for event in events:
-            self.board.follow(event, steps.get(event["id"]))
-        return events
+        for said in announcements:
+            self.board.follow(said, steps.get(said.id))
+        return announcements
 
 
 def step_ids(change: Change) -> dict[str, str]:
     """The step behind each of a change's events, by the event's id."""
-    return {event["id"]: step.id for step in change.steps for event in step.events}
+    return {said.id: step.id for step in change.steps for said in step.announcements}

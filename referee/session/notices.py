@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import count
 
-from engine.events import Event, notice, undo
+from engine.events import Announcement, Event, NoticeEvent, QuestionEvent, UndoEvent
 from referee.judge import book
 from webui.table import Conflict, Notice, Question, Refused
 
@@ -37,7 +37,7 @@ class NoticeBoard:
     """
 
     def __init__(
-        self, announce: Callable[[Event], None], clock: Callable[[], float], prefix: str | None = None
+        self, announce: Callable[[Announcement], None], clock: Callable[[], float], prefix: str | None = None
     ) -> None:
         self._announce, self._clock = announce, clock
         prefix = prefix or f"{secrets.token_hex(5)}."
@@ -70,26 +70,26 @@ class NoticeBoard:
 
     def mention(self, reason: str, text: str, choice: book.Choice | None = None, t: float | None = None) -> None:
         """A notice that passes by itself."""
-        key = self._say(notice(reason, text), t)
+        key = self._say(NoticeEvent(reason, text), t)
         self._pin(Notice(key, reason, text, choice=choice.label if choice else None), PASSING_SECONDS, choice)
 
     def report(self, reason: str, text: str) -> None:
         """A notice that stays until someone has dismissed it."""
-        self._pin(Notice(self._say(notice(reason, text)), reason, text), math.inf)
+        self._pin(Notice(self._say(NoticeEvent(reason, text)), reason, text), math.inf)
 
-    def follow(self, event: Event, step: str | None) -> None:
+    def follow(self, said: Announcement, step: str | None) -> None:
         """Show the game's own notices, and take down those that it withdraws."""
-        if event["event"] == "notice":
-            shown = Notice(event["id"], event["reason"], event["text"], step=step, player=event.get("arm"))
-            self._pin(shown, PASSING_SECONDS)
-        elif event["event"] == "undo":
-            self._pinned.pop(event["of"], None)
+        match said.event:
+            case NoticeEvent(reason, text, arm=arm):
+                self._pin(Notice(said.id, reason, text, step=step, player=arm), PASSING_SECONDS)
+            case UndoEvent(str(key)):
+                self._pinned.pop(key, None)
 
     def set_faults(self, faults: Mapping[str, str], t: float | None = None) -> None:
         """The faults that hold now, as a text for each reason. Each is announced once, and shown while it lasts."""
         self._faults = {
             reason: Notice(
-                self._faults[reason].key if reason in self._faults else self._say(notice(reason, text), t),
+                self._faults[reason].key if reason in self._faults else self._say(NoticeEvent(reason, text), t),
                 reason,
                 text,
                 dismissible=False,
@@ -103,7 +103,7 @@ class NoticeBoard:
             return self._asked.shown.key
         self.retract()
         labels = tuple(choice.label for choice in question.choices)
-        key = self._say({"event": "question", "text": question.text, "choices": list(labels), "guess": labels[0]}, t)
+        key = self._say(QuestionEvent(question.text, labels), t)
         shown = Question(key, question.text, labels, f"question-{key}.jpg" if picture else None)
         self._asked = _Asked(question, shown, picture)
         return key
@@ -119,7 +119,7 @@ class NoticeBoard:
     def retract(self, key: str | None = None) -> None:
         """Withdraw the open question: any, or only the one that the judge knows by `key`."""
         if self._asked and key in (None, self._asked.question.key):
-            self._say(undo(self._asked.shown.key))
+            self._say(UndoEvent(self._asked.shown.key))
             self._asked = None
 
     def choice(self, key: str, number: int) -> book.Choice:
@@ -148,7 +148,7 @@ class NoticeBoard:
 
     def _say(self, event: Event, t: float | None = None) -> str:
         key = next(self._ids)
-        self._announce({**event, "id": key} if t is None else {**event, "id": key, "t": t})
+        self._announce(Announcement(key, event, t, is_logged=False))
         return key
 
     def _pin(self, shown: Notice, seconds: float, choice: book.Choice | None = None) -> None:

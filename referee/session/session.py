@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from engine.events import Event
+from engine.events import Announcement, IllegalEvent, MoveEvent, PlayEvent
 from engine.log.entries import Basis
 from engine.log.log import Change, Log
 from engine.names import find_player
@@ -36,7 +36,7 @@ from webui import commands
 from webui.commands import Command
 from webui.table import CameraView, Missing, NeedsConsent, Outcome, Refused, Snapshot, TableError
 
-Listener = Callable[[Snapshot, Sequence[Event]], None]
+Listener = Callable[[Snapshot, Sequence[Announcement]], None]
 
 DISK_RETRY_SECONDS = 1.0
 BUTTON_GRACE_SECONDS = 3.0
@@ -50,7 +50,7 @@ class Session:
     """Only `snapshot` and `listeners` may be touched from another thread."""
 
     def __init__(self, folder: DataFolder, store: Store, lights: Lights, clock: Callable[[], float]) -> None:
-        self._unsaid: list[Event] = []
+        self._unsaid: list[Announcement] = []
         self._open_game, self.board = OpenGame(store), NoticeBoard(self._unsaid.append, clock)
         self._writer = LogWriter(self._open_game, self.board, self._written)
         self.pictures = Pictures(folder.pictures)
@@ -61,7 +61,7 @@ class Session:
         self.listeners: list[Listener] = []
         self._folder, self._store, self._lights, self._clock = folder, store, lights, clock
         self._legal_plays = 0  # counts up for the green light
-        self._last_illegal: Event = {}
+        self._last_illegal: Announcement | None = None
         self._judging: Judging | None = None
         self._disk_fault: str | None = None
         self._disk_tried_at = self._judged_at = -math.inf
@@ -88,11 +88,11 @@ class Session:
         if revision is not None:
             check_revision(self._log, command, revision, self._open_game.revision)
         try:
-            events = self._carry_out(command, request_id, agreed)
+            announcements = self._carry_out(command, request_id, agreed)
         except CannotWrite as error:
             self.note_disk_fault(error)
             raise
-        outcome = Outcome(self._open_game.revision, events)
+        outcome = Outcome(self._open_game.revision, tuple(said.to_json() for said in announcements))
         self._judge_held()
         if request_id is not None:
             self._passing_outcomes[request_id] = outcome
@@ -168,12 +168,12 @@ class Session:
         snapshot = self._take_snapshot()
         self._lights.show(signals_of(snapshot, self._legal_plays, self.board.wants_amber))
         snapshot = dataclasses.replace(snapshot, lamps=dict.fromkeys(self._lights.lit(), "on"))
-        events = tuple(self._unsaid)
+        announcements = tuple(self._unsaid)
         self._unsaid.clear()
-        if always or events or snapshot != self.snapshot:
+        if always or announcements or snapshot != self.snapshot:
             self.snapshot = snapshot
             for listener in self.listeners:
-                listener(snapshot, events)
+                listener(snapshot, announcements)
 
     @property
     def _log(self) -> Log | None:
@@ -184,7 +184,9 @@ class Session:
         first = self._store.acknowledgement(request_id)
         return Outcome(first.revision, first.events) if first else self._passing_outcomes.get(request_id)
 
-    def _carry_out(self, command: Command, request_id: str | None, agreed: Sequence[str] | None) -> tuple[Event, ...]:
+    def _carry_out(
+        self, command: Command, request_id: str | None, agreed: Sequence[str] | None
+    ) -> tuple[Announcement, ...]:
         match command:
             case _ if isinstance(command, game_commands.Playing):
                 return game_commands.play(self._writer, command, request_id, agreed)
@@ -242,21 +244,23 @@ class Session:
         self.observation_log.erase()
         self._judge_afresh()
 
-    def _written(self, change: Change, events: Sequence[Event]) -> None:
-        self._unsaid += events
-        for event in events:
-            self._legal_plays += event["event"] in ("play", "move") and not event.get("foul")
-            if event["event"] == "illegal":
-                self._last_illegal = event
+    def _written(self, change: Change, announcements: Sequence[Announcement]) -> None:
+        self._unsaid += announcements
+        for said in announcements:
+            match said.event:
+                case PlayEvent(foul=False) | MoveEvent(foul=False):
+                    self._legal_plays += 1
+                case IllegalEvent():
+                    self._last_illegal = said
         if change.entry.basis is Basis.TOLD:
             self.observation_log.tell(change)
         if self.camera and self._open_game.game_id is not None:
-            picture_fouls(change, events, self._open_game.game_id, self.camera, self.pictures)
+            picture_fouls(change, self._open_game.game_id, self.camera, self.pictures)
 
-    def _alarm(self) -> Event | None:
+    def _alarm(self) -> Announcement | None:
         """The open `illegal` event, with the camera's time if it was announced with one."""
-        alarm = self._log.alarm if self._log else None
-        return {**self._last_illegal, **alarm} if alarm and alarm["id"] == self._last_illegal.get("id") else alarm
+        alarm, last = self._log.alarm if self._log else None, self._last_illegal
+        return alarm._replace(t=last.t) if alarm and last and alarm.id == last.id else alarm
 
     def _finish_film(self) -> None:
         with suppress(CannotWrite):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from engine import Log, Refusal, parse_line
-from engine.events import Event
+from engine.events import Announcement
 from referee.judge import Judge
 from referee.session.judging import JudgesBook, hand_to
 from referee.session.log_writer import LogWriter, UnsavedGame
@@ -14,13 +14,13 @@ from vision.observation_file import Corrected, Item, Told
 class UnattendedTable:
     """Each event goes to `announce`. Without `guesses`, questions stay on `board` for the caller to answer."""
 
-    def __init__(self, log: Log, announce: Callable[[Event], None], guesses: bool = True) -> None:
-        def stamped(event: Event) -> None:
-            announce({**event, "t": round(self.book.t, 2)})
+    def __init__(self, log: Log, announce: Callable[[Announcement], None], guesses: bool = True) -> None:
+        def stamped(said: Announcement) -> None:
+            announce(said._replace(t=round(self.book.t, 2)))
 
-        def written(_: object, events: Sequence[Event]) -> None:
-            for event in events:
-                stamped(event)
+        def written(_: object, announcements: Sequence[Announcement]) -> None:
+            for said in announcements:
+                stamped(said)
 
         self.log, self.judge = log, Judge()
         self.board = NoticeBoard(stamped, clock=lambda: 0.0, prefix="r")

@@ -27,7 +27,7 @@ result Ann 12, Bo 3
 
 
 def outcome(text):
-    return [{**event, "id": None} for event in replay(text)]
+    return [said.event.to_json() for said in replay(text)]
 
 
 @pytest.mark.parametrize(

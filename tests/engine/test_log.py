@@ -79,7 +79,7 @@ def test_a_revision_lets_later_plays_follow_the_turn_and_repeats_no_alarm():
     log = table(f"{DEAL}; play 6S N; play 8H E; play 3D N")
     step = step_of(log, "play 8H E")
     assert kinds(log.revise({step.id: [End(), step.action]})) == ["undo", "notice", "play"]
-    assert (log.step(step.id).player, log.alarm["player"]) == ("Bo", "Bo")
+    assert (log.step(step.id).player, log.alarm.event.player) == ("Bo", "Bo")
 
 
 def test_a_king_that_was_the_drawers_is_refunded():

@@ -102,7 +102,7 @@ def test_playing_on_in_a_record_drops_the_flagged_card():
 
 def test_an_alarm_says_why_and_what_would_fit():
     log = table(f"{DEAL}; play 6D N")
-    assert log.alarm["text"] == "6♦ is the same colour as 7♥. The north pile needs a black 6."
+    assert log.alarm.event.text == "6♦ is the same colour as 7♥. The north pile needs a black 6."
     assert [str(card) for card in log.game.fits(Pile.N)] == ["6C", "6S"]
     assert [log.game.hint(name) for name in (Pile.W, Pile.S, Pile.NE)] == ["a black jack", "a red ace", "a king"]
 

@@ -42,10 +42,11 @@ def check_survival(log, announced):
     assert Log(log.start.players, log.start.rules, map(Entry.from_json, stored)).steps == log.steps
     record = write_record(log)
     assert read_record(record).game == log.game
-    *events, standing = replay(record)
+    replayed = list(replay(record))
+    *events, standing = (said.to_json() for said in replayed)
     assert standing == {**log.game.standing(), "id": "end"}
     assert without_ids(upheld(events)) == without_ids(standing_events(log))
-    assert all(tell(event).endswith((".", "!", "?")) for event in events)
+    assert all(tell(said.event).endswith((".", "!", "?")) for said in replayed)
 
 
 def any_action(random):

@@ -50,7 +50,7 @@ CLEAN += "move S N\nend\nhand Mary Ann 2\nout Zoë\nshow Mary Ann KS 10H\n"
 
 
 def outcome(text):
-    return [{**event, "id": None} for event in replay(text)]
+    return [said.event.to_json() for said in replay(text)]
 
 
 def test_a_record_of_format_1_reads_the_same_for_ever():

@@ -7,25 +7,17 @@ from flask import Blueprint, Response
 from werkzeug.exceptions import BadRequest
 
 from engine.errors import quoted
+from engine.events import Announcement, StandingEvent
 from engine.piles import PILES
 from webui.commands import NewGame, Tell, Withdraw
 from webui.context import Write, as_download, as_json, as_stream, context, read_body, submit
 from webui.security.guard import public
 from webui.streams import Format
-from webui.table import Event, Snapshot
+from webui.table import Snapshot
 
 routes = Blueprint("api", __name__, url_prefix="/api")
 
-_NO_GAME = {
-    "event": "standing",
-    "scores": {},
-    "chips": {},
-    "hands": {},
-    "pot": 0,
-    "stock": 0,
-    "piles": {pile.value: [] for pile in PILES},
-    "turn": None,
-}
+_NO_GAME = StandingEvent(scores={}, chips={}, hands={}, pot=0, stock=0, piles=dict.fromkeys(PILES, ()), turn=None)
 
 
 class _Game(Write):
@@ -43,12 +35,13 @@ class _Undo(Write):
 
 
 def _state(snapshot: Snapshot) -> dict[str, object]:
-    standing = snapshot.game.standing() if snapshot.game else _NO_GAME
-    return {**standing, "revision": snapshot.revision, "alarm": snapshot.alarm}
+    standing = snapshot.game.standing_event() if snapshot.game else _NO_GAME
+    alarm = snapshot.alarm.to_json() if snapshot.alarm else None
+    return {**standing.to_json(), "revision": snapshot.revision, "alarm": alarm}
 
 
-def _message(snapshot: Snapshot, events: Sequence[Event]) -> dict[str, object]:
-    return {**_state(snapshot), "events": events}
+def _message(snapshot: Snapshot, announcements: Sequence[Announcement]) -> dict[str, object]:
+    return {**_state(snapshot), "events": [said.to_json() for said in announcements]}
 
 
 @routes.get("/state")

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine import actions
 from engine.cards import Card
+from engine.events import PenaltyEvent
 from engine.log.steps import Step
 from engine.reports.events_in_words import tell
 from engine.reports.steps_in_words import Piece, step_pieces
@@ -20,12 +21,13 @@ def layout_view(game: Game) -> View:
     return {
         "piles": {pile.value: [code(card) for card in cards] for pile, cards in game.piles.items()},
         "stock": game.stock,
-        "pot": game.standing()["pot"] if game.rules.uses_chips else None,
+        "pot": game.standing_event().pot if game.rules.uses_chips else None,
     }
 
 
 def step_view(step: Step) -> View:
     action = step.action
+    penalties = (said.event for said in step.announcements if isinstance(said.event, PenaltyEvent))
     view = {
         "id": step.id,
         "kind": type(action).__name__,
@@ -36,9 +38,7 @@ def step_view(step: Step) -> View:
         "said": [_piece_view(piece) for piece in step_pieces(step)],
         "players": step.after.round_players,
         "turn_before": _turn_before(step),
-        "pays": [
-            tell(event) for event in step.events if event["event"] == "penalty" and event["reason"] != "cards_left"
-        ],
+        "pays": [tell(penalty) for penalty in penalties if penalty.reason != "cards_left"],
     }
     match action:
         case actions.Play(card, pile, drawn, by):

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from engine.actions import Move
+from engine.events import Announcement, StandingEvent
 from engine.names import name_key
 from engine.piles import PILES, Pile
 from engine.reports.receipt import counted
 from engine.reports.rules_in_words import rules_name
 from engine.rules.game import Game, Phase
 from engine.rules.round import Verdict, share_out
-from webui.table import CameraView, Event, Snapshot
+from webui.table import CameraView, Snapshot
 from webui.views.receipt import outcome, to_pay, winning
 from webui.views.steps import View, code, layout_view, step_view
 
@@ -23,7 +24,7 @@ _PHASES = {
 }
 
 
-def watcher_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
+def watcher_view(snapshot: Snapshot, announcements: Sequence[Announcement]) -> View:
     """What anyone on the network may see: the score and the face-up cards."""
     return {
         "revision": snapshot.revision,
@@ -41,8 +42,8 @@ def watcher_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
     }
 
 
-def paired_view(snapshot: Snapshot, events: Sequence[Event]) -> View:
-    return watcher_view(snapshot, events) | {
+def paired_view(snapshot: Snapshot, announcements: Sequence[Announcement]) -> View:
+    return watcher_view(snapshot, announcements) | {
         "paired": True,
         "question": snapshot.question,
         "notices": snapshot.notices,
@@ -62,7 +63,7 @@ def _emblems_at_table(snapshot: Snapshot) -> dict[str, str]:
 
 
 def _game_view(game: Game, snapshot: Snapshot) -> View:
-    standing, receipt = game.standing(), game.receipt
+    standing, receipt = game.standing_event(), game.receipt
     playing = game.phase is Phase.PLAYING
     return layout_view(game) | {
         "id": snapshot.game_id,
@@ -94,12 +95,12 @@ def _game_view(game: Game, snapshot: Snapshot) -> View:
     }
 
 
-def _player_view(name: str, game: Game, standing: Event) -> View:
+def _player_view(name: str, game: Game, standing: StandingEvent) -> View:
     return {
         "name": name,
         "score": game.totals[name],
         "hand": game.hands.get(name, 0),
-        "purse": standing["chips"].get(name, 0),
+        "purse": standing.chips.get(name, 0),
         "dealt_in": name in game.round_players,
         "gentle": name in game.gentle_players,
     }
@@ -152,7 +153,7 @@ def _alarm_view(snapshot: Snapshot) -> View | None:
     alarm = game.alarm
     step = next((step for step in reversed(snapshot.steps) if step.flagged), None)
     return {
-        "id": snapshot.alarm["id"],
+        "id": snapshot.alarm.id,
         "player": alarm.player,
         "card": code(alarm.card),
         "pile": alarm.pile,

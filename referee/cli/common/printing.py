@@ -5,48 +5,48 @@ import unicodedata
 
 import click
 
-from engine.events import Event
+from engine.cards import card_code
+from engine.events import Announcement, DealEvent, NoticeEvent, QuestionEvent, StandingEvent, UndoEvent
 from engine.reports.events_in_words import tell
 
-_LABELS = {"notice": "Note: ", "question": "Question: "}
-_COLUMNS = ("scores", "chips", "hands")
-_to_json = json.JSONEncoder(check_circular=False).encode
+_LABELS: dict[type, str] = {NoticeEvent: "Note: ", QuestionEvent: "Question: "}
+_encode = json.JSONEncoder(check_circular=False).encode
 
 
 class EventPrinter:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
-        self._told: dict[object, str] = {}  # so that an undo can say what it withdraws
+        self._told: dict[str, str] = {}  # by id, so that an undo can say what it withdraws
 
-    def print(self, event: Event) -> None:
-        click.echo(self.format(event))
+    def print(self, said: Announcement) -> None:
+        click.echo(self.format(said))
 
-    def format(self, event: Event) -> str:
+    def format(self, said: Announcement) -> str:
         if self._as_json:
-            return _to_json(event)
-        kind = event["event"]
-        if kind == "standing":
-            return _standing(event)
-        if kind == "undo" and event["of"] in self._told:
-            text = f"Withdrawn: {self._told.pop(event['of'])}"
-        else:
-            text = self._told[event.get("id")] = _LABELS.get(kind, "") + tell(event)
-        if "t" in event:
-            minutes, seconds = divmod(round(event["t"], 1), 60)
+            return _encode(said.to_json())
+        match said.event:
+            case StandingEvent() as standing:
+                return _standing(standing)
+            case UndoEvent(str(withdrawn)) if withdrawn in self._told:
+                text = f"Withdrawn: {self._told.pop(withdrawn)}"
+            case event:
+                text = self._told[said.id] = _LABELS.get(type(event), "") + tell(event)
+        if said.t is not None:
+            minutes, seconds = divmod(round(said.t, 1), 60)
             text = f"{minutes:3.0f}:{seconds:04.1f}  {text}"
-        return f"\n{text}" if kind == "deal" else text
+        return f"\n{text}" if isinstance(said.event, DealEvent) else text
 
 
 def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
 
 
-def _standing(standing: Event) -> str:
-    width = max(map(_width, standing["scores"]))
+def _standing(standing: StandingEvent) -> str:
+    width = max(map(_width, standing.scores))
     lines = ["", " " * width + "  score  chips  cards"]
-    for name in standing["scores"]:
-        figures = "".join(f"{standing[column][name]:7}" for column in _COLUMNS)
-        lines.append(name + " " * (width - _width(name)) + figures + ("  to play" if name == standing["turn"] else ""))
-    lines.append(f"Pot {standing['pot']}, stock {standing['stock']}.")
-    lines += [f"{pile:>2}  {' '.join(cards) or '-'}" for pile, cards in standing["piles"].items()]
+    for name in standing.scores:
+        figures = "".join(f"{column[name]:7}" for column in (standing.scores, standing.chips, standing.hands))
+        lines.append(name + " " * (width - _width(name)) + figures + ("  to play" if name == standing.turn else ""))
+    lines.append(f"Pot {standing.pot}, stock {standing.stock}.")
+    lines += [f"{pile:>2}  {' '.join(map(card_code, cards)) or '-'}" for pile, cards in standing.piles.items()]
     return "\n".join(lines)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.errors import Refusal
-from engine.events import Event
+from engine.events import Announcement
 from engine.log.log import Change, Log
 from engine.log.steps import Step
 from engine.rules.game import Game
@@ -77,10 +77,10 @@ class OpenGame:
         self._store.reopen_game(stored, Acknowledgement(self.revision + 1), request_id)
         self.resume()
 
-    def save(self, change: Change, events: tuple[Event, ...], request_id: str | None) -> None:
+    def save(self, change: Change, announcements: tuple[Announcement, ...], request_id: str | None) -> None:
         if len(self.log.entries) >= MOST_ENTRIES:
             raise Refusal(f"A game holds at most {MOST_ENTRIES:,} actions and corrections. Start a new one.")
-        acknowledgement = Acknowledgement(self.revision + 1, events)
+        acknowledgement = Acknowledgement(self.revision + 1, tuple(said.to_json() for said in announcements))
         entry, summary = stored_values.text_of(change.entry), stored_values.summary_of(change.game)
         self._store.append(entry, summary, acknowledgement, request_id)
         self.revision = acknowledgement.revision

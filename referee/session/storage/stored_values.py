@@ -5,7 +5,7 @@ from typing import TypeVar
 import msgspec
 
 from engine.errors import Refusal
-from engine.events import Event
+from engine.events import EventJson
 from engine.log.entries import ENTRY_VERSION, Entry
 from engine.log.log import Change, Log
 from engine.names import check_name, name_key
@@ -48,7 +48,7 @@ class StoredLog(Log):
     def skip_to(self, number: int) -> None:
         self._next = max(self._next, number)
 
-    def commit(self, change: Change) -> list[Event]:
+    def commit(self, change: Change) -> list[EventJson]:
         self.skip_to(change.entry.number)
         return super().commit(change)
 

@@ -20,7 +20,7 @@ def legal_run(game: Game, hand: Sequence[Card]) -> Iterator[Play | Move]:
     cards = list(hand)
     while game.turn and (legal := legal_actions(game, cards)):
         yield (action := legal[0])
-        game = game.apply(action)[0]
+        game = game.advance(action)[0]
         if isinstance(action, Play) and action.card:
             cards.remove(action.card)
 

@@ -2,6 +2,7 @@
 
 from engine.actions import Action, End, Play
 from engine.computer_players import drawn_king
+from engine.events import PenaltyEvent
 from referee.simulator.acting import handling
 from referee.simulator.acting.chips import Chips
 from referee.simulator.painter.scene import Prop
@@ -23,7 +24,7 @@ class Drawing:
     def draw_or_end(self, player: str, action: Action) -> Play | None:
         """Returns the play of a king just drawn, if its drawer will now reach in again to lay it."""
         stage, game = self._stage, self._truth.game
-        passes = any(event.get("reason") == "pass" for event in game.apply(action)[1])
+        passes = any(isinstance(event, PenaltyEvent) and event.reason == "pass" for event in game.advance(action)[1])
         if passes and self._chips.in_view:
             self._chips.pay_up(player, self._truth.fines(player) + game.rules.pass_chips)
         elif passes and stage.has(Hazard.POT_CHIPS):

@@ -5,10 +5,9 @@ from typing import Any
 
 from engine import Game, Log, Rules
 from engine.actions import Action
+from engine.events import EventJson, PenaltyEvent
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Reach
-
-Event = dict[str, Any]
 
 TIMED = ("deal", "play", "move", "draw", "illegal")
 UNTIMED = ("penalty", "round", "game")
@@ -26,8 +25,8 @@ class Truth:
 
     def __init__(self, players: Sequence[str], rules: Rules) -> None:
         self.log = Log(players, rules)
-        self._times: dict[str, Event] = {}
-        self.pot: Event | None = None  # the last pot that was poured out
+        self._times: dict[str, dict[str, float]] = {}
+        self.pot: dict[str, Any] | None = None  # the last pot that was poured out
 
     @property
     def game(self) -> Game:
@@ -54,8 +53,8 @@ class Truth:
 
     def fines(self, player: str) -> int:
         """The chips that a player has been charged in this round."""
-        events = (event for step in self.log.round_steps(self.game.round_number) for event in step.events)
-        return sum(event["chips"] for event in events if event["event"] == "penalty" and event["player"] == player)
+        events = (said.event for step in self.log.round_steps(self.game.round_number) for said in step.announcements)
+        return sum(event.chips for event in events if isinstance(event, PenaltyEvent) and event.player == player)
 
     def document(
         self, seconds: float, moments: Sequence[tuple[float, Hazard, float]], hazards: Set[Hazard]
@@ -78,8 +77,8 @@ class Truth:
             **{key: value for key, value in extras.items() if value},
         }
 
-    def _events(self) -> list[Event]:
-        events: list[Event] = []
+    def _events(self) -> list[EventJson]:
+        events: list[EventJson] = []
         for step in self.log.steps:
             for event in step.events:
                 if event["event"] == "cleared":

@@ -21,7 +21,7 @@ def test_what_the_judge_sees_is_announced_with_the_frames_time_and_survives_a_re
     filmed.begin()
     t = filmed.see(sees(DEAL, "play 5S N"))
     assert [(event["event"], event["t"]) for event in filmed.events] == [("deal", t), ("illegal", t)]
-    assert filmed.state.alarm == filmed.events[-1] and filmed.pin("N").state
+    assert filmed.state.alarm.to_json() == filmed.events[-1] and filmed.pin("N").state
     filmed.close()
     assert [step.basis for step in switch_on().state.steps] == ["seen", "seen"]
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Game, parse_line
+from engine.events import PotEvent
 from referee.camera.pot_watch import PotWatch
 from tests.referee.camera.squares import SquareCounter, heap, picture_of
 
@@ -45,31 +46,31 @@ def test_nothing_is_counted_during_a_round(table):
 @pytest.mark.parametrize("moving", [False, True])
 def test_the_poured_pot_is_reported_once_and_the_purses_are_left_out(table, moving):
     assert table.shows(PURSES, moving=moving) == []
-    assert table.shows(poured(POT), moving=moving) == [{"event": "pot", "count": POT, "sure": True}]
+    assert table.shows(poured(POT), moving=moving) == [PotEvent(POT, sure=True)]
     assert table.shows(PURSES) == table.shows(PURSES, NEXT_ROUND) == []
 
 
 def test_a_pot_that_the_losers_are_still_paying_into_is_reported_only_when_whole(table):
     assert table.shows(poured(2)) == [] and table.watch.found is None
     assert table.shows(poured(6)) == []
-    assert [event["count"] for event in table.shows(poured(POT))] == [POT]
+    assert [event.count for event in table.shows(poured(POT))] == [POT]
 
 
 def test_a_count_that_differs_outlasts_the_sharing_out_and_is_reported_at_the_next_deal(table):
     assert table.shows(poured(POT + 1)) == []
     assert table.watch.found.pot.count == POT + 1
     assert table.shows(PURSES + heap(12, 20, 380)) == []
-    assert [event["count"] for event in table.shows(PURSES, NEXT_ROUND)] == [POT + 1]
+    assert [event.count for event in table.shows(PURSES, NEXT_ROUND)] == [POT + 1]
 
 
 def test_a_heap_that_may_run_out_of_the_picture_is_never_sure(table):
     table.shows(PURSES + heap(POT - 1, 280, 457))
-    assert table.watch.finish() == {"event": "pot", "count": POT - 1, "sure": False}
+    assert table.watch.finish() == PotEvent(POT - 1, sure=False)
 
 
 def test_the_end_of_a_film_reports_it_too(table):
     table.shows(poured(POT - 1))
-    assert table.watch.finish()["count"] == POT - 1
+    assert table.watch.finish().count == POT - 1
 
 
 def test_a_table_that_does_not_change_is_counted_once_and_a_restless_one_ever_more_rarely(table):

@@ -22,7 +22,8 @@ class Table:
     def __init__(self, deal="7H 9S 2C QD", rules="boxed", players=3, attended=False, **options):
         self.events = []
         self.seats = {name: (300 + 360 * at / players) % 360 for at, name in enumerate(NAMES[:players])}
-        self.referee = UnattendedTable(Log(self.seats, Rules.of(rules, options)), self.events.append, not attended)
+        log = Log(self.seats, Rules.of(rules, options))
+        self.referee = UnattendedTable(log, lambda said: self.events.append(said.to_json()), not attended)
         self.book = self.referee.book
         self.t = 0.0
         self.piles = {pile: [] for pile in PILES}

@@ -98,7 +98,7 @@ class Rig:
         self.referee = Referee(data, self.pins, clock=lambda: self.now, **options)
         self.table = self.referee.table
         self.events = deque(maxlen=1000)
-        self.table.subscribe(lambda snapshot, events: self.events.extend(events))
+        self.table.subscribe(lambda snapshot, announced: self.events.extend(said.to_json() for said in announced))
         if camera:
             self._attach_camera(counter)
         self.referee.start()

@@ -11,7 +11,7 @@ WAYS_TO_CLEAR = {
     "let stand": lambda rig: Tell(("allow",)),
     "play on": lambda rig: Tell(("draw",)),
     "undo": lambda rig: Undo(),
-    "undo by id": lambda rig: Withdraw(rig.state.alarm["id"]),
+    "undo by id": lambda rig: Withdraw(rig.state.alarm.id),
     "misread": lambda rig: Replace(rig.state.steps[-1].id, ("play 6S N",)),
     "deal again": lambda rig: Tell((DEAL,)),
     "new game": lambda rig: NewGame(("Cy", "Di")),
@@ -34,7 +34,7 @@ def seats(rig):
 @pytest.mark.parametrize("way", WAYS_TO_CLEAR)
 def test_the_lights_equal_the_state_after_every_way_of_clearing_an_alarm(rig, switch_on, way):
     rig.begin(DEAL, WRONG)
-    assert red(rig) == ["red", rig.state.alarm["pile"]] == ["red", "N"]
+    assert red(rig) == ["red", rig.state.alarm.event.pile] == ["red", "N"]
     rig.table.submit(WAYS_TO_CLEAR[way](rig))
     assert (rig.state.alarm, red(rig)) == (None, [])
     turn = rig.state.game and rig.state.game.turn
@@ -51,7 +51,7 @@ def test_an_open_alarm_is_lit_again_after_a_restart_and_after_undoing_its_take_b
     assert red(rig) == ["red", "N"]
     rig.tell("takeback")
     rig.table.submit(Undo())
-    assert red(rig) == ["red", rig.state.alarm["pile"]]
+    assert red(rig) == ["red", rig.state.alarm.event.pile]
 
 
 def test_a_legal_play_is_green_and_one_let_stand_is_not(rig):

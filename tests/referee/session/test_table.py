@@ -39,7 +39,7 @@ def test_a_game_resumes_after_a_restart_with_its_alarm_and_preferences(rig, swit
     rig.close()
     after = switch_on().state
     assert (after.game, after.revision, after.alarm) == (before.game, before.revision, before.alarm)
-    assert after.alarm["reason"] == "wrong_colour"
+    assert after.alarm.event.reason == "wrong_colour"
     assert after.paused and after.preferences.muted
 
 

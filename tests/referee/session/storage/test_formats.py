@@ -23,7 +23,8 @@ def test_an_old_database_resumes_with_its_history_receipts_and_settings(data, sw
     rig = switch_on()
     assert (rig.reasons(), rig.state.preferences.muted, rig.state.game.rules.scoring) == ([], True, "penalty")
     assert rig.state.game.standing()["piles"]["E"] == ["9S", "8D"]
-    assert (rig.state.alarm["player"], rig.state.alarm["card"], rig.state.alarm["id"]) == ("李", "5S", "8.1")
+    alarm = rig.state.alarm.to_json()
+    assert (alarm["player"], alarm["card"], alarm["id"]) == ("李", "5S", "8.1")
     assert [(event["event"], event["id"]) for event in rig.tell("draw", request_id="tap").events] == [("draw", "7.1")]
     assert rig.table.history()[1].winners == rig.table.past_game(1)[0].winners == ("Bo",)
     assert rig.tell("takeback").revision == 9

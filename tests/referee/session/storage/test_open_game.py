@@ -21,7 +21,7 @@ def tell(open_game, *lines):
     ids = []
     for line in lines:
         change = open_game.log.prepare_append([parse_line(line)])
-        open_game.save(change, tuple(change.events), None)
+        open_game.save(change, tuple(change.announcements), None)
         ids += [event["id"] for event in open_game.log.commit(change)]
     return ids
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
+from engine.events import PotEvent
 from engine.rules.game import Game, Phase
 from hardware.frames import Frame
 from referee.camera.background_jobs import BackgroundJobs
@@ -32,9 +33,15 @@ class PotCount:
     """Belongs to the game's thread, but for `picture`."""
 
     def __init__(
-        self, jobs: BackgroundJobs, new_counter: Callable[[], Counter], complain: Callable[[str], None]
+        self,
+        jobs: BackgroundJobs,
+        new_counter: Callable[[], Counter],
+        complain: Callable[[str], None],
+        announce: Callable[[PotEvent, float], None],
     ) -> None:
-        self._jobs, self._new_counter, self._complain = jobs, new_counter, complain
+        self._jobs, self._new_counter, self._complain, self._announce = jobs, new_counter, complain, announce
+        self._announced: PotEvent | None = None
+        self._t = 0.0  # of the newest frame
         self._watch = PotWatch(new_counter, self._in_background)
         self._game_id: int | None = None
         self._pause: object = None
@@ -59,7 +66,7 @@ class PotCount:
             self._game_id, self._watch = game_id, PotWatch(self._new_counter, self._in_background)
         pause = (game_id, game.round_number, game.phase is Phase.PLAYING) if game else None
         if pause != self._pause:
-            self._pause, self._shown = pause, None
+            self._pause, self._shown, self._announced = pause, None, None
             self._watch.finish()
         self._ledger = pot_to_count(game) if game else 0
         counted = game.receipt.counted_pot if self._ledger and game and game.receipt else None
@@ -67,6 +74,7 @@ class PotCount:
             self._counted = counted
             self.settle()
         if game and frame:
+            self._t = frame.t
             self._watch.follow(frame.image, frame.t, hands_moving, game)
         found, last = self._watch.found, self._unasked
         self._unasked = found
@@ -99,6 +107,10 @@ class PotCount:
 
     def _show(self, found: Found) -> None:
         self._shown = as_shown(found, f"chips-{secrets.token_hex(5)}.jpg"), found.table.picture
+        event = PotEvent(found.pot.count, found.pot.sure)
+        if self._ledger and event.count and event != self._announced:
+            self._announced = event
+            self._announce(event, self._t)
 
     def _in_background(self, work: Callable[[], Found], done: Callable[[Found | None], None]) -> None:
         self._jobs.do(work, done, lambda cause: done(None))

@@ -64,7 +64,7 @@ class CameraServices:
         self.latest: Observation | None = None
         layout, board = saved_layout(folder), session.board
         self._jobs, self._recordings = BackgroundJobs(game_thread), Recordings(folder.recordings)
-        self._pot_count = PotCount(self._jobs, camera_parts.counter, partial(board.mention, "chips"))
+        self._pot_count = PotCount(self._jobs, camera_parts.counter, partial(board.mention, "chips"), board.announce)
         self._speed = SpeedMeter()
         self._deck_learning = DeckLearning(
             DeckShelf(folder.path),

@@ -112,9 +112,9 @@ class NoticeBoard:
         """Whether the question that the judge knows by `key` is still open."""
         return self._asked is not None and self._asked.question.key == key
 
-    def announce(self, event: Event) -> None:
+    def announce(self, event: Event, t: float | None = None) -> None:
         """Give an id to an event that no entry of the log stands behind."""
-        self._say(event)
+        self._say(event, t)
 
     def retract(self, key: str | None = None) -> None:
         """Withdraw the open question: any, or only the one that the judge knows by `key`."""

@@ -7,7 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.webui.evening import DEAL, KEY
+from tests.referee.camera.squares import SquareCounter, heap, picture_of
+from tests.webui.evening import DEAL, KEY, Evening
 from webui import Site, SiteError
 from webui.commands import Prefer
 from webui.streams import PLACES, Role
@@ -33,6 +34,20 @@ def test_a_stream_starts_with_the_whole_state_and_gets_one_message_for_each_writ
     assert (kinds(played), played["piles"]["N"]) == (["play"], ["7H", "6S"])
     assert (kinds(corrected), corrected["turn"]) == ([], "Bo")
     assert flagged["alarm"] == flagged["events"][0]
+
+
+def test_the_stream_tells_of_each_new_count_of_the_poured_pot(tmp_path, closed_afterwards):
+    evening = closed_afterwards(Evening(tmp_path / "data", camera=True, counter=SquareCounter()))
+    evening.camera.image = picture_of(purse := heap(30, 20, 20))
+    evening.see()
+    evening.start(DEAL)
+    evening.tell("out Ann")
+    stream = closed_afterwards(evening.listen({}))
+    for count in (15, 17):  # two chips are found under the stock
+        evening.camera.image = picture_of(purse + heap(count, 320, 240))
+        (event,) = stream.next()["events"]
+        assert (event["event"], event["count"], event["sure"]) == ("pot", count, True)
+        assert {"id", "t"} <= set(event)
 
 
 def test_a_key_keeps_sixteen_streams_while_sixty_strangers_hold_theirs(evening, listen):

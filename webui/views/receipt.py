@@ -24,12 +24,16 @@ def outcome(receipt: Receipt) -> str:
     return "Dealt again, with no score" if receipt.ending else "Still being played"
 
 
+def pot_to_check(receipt: Receipt) -> int | None:
+    """What the ledger says of the pot, if a count of its chips could score instead."""
+    return receipt.ledger_pot if receipt.settled and receipt.ending != "result" and receipt.takings else None
+
+
 def receipt_view(receipt: Receipt, snapshot: Snapshot) -> View:
     steps = [step for step in snapshot.steps if step.after.round_number == receipt.number]
     causes = _causes(steps)
     fines = [_fine_view(fine, causes.get(fine.key), snapshot) for fine in receipt.fines]
     unshown = [name for name, count in receipt.cards_left.items() if count and name not in receipt.hands]
-    scores_pot = receipt.settled and receipt.ending != "result" and bool(receipt.takings)
     return {
         "number": receipt.number,
         "outcome": outcome(receipt),
@@ -37,7 +41,7 @@ def receipt_view(receipt: Receipt, snapshot: Snapshot) -> View:
         "winners": receipt.winners,
         "waiting_for": receipt.waiting_for,
         "may_show": unshown if receipt.ending in ("went_out", "blocked") and receipt.rules.kings_compulsory else (),
-        "ledger_pot": receipt.ledger_pot if scores_pot else None,
+        "ledger_pot": pot_to_check(receipt),
         "counted_pot": receipt.counted_pot,
         "left_in_pot": receipt.pot if _moves_chips(receipt) else None,
         "overruled": receipt.overruled and list(receipt.overruled.items()),

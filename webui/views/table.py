@@ -11,7 +11,7 @@ from engine.reports.rules_in_words import rules_name
 from engine.rules.game import Game, Phase
 from engine.rules.round import Verdict, share_out
 from webui.table import CameraView, Snapshot
-from webui.views.receipt import outcome, to_pay, winning
+from webui.views.receipt import outcome, pot_to_check, to_pay, winning
 from webui.views.steps import View, code, layout_view, step_view
 
 RECENT_STEPS = 5
@@ -35,6 +35,7 @@ def watcher_view(snapshot: Snapshot, announcements: Sequence[Announcement]) -> V
         "paused": snapshot.paused,
         "gentle": snapshot.preferences.gentle or bool(snapshot.game and snapshot.game.is_gentle),
         "asking": snapshot.question is not None,
+        "pot_question": _pot_question(snapshot),
         "caller": {"device": snapshot.preferences.caller, "level": snapshot.preferences.calls},
         "emblems": _emblems_at_table(snapshot),
         "notices": [notice for notice in snapshot.notices if not notice.dismissible],
@@ -54,6 +55,15 @@ def paired_view(snapshot: Snapshot, announcements: Sequence[Announcement]) -> Vi
         "decks": snapshot.decks,
         "emblems": snapshot.emblems,
     }
+
+
+def _pot_question(snapshot: Snapshot) -> View | None:
+    """The camera's count while it differs from the ledger and nobody has chosen. Only paired pages get the picture."""
+    seen, receipt = snapshot.chip_count, snapshot.game.receipt if snapshot.game else None
+    ledger = pot_to_check(receipt) if receipt else None
+    if seen is None or seen.settled or ledger is None or seen.count in (0, ledger):
+        return None
+    return {"count": seen.count, "sure": seen.sure, "ledger": ledger}
 
 
 def _emblems_at_table(snapshot: Snapshot) -> dict[str, str]:
@@ -87,7 +97,6 @@ def _game_view(game: Game, snapshot: Snapshot) -> View:
         "target": game.rules.target,
         "goal": _goal(game),
         "headline": _headline(game),
-        "ledger_pot": receipt.ledger_pot if receipt else None,
         "podium": _podium(game),
         "to_pay": to_pay(receipt) if receipt and receipt.settled else [],
         "waiting_for": receipt.waiting_for if receipt else (),

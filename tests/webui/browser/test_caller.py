@@ -6,9 +6,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.referee.session.rig import until
-from tests.webui.browser.tour import begin, shows, tap, visit
+from tests.webui.browser.tour import begin, shows, stage, tap, visit
 from tests.webui.evening import DEAL
 from webui.commands import Prefer
+from webui.table import ChipCount
 
 LISTEN = """() => {
     window.said = [];
@@ -60,6 +61,17 @@ def test_a_big_screen_that_is_not_paired_asks_for_a_tap_and_then_calls_fouls_onl
     assert heard(page, evening, "draw") == []
     assert heard(page, evening, "play QS NE")[1].startswith("Bo. Only a king")
     assert heard(page, evening, "takeback") == ["(stop)"]
+
+
+def test_the_caller_says_that_the_pot_differs_from_the_ledger(filmed, open_page):
+    filmed.start(DEAL, "out Ann")
+    filmed.table.submit(Prefer(calls="fouls", caller="tv"))
+    page = open_page(f"{filmed.site.url}#tv", 1280, 720)
+    tap(page, "Tap to switch the sound on")
+    heard(page, filmed)
+    stage(filmed, chip_count=ChipCount(15, True, (), "camera", 0.75))
+    shows(page, "Which should score?")
+    assert page.evaluate("said") == ["(stop)", "The camera counts 15, but the ledger says 17."]
 
 
 def test_with_no_wake_lock_a_film_plays_from_the_first_tap_until_the_game_is_won(evening, open_phone):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from engine import parse_card
 from tests.referee.camera.squares import SquareCounter, heap, picture_of
 from tests.referee.session.rig import until
-from tests.webui.browser.tour import A_MOMENT_MS, begin, shows, tap, tap_start
+from tests.webui.browser.tour import A_MOMENT_MS, begin, shows, tap, tap_start, visit
 from tests.webui.evening import DEAL, Evening
 from vision import chips
 
@@ -71,6 +71,19 @@ def test_a_difference_is_one_question_for_all_the_phones(with_chips, open_phone,
     tap(page, choice)
     expect(other.locator(".call")).to_have_count(0)
     assert with_chips.game.scores["Ann"] == points
+
+
+def test_a_big_screen_shows_the_question_until_a_phone_answers_and_the_picture_only_once_joined(
+    with_chips, open_phone, open_page
+):
+    page, joined, stranger = open_phone(with_chips), open_phone(with_chips), open_page(f"{with_chips.site.url}#tv")
+    pour(page, with_chips, 15)
+    visit(joined, "tv", "Answer on a phone")
+    shows(stranger, "The camera counts 15, but the ledger says 17")
+    assert [screen.locator(".call .chosen").count() for screen in (joined, stranger)] == [15, 0]
+    expect(joined.locator(".call button")).to_have_count(0)
+    tap(page, "Ledger: 17")
+    expect(stranger.locator(".call")).to_have_count(0)
 
 
 def test_taps_add_and_remove_rings_and_pick_another_heap(with_chips, open_phone):

@@ -6,7 +6,6 @@ import { h, patch } from "./dom.js";
 import { follow } from "./link.js";
 import { loadArt } from "./parts/cards.js";
 import { icon } from "./parts/controls.js";
-import { asksAbout } from "./parts/pot.js";
 import { forgetLoaded } from "./requests.js";
 import { aimScreen } from "./screens/aim.js";
 import { deckScreen } from "./screens/deck.js";
@@ -80,8 +79,7 @@ function paint() {
   if (!sheet && dialog.open) dialog.close();
 }
 
-const potInDoubt = ({ chip_count: seen, game }) => (seen && asksAbout(seen, game?.ledger_pot) ? seen.picture : null);
-const callOf = (view) => view.alarm?.id ?? view.question?.key ?? potInDoubt(view) ?? view.game?.headline;
+const callOf = (view) => view.alarm?.id ?? view.question?.key ?? view.pot_question?.count ?? view.game?.headline;
 
 function drawAttention({ alarm, question }) {
   const atTable = root.querySelector(".live");

@@ -26,26 +26,30 @@ function score({ number, ledger_pot: ledger, counted_pot: counted }, count) {
 
 const check = (receipt, seen) => checkRings(seen, receipt.ledger_pot, (count) => score(receipt, count));
 
-export const asksAbout = (seen, ledger) => seen?.count > 0 && seen.count !== ledger && !seen.settled;
+export const potDifference = ({ count, sure, ledger }) =>
+  `The camera ${sure ? "counts" : "sees about"} ${count}, but the ledger says ${ledger}.`;
 
+/** A big screen has no `receipt`, and so no buttons. One that has not joined has no picture either. */
 export function potQuestion(receipt) {
+  const question = app.view.pot_question;
+  if (!question) return null;
+  const { count, sure, ledger } = question;
   const seen = camerasCount();
-  if (receipt.ledger_pot === null || !asksAbout(seen, receipt.ledger_pot)) return null;
-  const ledger = receipt.ledger_pot;
-  const counts = seen.sure ? `counts ${seen.count}` : `sees about ${seen.count}`;
   return h(
     "section.call",
     { role: "status", key: "pot" },
     h("h2", icon("ask"), "The pot"),
-    ringed(seen, seen.marks, closeUp(seen, seen.marks)),
-    h("p", `The camera ${counts}, but the ledger says ${ledger}. Which should score?`),
-    !seen.sure && h("small", "Or spread the chips out, all in view, and it counts again."),
-    h(
-      ".pair.filled",
-      button(`Ledger: ${ledger}`, () => score(receipt, ledger)),
-      button(`Camera: ${seen.count}`, () => score(receipt, seen.count)),
-      button("Check the rings", () => check(receipt, seen)),
-    ),
+    seen && ringed(seen, seen.marks, closeUp(seen, seen.marks)),
+    h("p", `${potDifference(question)} Which should score?`),
+    !sure && h("small", "Or spread the chips out, all in view, and it counts again."),
+    receipt
+      ? h(
+          ".pair.filled",
+          button(`Ledger: ${ledger}`, () => score(receipt, ledger)),
+          button(`Camera: ${count}`, () => score(receipt, count)),
+          button("Check the rings", () => check(receipt, seen)),
+        )
+      : h("p.where", "Answer on a phone"),
   );
 }
 

@@ -149,6 +149,7 @@ function live(controls) {
     alarm && alarmCall(alarm, controls),
     question ? questionCall(question, controls) : asking && questionWaiting(),
     receipt?.accounts && [missingHands(receipt), potQuestion(receipt)],
+    !controls && potQuestion(),
     tapForSound(),
   ];
   return h(

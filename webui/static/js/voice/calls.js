@@ -1,5 +1,7 @@
 // What the caller says about one change at the table. Each call is brief, since the game does not wait for it.
 
+import { potDifference } from "../parts/pot.js";
+
 const isNew = (now, before) => now && now !== before;
 
 function payments(before, now) {
@@ -29,6 +31,7 @@ export function calls(before, now, level) {
   if (isNew(now.alarm?.id, before.alarm?.id)) return [`${now.alarm.player}.`, now.alarm.why];
   if (isNew(now.question?.key, before.question?.key)) return [now.question.text];
   if (now.asking && !before.asking) return ["The referee has a question."];
+  if (isNew(now.pot_question?.count, before.pot_question?.count)) return [potDifference(now.pot_question)];
   if (level === "fouls" || now.alarm || now.asking) return [];
   return ofThePlay(before.game, now.game, now.latest.is_reversal).filter(Boolean);
 }

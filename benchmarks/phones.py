@@ -33,7 +33,7 @@ PLAYERS = ("Ann", "Bo", "Cy", "Di")
 KEY = "benchmark"
 
 
-class Table:
+class ServedTable:
     def __init__(self, port: int, code: str, connections: ExitStack) -> None:
         self._port, self._code, self._connections = port, code, connections
 
@@ -44,7 +44,7 @@ class Table:
 
     def write(self, path: str, body: object) -> int:
         with ExitStack() as once:
-            answer = Table(self._port, self._code, once).open(path, {"Authorization": f"Bearer {KEY}"}, body)
+            answer = ServedTable(self._port, self._code, once).open(path, {"Authorization": f"Bearer {KEY}"}, body)
             return json.load(answer)["revision"]
 
     def pair(self) -> dict[str, str]:
@@ -52,7 +52,7 @@ class Table:
 
 
 @contextmanager
-def running_table() -> Iterator[Table]:
+def running_table() -> Iterator[ServedTable]:
     with tempfile.TemporaryDirectory() as data, ExitStack() as connections:
         program = Path(sys.executable).with_name("kings-referee")
         command = [program, "run", "--camera", "none", "--host", "127.0.0.1", "--port", "0", "--data", data]
@@ -60,7 +60,7 @@ def running_table() -> Iterator[Table]:
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
             try:
                 link = next(filter(None, (re.search(r":(\d+)/join/(\S+)", line) for line in server.stdout or ())))
-                yield Table(int(link[1]), link[2], connections)
+                yield ServedTable(int(link[1]), link[2], connections)
             finally:
                 server.terminate()
 

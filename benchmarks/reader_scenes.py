@@ -24,7 +24,7 @@ class Laid:
     cards: list[Card]  # all that lie there, lowest first. The uppermost is whole
 
 
-class Table:
+class CompositedTable:
     """A square of a real table, painted at twice the size so that only the final halving blurs it."""
 
     def __init__(self, photo: np.ndarray, deck: RealDeck, random: np.random.Generator) -> None:
@@ -57,7 +57,7 @@ class Table:
         return Laid(cv2.GaussianBlur(image, (0, 0), 0.5), self._cards)
 
 
-def piled(table: Table, random: np.random.Generator) -> Laid:
+def piled(table: CompositedTable, random: np.random.Generator) -> Laid:
     """A card with a busy face, and up to two more that cover part of it or lie under it."""
     busy, turn = BUSY_CARDS[random.integers(len(BUSY_CARDS))], random.uniform(0, math.tau)
     others = [DECK[number] for number in random.choice(len(DECK), random.integers(3), replace=False)]
@@ -69,7 +69,7 @@ def piled(table: Table, random: np.random.Generator) -> Laid:
     return table.laid()
 
 
-def bent(table: Table, random: np.random.Generator) -> Laid:
+def bent(table: CompositedTable, random: np.random.Generator) -> Laid:
     """One card, curved across its width as fingers curve it, and tilted about any axis."""
     bend = math.radians(random.uniform(*BEND_DEGREES)) * random.choice((-1, 1)) / 0.7  # a card is 0.7 lengths wide
     bearing, tilt = random.uniform(0, math.tau), math.radians(random.uniform(*TILT_DEGREES))

@@ -42,7 +42,7 @@ FIND = """const scope = document.querySelector("dialog[open]") ?? document.getEl
     return document.querySelector(".shield") ? null : found;"""
 
 
-class Phone:
+class BrowserPhone:
     def __init__(self, browser: WebDriver) -> None:
         self.browser = browser
         self._wait = WebDriverWait(browser, PATIENCE_SECONDS, poll_frequency=0.05, ignored_exceptions=NOT_YET)
@@ -108,7 +108,7 @@ def taps_for(game: Game, action: Action) -> list[str]:
     return ["Draw, end turn" if game.has_played else "Pass and draw"]
 
 
-def play(phone: Phone, evening: Evening) -> None:
+def play(phone: BrowserPhone, evening: Evening) -> None:
     phone.browser.get(evening.site.join_url)
     phone.tap("Start a game")
     for name in ("Ann", "Bo"):
@@ -144,7 +144,7 @@ def main(name: str, picture: str | None = None) -> None:
     with tempfile.TemporaryDirectory() as data, closing(Evening(Path(data))) as evening, open_browser(name) as browser:
         browser.set_window_size(*PHONE_SIZE)
         try:
-            play(Phone(browser), evening)
+            play(BrowserPhone(browser), evening)
         except exceptions.TimeoutException as error:
             sys.exit(error.msg)
         finally:

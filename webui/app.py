@@ -8,10 +8,10 @@ from webui.network.addresses import EVERY_INTERFACE
 from webui.routes import api, assets, family, history, joining, playing, uploads
 from webui.security import guard
 from webui.security.access import Access
-from webui.table import Conflict, Missing, Table, TableError, Unavailable
+from webui.table import Missing, Table, TableConflict, TableError, Unavailable
 
 LARGEST_BODY = 64 * 1024
-_STATUS = {Conflict: 409, Missing: 404, Unavailable: 503}
+_STATUS = {TableConflict: 409, Missing: 404, Unavailable: 503}
 _PLAIN_WORDS = {
     404: "There is nothing at this address. The table's page is at /.",
     405: "This address does not take that method. Read with GET and write with POST.",

@@ -10,7 +10,7 @@ from werkzeug.exceptions import BadRequest
 
 from webui.commands import Command
 from webui.security.access import Access
-from webui.security.throttle import Throttle
+from webui.security.guess_limit import GuessLimit
 from webui.streams import Format, Hub
 from webui.table import Table
 
@@ -25,8 +25,8 @@ class Context:
     access: Access
     listening_on: str
     hub: Hub = field(default_factory=Hub)
-    wrong_keys: Throttle = field(default_factory=Throttle)
-    wrong_codes: Throttle = field(default_factory=Throttle)
+    wrong_keys: GuessLimit = field(default_factory=GuessLimit)
+    wrong_codes: GuessLimit = field(default_factory=GuessLimit)
 
 
 class Write(msgspec.Struct, kw_only=True):

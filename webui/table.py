@@ -27,11 +27,11 @@ class Refused(TableError):
     """The command means nothing here."""
 
 
-class Conflict(TableError):
+class TableConflict(TableError):
     """The revision is stale, or a correction would make a later play impossible."""
 
 
-class MovedOn(Conflict):
+class MovedOn(TableConflict):
     """The game has changed since the revision that the command was meant for. `since` says how, earliest first."""
 
     def __init__(self, since: Sequence[str], revision: int) -> None:
@@ -40,7 +40,7 @@ class MovedOn(Conflict):
         self.since, self.revision = since, revision
 
 
-class NeedsConsent(Conflict):
+class NeedsConsent(TableConflict):
     """The command has `consequences`, each a sentence, that its sender has not agreed to."""
 
     def __init__(self, consequences: Sequence[str]) -> None:
@@ -70,7 +70,7 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class ShownQuestion:
     key: str
     text: str
     choices: tuple[str, ...]
@@ -90,7 +90,7 @@ class CameraView:
 
 
 @dataclass(frozen=True, slots=True)
-class ChipCount:
+class ShownChipCount:
     """A count of 0 means that no chips were in view, and is never a score."""
 
     count: int
@@ -103,12 +103,12 @@ class ChipCount:
 
 
 @dataclass(frozen=True, slots=True)
-class Crop:
+class DeckCrop:
     """One corner of a card that was spread out to be learned."""
 
     id: int
     picture: str
-    card: str | None  # the reader's guess, until a person has said
+    card: Card | None  # the reader's guess, until a person has said
     doubtful: bool
 
 
@@ -117,7 +117,7 @@ class Decks:
     profiles: tuple[str, ...] = ()
     in_use: str | None = None
     stage: Literal["idle", "looking", "checking", "learning"] = "idle"
-    crops: tuple[Crop, ...] = ()
+    crops: tuple[DeckCrop, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,13 +137,13 @@ class Snapshot:
     latest: LatestChange = field(default_factory=LatestChange)
     pictures: Mapping[str, str] = field(default_factory=dict)  # the picture of each foul, by step id
     alarm: Announcement | None = None
-    question: Question | None = None
+    question: ShownQuestion | None = None
     notices: tuple[Notice, ...] = ()
     paused: bool = False
     preferences: Preferences = field(default_factory=Preferences)
     camera: CameraView = field(default_factory=CameraView)
     lamps: Mapping[str, str] = field(default_factory=dict)  # each lit lamp, and its pattern
-    chip_count: ChipCount | None = None
+    chip_count: ShownChipCount | None = None
     decks: Decks = field(default_factory=Decks)
     emblems: Mapping[str, str] = field(default_factory=dict)  # by player, of this game or any other
 
@@ -171,7 +171,7 @@ class GameSummary:
 class Photos(Protocol):
     """Reads a photo from a phone, and keeps nothing of it."""
 
-    def chips_in(self, photo: bytes) -> ChipCount: ...
+    def chips_in(self, photo: bytes) -> ShownChipCount: ...
 
     def cards_in(self, photo: bytes) -> Sequence[Card]: ...
 

@@ -15,7 +15,7 @@ from typing import IO, cast
 import msgspec
 
 from hardware.cameras.driver_log import DriverLog
-from hardware.cameras.exchange import Answer, Order, SharedPicture
+from hardware.cameras.exchange import DriverReply, Order, SharedPicture
 from hardware.cameras.sources import Source
 from hardware.frames import CameraError, Frame
 
@@ -79,9 +79,9 @@ class ChildCamera:
         try:
             self._requests.write(preamble + b"\n")
             self._requests.flush()
-            answer = msgspec.json.decode(self._answers.get(timeout=seconds), type=Answer)
+            answer = msgspec.json.decode(self._answers.get(timeout=seconds), type=DriverReply)
         except (OSError, ValueError, queue.Empty, msgspec.DecodeError):
-            answer = Answer(error=self._source.silence)
+            answer = DriverReply(error=self._source.silence)
         if answer.error is None:
             return Frame(self._picture.take(answer.shape), answer.t)
         self._stop()

@@ -1,7 +1,7 @@
 """What passes between the referee and the camera's process.
 
 The referee writes an `Order` as a line of JSON, and then an empty line for each frame that it wants. The camera's
-process puts the pixels in shared memory and writes an `Answer`. It leaves that memory alone until it is asked again.
+process puts the pixels in shared memory and writes a `DriverReply`. It leaves that memory alone until asked again.
 """
 
 import math
@@ -26,7 +26,7 @@ class Order(msgspec.Struct):
     memory: int  # the handle of a `SharedPicture`
 
 
-class Answer(msgspec.Struct):
+class DriverReply(msgspec.Struct):
     shape: tuple[int, ...] = ()
     t: float = 0.0
     error: str | None = None

@@ -9,7 +9,7 @@ from referee.session.game_thread import GameThread
 
 T = TypeVar("T")
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class BackgroundJobs:
@@ -25,7 +25,7 @@ class BackgroundJobs:
                 result = work()
             except Exception as error:
                 if not isinstance(error, ValueError):
-                    log.exception("A background job failed.")
+                    logger.exception("A background job failed.")
                 cause = str(error) if isinstance(error, ValueError) else "That did not work. Try it again."
                 self._game_thread.post(lambda: failed(cause))
             else:

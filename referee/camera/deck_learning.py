@@ -14,7 +14,7 @@ from referee.camera import jpegs
 from referee.camera.background_jobs import BackgroundJobs
 from referee.session.storage.stored_values import KeptSettings
 from vision.reader import DeckError, DeckShelf, LearnedDeck, Proposal, Reader, propose
-from webui.table import Conflict, Crop, Decks, Missing, Refused
+from webui.table import DeckCrop, Decks, Missing, Refused, TableConflict
 
 MOST_CROPS = 208  # the pack, four times over
 NOTHING_SEEN = "No cards can be seen. Spread them face up under the camera, with their corners showing."
@@ -109,7 +109,7 @@ class DeckLearning:
 
     def _expect_idle(self) -> None:
         if self._doing:
-            raise Conflict(f"The referee is still {self._doing}. Wait a moment, and try again.")
+            raise TableConflict(f"The referee is still {self._doing}. Wait a moment, and try again.")
 
     def _begin(self, doing: Literal["looking", "learning"]) -> None:
         self._expect_idle()
@@ -131,7 +131,7 @@ class DeckLearning:
 
     def _show(self) -> None:
         crops = tuple(
-            Crop(number, f"{self._prefix}{number}.jpg", str(item.card) if item.card else None, item.doubtful)
+            DeckCrop(number, f"{self._prefix}{number}.jpg", item.card, item.doubtful)
             for number, item in self._gathered.items()
         )
         stage = self._doing or ("checking" if crops else "idle")

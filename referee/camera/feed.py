@@ -30,7 +30,7 @@ WAIT_SECONDS = 0.2
 WORTH_SAVING = 0.1  # card lengths that the layout has moved
 SAVE_GAP_SECONDS = 5.0
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Perceiver(Protocol):
@@ -149,7 +149,7 @@ class Feed:
                 self._failing = False
             except Exception:  # one bad frame must not blind the referee for the evening
                 if not self._failing:
-                    log.exception("A picture could not be looked at.")
+                    logger.exception("A picture could not be looked at.")
                 self._failing = True
 
     def _step(self, frame: Frame | None, late_seconds: float) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from engine.cards import Card
-from webui.table import ChipCount, Refused
+from webui.table import Refused, ShownChipCount
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,7 +27,7 @@ class PhonePhotos:
         self.reader_in_use: Callable[[], Reader | None] = lambda: None  # the camera's, which knows a learned deck
         self._one_at_a_time = threading.Lock()
 
-    def chips_in(self, photo: bytes) -> ChipCount:
+    def chips_in(self, photo: bytes) -> ShownChipCount:
         """Every chip in the photo, with the heaps that they form."""
         from referee.camera.pot_count import as_shown
         from referee.camera.pot_watch import Found
@@ -35,7 +35,7 @@ class PhonePhotos:
 
         with self._opened(photo) as image:
             counted = chips.ChipCounter().count(image)
-        return as_shown(Found(counted, chips.Snapshot(image, counted)), picture="")
+        return as_shown(Found(counted, chips.CountedPicture(image, counted)), picture="")
 
     def cards_in(self, photo: bytes) -> Sequence[Card]:
         from vision.reader import Reader

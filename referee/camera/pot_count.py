@@ -13,20 +13,20 @@ from hardware.frames import Frame
 from referee.camera.background_jobs import BackgroundJobs
 from referee.camera.pot_watch import Counter, Found, PotWatch, pot_to_count
 from vision import chips
-from webui.table import ChipCount, Mark
+from webui.table import Mark, ShownChipCount
 
 DECIMALS = 4
 JPEG_QUALITY = 75
 
 
-def as_shown(found: Found, picture: str) -> ChipCount:
+def as_shown(found: Found, picture: str) -> ShownChipCount:
     height, width = found.table.picture.shape[:2]
 
     def marks(some: Sequence[chips.Chip]) -> tuple[Mark, ...]:
         return tuple((x, y, r) for x, y, r in np.round(np.reshape(some, (-1, 3)) / width, DECIMALS).tolist())
 
     heaps = tuple(marks(heap.chips) for heap in chips.heaps(found.table.counted))
-    return ChipCount(found.pot.count, found.pot.sure, marks(found.pot.chips), picture, height / width, heaps)
+    return ShownChipCount(found.pot.count, found.pot.sure, marks(found.pot.chips), picture, height / width, heaps)
 
 
 class PotCount:
@@ -48,11 +48,11 @@ class PotCount:
         self._ledger = 0
         self._counted: int | None = None  # the count that the table has chosen to score
         self._unasked: Found | None = None
-        self._shown: tuple[ChipCount, np.ndarray] | None = None
+        self._shown: tuple[ShownChipCount, np.ndarray] | None = None
         self._counting = False
 
     @property
-    def shown(self) -> ChipCount | None:
+    def shown(self) -> ShownChipCount | None:
         return self._shown[0] if self._shown else None
 
     def picture(self, name: str) -> bytes | None:

@@ -11,7 +11,7 @@ import numpy as np
 from engine.events import PotEvent
 from engine.rules.game import Game, Phase
 from vision import chips
-from vision.chips import ChipCount, Snapshot
+from vision.chips import ChipCount, CountedPicture
 
 BEFORE_GAP_SECONDS = 1.0  # between the pictures that are set aside during a round
 FIRST_GAP_SECONDS, GAP_GROWTH = 0.8, 1.12  # between counts, which grow rarer as a pause goes on
@@ -31,7 +31,7 @@ class Found(NamedTuple):
     """The pot, and the whole table that it was picked from."""
 
     pot: ChipCount
-    table: Snapshot
+    table: CountedPicture
 
 
 Runner = Callable[[Callable[[], Found], Callable[[Found | None], None]], None]
@@ -49,7 +49,7 @@ class _Pause:
 
     def __init__(self, number: int, before: np.ndarray | None, t: float) -> None:
         self.number, self.before = number, before
-        self.counted_before: Snapshot | None = None
+        self.counted_before: CountedPicture | None = None
         self.looked_at, self.gap = t, FIRST_GAP_SECONDS
         self.thumbnail: np.ndarray | None = None
         self.last_seen: Found | None = None  # a heap that has been seen once, and may still be changing
@@ -109,10 +109,10 @@ class PotWatch:
 
         def work() -> Found:
             counter = self._new_counter()  # not kept: a Pi has better uses for its memory during a round
-            now = Snapshot(image, counter.count(image))
+            now = CountedPicture(image, counter.count(image))
             if pause is None or pause.before is None or not now.counted.chips:
                 return Found(NO_CHIPS, now)
-            pause.counted_before = pause.counted_before or Snapshot(pause.before, counter.count(pause.before))
+            pause.counted_before = pause.counted_before or CountedPicture(pause.before, counter.count(pause.before))
             pot = chips.new_heap(pause.counted_before, now) or NO_CHIPS
             return Found(dataclasses.replace(pot, sure=False) if _reaches_edge(pot, image) else pot, now)
 

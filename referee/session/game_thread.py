@@ -17,7 +17,7 @@ TICK_SECONDS = 0.2
 PATIENCE_SECONDS = 20.0
 NOT_ANSWERING = "The referee is busy or stopping, and has changed nothing. Try again in a moment."
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class GameThread:
@@ -79,4 +79,4 @@ def _survive(job: Job) -> None:
     try:
         job()
     except Exception:
-        log.exception("The referee stumbled, and is going on.")
+        logger.exception("The referee stumbled, and is going on.")

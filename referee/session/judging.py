@@ -24,7 +24,7 @@ Photograph = Callable[[Sequence[Pile]], bytes | None]
 MOST_HELD = 3000  # about a quarter of an hour's play
 STUMBLED = "The referee lost track for a moment, and is looking at the table afresh. Check the last few plays."
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class JudgesBook:
@@ -137,7 +137,7 @@ class Judging:
             self._dismiss_judge()
             raise
         except Exception:  # typed play and the next observations must go on
-            log.exception("The judge failed at %.1f s.", self._book.t)
+            logger.exception("The judge failed at %.1f s.", self._book.t)
             self._dismiss_judge()
             self._board.mention("lost_track", STUMBLED)
 

@@ -8,7 +8,7 @@ from itertools import count
 
 from engine.events import Announcement, Event, NoticeEvent, QuestionEvent, UndoEvent
 from referee.judge import book
-from webui.table import Conflict, Notice, Question, Refused
+from webui.table import Notice, Refused, ShownQuestion, TableConflict
 
 PASSING_SECONDS = 45.0
 AMBER_SECONDS = 4.0
@@ -26,7 +26,7 @@ class _Pinned:
 @dataclass(frozen=True, slots=True)
 class _Asked:
     question: book.Question
-    shown: Question
+    shown: ShownQuestion
     picture: bytes | None
 
 
@@ -51,7 +51,7 @@ class NoticeBoard:
         return (*self._faults.values(), *(pinned.notice for pinned in self._pinned.values()))
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> ShownQuestion | None:
         return self._asked.shown if self._asked else None
 
     @property
@@ -104,7 +104,7 @@ class NoticeBoard:
         self.retract()
         labels = tuple(choice.label for choice in question.choices)
         key = self._say(QuestionEvent(question.text, labels), t)
-        shown = Question(key, question.text, labels, f"question-{key}.jpg" if picture else None)
+        shown = ShownQuestion(key, question.text, labels, f"question-{key}.jpg" if picture else None)
         self._asked = _Asked(question, shown, picture)
         return key
 
@@ -128,7 +128,7 @@ class NoticeBoard:
         elif (pinned := self._pinned.get(key)) and pinned.choice:
             choices = (pinned.choice,)
         else:
-            raise Conflict("That has been settled already, so there is nothing to answer.")
+            raise TableConflict("That has been settled already, so there is nothing to answer.")
         if not 0 <= number < len(choices):
             raise Refused(f"There is no answer {number}. Pick one from 0 to {len(choices) - 1}.")
         return choices[number]

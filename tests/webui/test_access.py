@@ -8,7 +8,7 @@ import pytest
 from tests.webui.evening import BEARER, KEY
 from webui import create_app, invitation
 from webui.security.access import OPEN_PAIRING_S, Access
-from webui.security.throttle import GUESSES_EACH, GUESSES_IN_ALL, WINDOW_S, Throttle
+from webui.security.guess_limit import GUESSES_EACH, GUESSES_IN_ALL, WINDOW_S, GuessLimit
 from webui.table import Refused
 
 GAME = {"players": ["Ann", "Bo"]}
@@ -75,10 +75,10 @@ def test_guessing_codes_is_cut_off_but_not_for_the_other_phones(app, code):
 
 def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
     now = 0.0
-    throttle = Throttle(lambda: now)
-    assert sum(throttle.attempt(str(guesser), False) for guesser in range(1000)) == GUESSES_IN_ALL
+    limit = GuessLimit(lambda: now)
+    assert sum(limit.attempt(str(guesser), False) for guesser in range(1000)) == GUESSES_IN_ALL
     now = WINDOW_S + 1
-    assert throttle.attempt("0", True)
+    assert limit.attempt("0", True)
 
 
 def test_wrong_keys_get_401_then_429_and_never_lock_out_the_right_one(app):

@@ -20,7 +20,7 @@ SHADOW, SURROUNDINGS = 1.4, 2.4
 CHANGED_LOG_LEVEL, COVERED_SHARE = 0.18, 0.4
 
 
-class Snapshot(NamedTuple):
+class CountedPicture(NamedTuple):
     """A BGR picture of the table, and what `ChipCounter.count` made of it."""
 
     picture: np.ndarray
@@ -54,7 +54,7 @@ def heaps(counted: ChipCount) -> list[ChipCount]:
     return [_part(counted, group) for group in _groups(counted.chips, SAME_HEAP)]
 
 
-def new_heap(before: Snapshot, now: Snapshot) -> ChipCount | None:
+def new_heap(before: CountedPicture, now: CountedPicture) -> ChipCount | None:
     """The heap that has appeared since `before`, or None if every chip was there already.
 
     It is unsure if another heap could as well be meant, or if it may only be a purse that was moved or uncovered.
@@ -96,7 +96,7 @@ def _pair_off(earlier: Sequence[Chip], chips: Sequence[Chip]) -> tuple[set[Chip]
     return appeared, vanished, nudged
 
 
-def _aligned(before: Snapshot, picture: np.ndarray) -> tuple[list[Chip], np.ndarray, np.ndarray]:
+def _aligned(before: CountedPicture, picture: np.ndarray) -> tuple[list[Chip], np.ndarray, np.ndarray]:
     """The earlier chips in the pixels of `picture`, and both pictures as small log-colour ones that lie alike.
 
     The camera may have been knocked, or have changed its exposure or its size of picture.

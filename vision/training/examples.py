@@ -53,7 +53,7 @@ def finder_target(indices: list[TrueIndex], poses: list[Pose]) -> np.ndarray:
     return target
 
 
-class FinderExamples:
+class IndexFinderExamples:
     BATCH, FRESH = 20, 8
 
     def __init__(self, studio: Studio, chance: Chance) -> None:
@@ -81,7 +81,7 @@ class FinderExamples:
 
 
 @dataclass(frozen=True, slots=True)
-class ProposedPlace:
+class ProposedIndex:
     image: np.ndarray
     pose: Pose
     printed: PrintedIndex | None  # None where there is no index
@@ -102,13 +102,13 @@ class ClassifierExamples:
 
     def __init__(self, studio: Studio, chance: Chance, finder: Callable[[np.ndarray], np.ndarray]) -> None:
         self._studio, self._chance, self._finder = studio, chance, finder
-        self._places: dict[int, ProposedPlace] = {}
+        self._places: dict[int, ProposedIndex] = {}
         self._priority = np.zeros(self.KEPT)
         self._showings = np.zeros(self.KEPT)
         self._painted, self._wanted = 0, 20 * self.BATCH
         self._chosen = np.zeros(0, int)
 
-    def _paint(self) -> list[ProposedPlace]:
+    def _paint(self) -> list[ProposedIndex]:
         chance = self._chance
         wrong = chance.odds(0.16)
         self._studio.renew(faces=0 if wrong else 2)
@@ -118,7 +118,7 @@ class ClassifierExamples:
         side = FINDER_SIDE if wrong else round(min(7.5 * length, 200))
         scene = self._studio.scene(side, length, chance.choice((0, 0, 1, 2, 3)) if wrong else 3)
         found = [
-            ProposedPlace(scene.image, index.pose, index.printed)
+            ProposedIndex(scene.image, index.pose, index.printed)
             for index in scene.indices
             if index.legible and not wrong
         ]
@@ -139,7 +139,7 @@ class ClassifierExamples:
             lures += self._false_peaks(scene.image, 1 if wrong else min(1, chance.uniform(14, 30) / length), wrong)
         shown = [index.pose for index in scene.indices if not index.hidden]
         return found + [
-            ProposedPlace(scene.image, lure, None)
+            ProposedIndex(scene.image, lure, None)
             for lure in lures
             if lure.length > 10
             and 0.4 * lure.length < min(lure.x, lure.y, side - lure.x, side - lure.y)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, Network, find_cells
 from vision.training.art import load_art
-from vision.training.examples import ClassifierExamples, FinderExamples
+from vision.training.examples import ClassifierExamples, IndexFinderExamples
 from vision.training.loop import Lesson, Stage, export, train, training_command
 from vision.training.networks import Classifier, Finder, classifier_losses, finder_loss
 from vision.training.painting.chance import Chance
@@ -29,7 +29,7 @@ def _tensor(pixels: object) -> Tensor:
     return torch.as_tensor(pixels).contiguous(memory_format=torch.channels_last)
 
 
-def _finder_lesson(network: nn.Module, examples: FinderExamples) -> tuple[Tensor, dict[str, float]]:
+def _finder_lesson(network: nn.Module, examples: IndexFinderExamples) -> tuple[Tensor, dict[str, float]]:
     images, targets = examples.batch()
     return finder_loss(network(_tensor(images)), torch.from_numpy(targets))
 
@@ -45,7 +45,7 @@ def _lesson(network: nn.Module, art: Art, out: Path, seed: str, step: int) -> Le
     chance = Chance(f"{seed}/{step}")
     studio = Studio(art, chance)
     if isinstance(network, Finder):
-        return partial(_finder_lesson, network, FinderExamples(studio, chance))
+        return partial(_finder_lesson, network, IndexFinderExamples(studio, chance))
     finder = partial(find_cells, Network(out / FINDER_FILE))
     return partial(_classifier_lesson, network, ClassifierExamples(studio, chance, finder))
 

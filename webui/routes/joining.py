@@ -16,7 +16,7 @@ from webui.network.addresses import local_name, reachable_at, url_at
 from webui.network.hotspot import our_hotspot
 from webui.security.access import Access
 from webui.security.guard import COOKIE, address, public
-from webui.security.throttle import WINDOW_S
+from webui.security.guess_limit import WINDOW_S
 from webui.streams import Role
 
 routes = Blueprint("joining", __name__)

@@ -9,7 +9,7 @@ from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests, Unauthor
 
 from webui.context import context
 from webui.network.addresses import is_our_host
-from webui.security.throttle import WINDOW_S
+from webui.security.guess_limit import WINDOW_S
 from webui.streams import Caller, Role
 
 COOKIE = "kings_referee"

@@ -10,7 +10,7 @@ from engine.reports.receipt import counted
 from engine.reports.rules_in_words import rules_name
 from engine.rules.game import Game, Phase
 from engine.rules.round import Verdict, share_out
-from webui.table import CameraView, Snapshot
+from webui.table import CameraView, Decks, Snapshot
 from webui.views.receipt import outcome, pot_to_check, to_pay, winning
 from webui.views.steps import View, code, layout_view, step_view
 
@@ -52,7 +52,7 @@ def paired_view(snapshot: Snapshot, announcements: Sequence[Announcement]) -> Vi
         "camera": snapshot.camera,
         "lamps": snapshot.lamps,
         "chip_count": snapshot.chip_count,
-        "decks": snapshot.decks,
+        "decks": _decks_view(snapshot.decks),
         "emblems": snapshot.emblems,
     }
 
@@ -64,6 +64,14 @@ def _pot_question(snapshot: Snapshot) -> View | None:
     if seen is None or seen.settled or ledger is None or seen.count in (0, ledger):
         return None
     return {"count": seen.count, "sure": seen.sure, "ledger": ledger}
+
+
+def _decks_view(decks: Decks) -> View:
+    crops = [
+        {"id": crop.id, "picture": crop.picture, "card": code(crop.card), "doubtful": crop.doubtful}
+        for crop in decks.crops
+    ]
+    return {"profiles": decks.profiles, "in_use": decks.in_use, "stage": decks.stage, "crops": crops}
 
 
 def _emblems_at_table(snapshot: Snapshot) -> dict[str, str]:

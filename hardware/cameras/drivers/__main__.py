@@ -12,7 +12,7 @@ import msgspec
 
 from hardware.cameras.drivers import Driver
 from hardware.cameras.drivers.pi import PiCamera, has_pi_camera
-from hardware.cameras.exchange import Answer, Order, SharedPicture
+from hardware.cameras.exchange import DriverReply, Order, SharedPicture
 from hardware.cameras.sources import Kind
 from hardware.frames import CameraError, Image
 
@@ -61,7 +61,7 @@ def send_frames(camera: Driver, picture: SharedPicture, requests: Requests, answ
             requests.wanted.clear()
             picture.put(frame.image)
             try:
-                answers.write(msgspec.json.encode(Answer(frame.image.shape, frame.t)) + b"\n")
+                answers.write(msgspec.json.encode(DriverReply(frame.image.shape, frame.t)) + b"\n")
             except OSError:  # the referee has gone
                 break
         del frame  # or two would be held while the next is read
@@ -82,7 +82,7 @@ def main() -> None:
     except Exception as error:  # drivers raise all sorts
         traceback.print_exc()
         fault = f"There is a fault in {source} ({source.without_secrets(' '.join(str(error).split()))}). {source.cure}"
-    answers.write(msgspec.json.encode(Answer(error=fault)) + b"\n")
+    answers.write(msgspec.json.encode(DriverReply(error=fault)) + b"\n")
     requests.ended.wait()
     os._exit(1)  # closing a faulty camera can hang, and the kernel frees it anyway
 

@@ -6,7 +6,7 @@ come out as blank white. Here the cards set the exposure whenever any show, and 
 
 import math
 
-from hardware.cameras.drivers.reading import CLIPPED_LEVEL, GREEN, Reading, read_levels
+from hardware.cameras.drivers.reading import CLIPPED_LEVEL, GREEN, FrameLevels, read_levels
 from hardware.frames import Frame
 
 READING_GAP_SECONDS = 0.25
@@ -38,13 +38,13 @@ class Spell:
         return 0.0 if self._since is None else t - self._since
 
 
-class Readings:
+class FrameMeter:
     """Measures a few frames a second, which is as often as a camera's settings need a thought."""
 
     def __init__(self) -> None:
         self._due = -math.inf
 
-    def take(self, frame: Frame) -> Reading | None:
+    def take(self, frame: Frame) -> FrameLevels | None:
         if frame.t < self._due:
             return None
         self._due = frame.t + READING_GAP_SECONDS
@@ -58,7 +58,7 @@ class Exposure:
         self.is_correcting = True  # at the start there is nothing to be patient about
         self._waiting_until = -math.inf
 
-    def change(self, reading: Reading, t: float) -> float | None:
+    def change(self, reading: FrameLevels, t: float) -> float | None:
         """What to multiply the exposure by, or None to hold it."""
         if t < self._waiting_until:
             return None
@@ -90,7 +90,7 @@ class Tint:
         self._tinted = Spell()
         self._waiting_until = -math.inf
 
-    def change(self, reading: Reading, t: float) -> tuple[float, float] | None:
+    def change(self, reading: FrameLevels, t: float) -> tuple[float, float] | None:
         """What to multiply the red and the blue gain by, or None to hold them."""
         if not reading.paper or max(reading.paper) >= CLIPPED_LEVEL:
             self._tinted = Spell()
@@ -110,14 +110,14 @@ class Blur:
         self._sharp = math.inf  # until the first focusing, any picture counts as blurred
         self._blurred = Spell()
 
-    def needs_focusing(self, reading: Reading, t: float) -> bool:
+    def needs_focusing(self, reading: FrameLevels, t: float) -> bool:
         patience = BLUR_SECONDS if math.isfinite(self._sharp) else LONGER_THAN_A_REACH_SECONDS
         return self._blurred.length(bool(reading.paper) and self.is_blurred(reading), t) >= patience
 
-    def is_blurred(self, reading: Reading) -> bool:
+    def is_blurred(self, reading: FrameLevels) -> bool:
         return reading.sharpness < BLUR_RATIO * self._sharp
 
-    def focused(self, reading: Reading) -> None:
+    def focused(self, reading: FrameLevels) -> None:
         self._sharp, self._blurred = reading.sharpness, Spell()
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from hardware.cameras.drivers.metering import Blur, Exposure, Readings, Tint, flash_microseconds
-from hardware.cameras.drivers.reading import Reading
+from hardware.cameras.drivers.metering import Blur, Exposure, FrameMeter, Tint, flash_microseconds
+from hardware.cameras.drivers.reading import FrameLevels
 from hardware.frames import Frame
 
 Controls = dict[str, Any]
@@ -26,15 +26,15 @@ class PiControls:
     def __init__(self, limits: Mapping[str, Any], enums: Any, mains_hz: int) -> None:
         self._least_gain, self._most_gain, _ = limits["AnalogueGain"]
         self._flash = flash_microseconds(mains_hz)
-        self._readings, self._exposure, self._tint = Readings(), Exposure(), Tint()
-        self._lens = Lens(enums) if "AfMode" in limits else None
+        self._meter, self._exposure, self._tint = FrameMeter(), Exposure(), Tint()
+        self._lens = PiLens(enums) if "AfMode" in limits else None
         self._colour_is_held = False
 
     def at_start(self) -> Controls:
         return self._expose(self._flash * FIRST_GAIN) | (self._lens.hold() if self._lens else {})
 
     def adjust(self, frame: Frame, metadata: Metadata) -> Controls:
-        reading = self._readings.take(frame)
+        reading = self._meter.take(frame)
         if self._lens and self._lens.is_scanning:  # blurred cards would mislead the rest
             return self._lens.follow_scan(metadata, reading, frame.t)
         if reading is None:
@@ -53,7 +53,7 @@ class PiControls:
         gain = min(max(microseconds_times_gain / shutter, self._least_gain), self._most_gain)
         return {"ExposureTime": round(shutter), "AnalogueGain": gain}
 
-    def _balance(self, reading: Reading, t: float, metadata: Metadata) -> Controls:
+    def _balance(self, reading: FrameLevels, t: float, metadata: Metadata) -> Controls:
         """libcamera balances the colours until the first cards show. From then on the cards do."""
         factors = self._tint.change(reading, t)
         if reading.paper and not self._colour_is_held:
@@ -68,7 +68,7 @@ class PiControls:
         }
 
 
-class Lens:
+class PiLens:
     """The lens rests at the last position that was good, except during a scan."""
 
     def __init__(self, enums: Any) -> None:
@@ -86,13 +86,13 @@ class Lens:
         self._frames_scanned = None
         return {"AfMode": self._enums.AfModeEnum.Manual, "LensPosition": self._position}
 
-    def consider(self, reading: Reading, t: float) -> Controls:
+    def consider(self, reading: FrameLevels, t: float) -> Controls:
         if not self._blur.needs_focusing(reading, t) or t < self._retry_at:
             return {}
         self._frames_scanned = 0
         return {"AfMode": self._enums.AfModeEnum.Auto, "AfTrigger": self._enums.AfTriggerEnum.Start}
 
-    def follow_scan(self, metadata: Metadata, reading: Reading | None, t: float) -> Controls:
+    def follow_scan(self, metadata: Metadata, reading: FrameLevels | None, t: float) -> Controls:
         """A held lens reports Idle, so Focused or Failed can only be this scan's result. It stays until we hold."""
         self._frames_scanned = (self._frames_scanned or 0) + 1
         states, state = self._enums.AfStateEnum, metadata.get("AfState")

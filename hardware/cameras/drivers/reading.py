@@ -23,7 +23,7 @@ GREEN = 1  # the channel in which red ink and black ink are both dark
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class FrameLevels:
     """Levels run from 0 to 255."""
 
     table: float  # the level of most of the picture
@@ -31,7 +31,7 @@ class Reading:
     sharpness: float  # the steepest changes from one pixel to the next, in levels
 
 
-def read_levels(image: Image) -> Reading:
+def read_levels(image: Image) -> FrameLevels:
     height, width = image.shape[:2]
     side = min(height, width)
     step = max(1, round(side / SAMPLES_ACROSS))
@@ -39,7 +39,7 @@ def read_levels(image: Image) -> Reading:
     table = float(np.median(image[::TABLE_STEP_PIXELS, ::TABLE_STEP_PIXELS, GREEN]))
     changes = np.abs(np.diff(rows[::2, :, GREEN].astype(np.int16))).ravel()
     steepest = changes[_highest(changes)]
-    return Reading(table, _paper(rows[:, ::step]), float(steepest.mean()))
+    return FrameLevels(table, _paper(rows[:, ::step]), float(steepest.mean()))
 
 
 def _paper(samples: Image) -> tuple[float, ...] | None:

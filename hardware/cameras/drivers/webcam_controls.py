@@ -4,8 +4,8 @@ import math
 
 import cv2
 
-from hardware.cameras.drivers.metering import Blur, Exposure, Readings, Spell, flash_microseconds
-from hardware.cameras.drivers.reading import Reading
+from hardware.cameras.drivers.metering import Blur, Exposure, FrameMeter, Spell, flash_microseconds
+from hardware.cameras.drivers.reading import FrameLevels
 from hardware.frames import Frame
 
 # The choices of V4L2_CID_EXPOSURE_AUTO. Most webcams call their automatic mode "aperture priority".
@@ -22,17 +22,17 @@ HOLD_SHOWS_WITHIN_SECONDS = 1.0
 class WebcamControls:
     def __init__(self, capture: cv2.VideoCapture, mains_hz: int) -> None:
         self._capture = capture
-        self._readings = Readings()
+        self._meter = FrameMeter()
         self._settled_at: float | None = None
         self._steady_cards = Spell()
         self._colour_is_held = False
-        self._shutter, self._lens = Shutter(capture, mains_hz), Lens(capture)
+        self._shutter, self._lens = Shutter(capture, mains_hz), WebcamLens(capture)
         self.release()  # a webcam remembers its settings, even after a crash
 
     def adjust(self, frame: Frame) -> None:
         if self._settled_at is None:
             self._settled_at = frame.t + SETTLING_SECONDS
-        if frame.t < self._settled_at or not (reading := self._readings.take(frame)):
+        if frame.t < self._settled_at or not (reading := self._meter.take(frame)):
             return
         changed = self._shutter.adjust(reading, frame.t)
         self._lens.adjust(reading, frame.t)
@@ -61,7 +61,7 @@ class Shutter:
         self._steps_with_cards = 0
         self._is_held = self._is_left_automatic = False
 
-    def adjust(self, reading: Reading, t: float) -> bool:
+    def adjust(self, reading: FrameLevels, t: float) -> bool:
         """True if it changed the exposure."""
         if self._is_left_automatic:
             return False
@@ -93,7 +93,7 @@ class Shutter:
         return max(1, round(microseconds / SHUTTER_UNIT_MICROSECONDS))
 
 
-class Lens:
+class WebcamLens:
     """A webcam does not say when it has focused, so it is given a few seconds of cards to look at."""
 
     def __init__(self, capture: cv2.VideoCapture) -> None:
@@ -103,7 +103,7 @@ class Lens:
         self._is_held = self._is_left_automatic = False
         self._check_at = math.inf
 
-    def adjust(self, reading: Reading, t: float) -> None:
+    def adjust(self, reading: FrameLevels, t: float) -> None:
         if self._is_left_automatic:
             return
         if not self._is_held:

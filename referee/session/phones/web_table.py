@@ -20,13 +20,13 @@ from referee.store import CannotWrite, Store, StoreError, Summary
 from referee.store.games import Feats
 from webui.commands import Command
 from webui.table import (
-    Conflict,
     GameSummary,
     Missing,
     Outcome,
     Photos,
     Refused,
     Snapshot,
+    TableConflict,
     TableError,
     Unavailable,
     Upkeep,
@@ -38,7 +38,7 @@ def _as_table_errors() -> Iterator[None]:
     try:
         yield
     except errors.Conflict as error:
-        raise Conflict(str(error)) from None
+        raise TableConflict(str(error)) from None
     except errors.Refusal as error:
         raise Refused(str(error)) from None
     except StoreError as error:

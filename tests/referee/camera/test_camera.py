@@ -8,7 +8,7 @@ from referee.judge.book import Choice, Question
 from tests.referee.session.rig import DEAL, LAYOUT, SIZE, WHITE, pixels, until
 from vision.observations import Fault, PileView, SeenCard
 from webui.commands import Answer, DeleteGame, MovePlace, Pause
-from webui.table import Conflict, Missing, Refused
+from webui.table import Missing, Refused, TableConflict
 
 WHO = Question("who", "Who went out?", (Choice("Ann", (parse_line("out Ann"),)), Choice("Nobody")), (Pile.N,))
 
@@ -77,7 +77,7 @@ def test_a_question_is_asked_once_changes_nothing_and_is_answered_once(filmed):
         filmed.table.submit(Answer(question.key, 2))
     filmed.table.submit(Answer(question.key, 0))
     assert (filmed.state.question, filmed.state.game.receipt.winners) == (None, ("Ann",))
-    with pytest.raises(Conflict):
+    with pytest.raises(TableConflict):
         filmed.table.submit(Answer(question.key, 0))
 
 

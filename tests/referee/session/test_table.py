@@ -24,7 +24,7 @@ from webui.commands import (
     Undo,
     Withdraw,
 )
-from webui.table import Conflict, Missing, MovedOn, NeedsConsent, Refused
+from webui.table import Missing, MovedOn, NeedsConsent, Refused, TableConflict
 
 
 def kinds(events):
@@ -57,7 +57,7 @@ def test_two_phones_tapping_at_once_act_once(rig):
     revision = rig.begin(DEAL).revision
 
     def tap():
-        with suppress(Conflict):
+        with suppress(TableConflict):
             rig.table.submit(Tell(("draw",)), revision=revision)
 
     phones = [threading.Thread(target=tap) for _ in range(8)]
@@ -85,7 +85,7 @@ def test_undo_of_one_event_keeps_the_later_plays(rig):
 
 def test_a_correction_that_makes_a_later_play_impossible_is_a_conflict(rig):
     rig.begin(DEAL, "play 6S N", "play 8D E")
-    with pytest.raises(Conflict, match="play 8D E"):
+    with pytest.raises(TableConflict, match="play 8D E"):
         rig.table.submit(Replace(rig.state.steps[1].id, ("play 8D N stands",)))
 
 
@@ -162,7 +162,7 @@ def test_whatever_is_done_a_restart_and_the_record_give_the_same_game_and_no_id_
         steps = rig.state.steps or [None]
         correction = Replace(step.id, (dice.choice(lines),)) if (step := dice.choice(steps)) else Tell((DEAL,))
         commands = [Tell((dice.choice(lines),)), Undo(), Redo(), Withdraw(), correction, NewGame(("Ann", "Bo"))]
-        with suppress(Refused, Conflict):
+        with suppress(Refused, TableConflict):
             rig.table.submit(dice.choices(commands, (20, 2, 2, 1, 3, 0.2))[0])
         if dice.random() < 0.05:
             before = rig.state

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.vision.chips.tables import BLUE, RED, WHITE, lay, table
-from vision.chips import Chip, ChipCount, ChipCounter, Snapshot, heaps, new_heap
+from vision.chips import Chip, ChipCount, ChipCounter, CountedPicture, heaps, new_heap
 
 RADIUS = 12
 SKIN = (120, 150, 210)
@@ -29,11 +29,11 @@ def snapshot(places, doubts=()):
     picture = table(width=800, height=480)
     for place in places:
         cv2.circle(picture, place, RADIUS, RED, -1)
-    return Snapshot(picture, counted(places, doubts))
+    return CountedPicture(picture, counted(places, doubts))
 
 
 def pot(before, now):
-    found = new_heap(*(one if isinstance(one, Snapshot) else snapshot(one) for one in (before, now)))
+    found = new_heap(*(one if isinstance(one, CountedPicture) else snapshot(one) for one in (before, now)))
     return found and (found.count, found.sure)
 
 
@@ -41,7 +41,7 @@ def test_the_poured_pot_is_counted_from_two_pictures_and_the_purses_are_not():
     count = ChipCounter().count
     before = lay(lay(table(width=800, height=480), ANN, RADIUS, WHITE), BO, RADIUS, BLUE)
     now = lay(before.copy(), POT, RADIUS)
-    found = new_heap(Snapshot(before, count(before)), Snapshot(now, count(now)))
+    found = new_heap(CountedPicture(before, count(before)), CountedPicture(now, count(now)))
     assert (found.count, found.sure) == (17, True)
     assert all(min(math.dist(chip[:2], place) for chip in found.chips) < 3 for place in POT)
 
@@ -93,7 +93,7 @@ def test_a_stacked_purse_casts_no_doubt_on_the_pot_but_a_stack_in_the_pot_does()
 def test_a_knocked_camera_a_dimmer_lamp_and_another_size_of_picture_change_nothing():
     picture = cv2.resize(np.roll(snapshot(ANN + BO).picture, (20, 50), (0, 1)) // 2, None, fx=0.5, fy=0.5)
     chips = tuple(Chip((x + 50) / 2, (y + 20) / 2, RADIUS / 2) for x, y in ANN + BO)
-    assert pot(Snapshot(picture, ChipCount(len(chips), True, chips)), ANN + BO + POT) == (17, True)
+    assert pot(CountedPicture(picture, ChipCount(len(chips), True, chips)), ANN + BO + POT) == (17, True)
 
 
 def test_heaps_come_largest_first_each_with_its_own_doubts():

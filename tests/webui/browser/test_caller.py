@@ -9,7 +9,7 @@ from tests.referee.session.rig import until
 from tests.webui.browser.tour import begin, shows, stage, tap, visit
 from tests.webui.evening import DEAL
 from webui.commands import Prefer
-from webui.table import ChipCount
+from webui.table import ShownChipCount
 
 LISTEN = """() => {
     window.said = [];
@@ -69,7 +69,7 @@ def test_the_caller_says_that_the_pot_differs_from_the_ledger(filmed, open_page)
     page = open_page(f"{filmed.site.url}#tv", 1280, 720)
     tap(page, "Tap to switch the sound on")
     heard(page, filmed)
-    stage(filmed, chip_count=ChipCount(15, True, (), "camera", 0.75))
+    stage(filmed, chip_count=ShownChipCount(15, True, (), "camera", 0.75))
     shows(page, "Which should score?")
     assert page.evaluate("said") == ["(stop)", "The camera counts 15, but the ledger says 17."]
 

@@ -191,7 +191,7 @@ def test_a_deck_is_checked_named_and_forgotten(filmed, open_phone, monkeypatch):
     tap(page, "Pick another card")
     tap(page, "queen of spades")
     shows(page, "3 of 52 cards known")
-    assert [crop.card for crop in filmed.state.decks.crops] == ["7H", "QS", "2C"]
+    assert [crop.card for crop in filmed.state.decks.crops] == [parse_card(code) for code in ("7H", "QS", "2C")]
     page.get_by_label("Name this deck").fill("blue box")
     tap(page, "Save")
     expect(page.get_by_role("button", name="blue box", pressed=True)).to_be_visible(timeout=30_000)

@@ -3,10 +3,11 @@
 import dataclasses
 
 from engine import Pile
+from engine.cards import parse_card
 from referee.judge.book import Choice, Question
 from tests.webui.evening import DEAL
 from webui.commands import Undo
-from webui.table import ChipCount, Crop, Decks
+from webui.table import DeckCrop, Decks, ShownChipCount
 
 A_MOMENT_MS = 600  # after which a tap is taken to be meant for what the page shows
 PLAYERS = ("Ann", "Bo", "Cy")
@@ -150,7 +151,7 @@ def _rounds_ending(page, evening):
     yield "consent"
     dismiss(page)
     marks = tuple((0.2 + n % 5 * 0.13, 0.25 + n // 5 * 0.2, 0.04) for n in range(14))
-    stage(evening, chip_count=ChipCount(len(marks), True, marks, "camera", 0.75, (marks[:4], marks[4:])))
+    stage(evening, chip_count=ShownChipCount(len(marks), True, marks, "camera", 0.75, (marks[:4], marks[4:])))
     shows(page, "Which should score?")
     yield "chips"
     tap(page, "Check the rings")
@@ -201,7 +202,8 @@ def _the_rest(page, evening):
     for route, text in (stops | {"phones": "This phone", "card": "Join the Wi-Fi"}).items():
         visit(page, route, text)
         yield route.partition("/")[0]
-    crops = tuple(Crop(n, "camera", card, n < 2) for n, card in enumerate(("JS", None, "7H", "KD", "2C")))
+    cards = (parse_card("JS"), None, *map(parse_card, ("7H", "KD", "2C")))
+    crops = tuple(DeckCrop(n, "camera", card, n < 2) for n, card in enumerate(cards))
     stage(evening, decks=Decks(("blue box",), None, "checking", crops))
     visit(page, "deck", "2 to check")
     yield "deck"

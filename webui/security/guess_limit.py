@@ -10,7 +10,7 @@ GUESSES_EACH = 15
 GUESSES_IN_ALL = 150
 
 
-class Throttle:
+class GuessLimit:
     """Counts the wrong guesses of the last few minutes, by address and in all."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:

@@ -11,65 +11,66 @@ from engine.cards import KING
 from engine.piles import Pile
 from vision.lying import LyingCard, Point, bearing
 
-WHOLE_LEGIBLE, CORNER_LEGIBLE = 0.6, 0.92
-MOST_CARDS = 40
-CROWD = 12  # among more cards than this, some four will make a cross by chance
-# In card lengths.
-NEAREST_SLOT, FARTHEST_SLOT = 0.72, 2.4
-LOPSIDED = 0.5
-EMPTY_MIDDLE = 0.6
-SKEWED = math.radians(24)
-UNEQUAL_ARMS = 1.5
+LEAST_WHOLE_CARD_CONFIDENCE = 0.6
+LEAST_LONE_CORNER_CONFIDENCE = 0.92
+MOST_CARDS_CONSIDERED = 40
+CROWD_CARDS = 12  # among more cards than this, some four will make a cross by chance
+NEAREST_SLOT_CARD_LENGTHS = 0.72  # from the middle of the cross
+FARTHEST_SLOT_CARD_LENGTHS = 2.4
+MOST_OFF_CENTRE_CARD_LENGTHS = 0.5  # between the middles of the cross's two bars
+EMPTY_MIDDLE_CARD_LENGTHS = 0.6  # no face-up card lies this near the stock
+MOST_SKEW_RADIANS = math.radians(24)  # away from a right angle
+MOST_BAR_RATIO = 1.5  # the longer bar over the shorter
 
 
 def is_solid(card: LyingCard) -> bool:
     """Patterns in cloth can pass for one index, but not for two opposite ones."""
-    return card.confidence > (WHOLE_LEGIBLE if card.whole else CORNER_LEGIBLE)
+    return card.confidence > (LEAST_WHOLE_CARD_CONFIDENCE if card.whole else LEAST_LONE_CORNER_CONFIDENCE)
 
 
 def find_layout(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout | None = None) -> Layout | None:
     """The tightest cross among the cards. Its places keep the names that they have in `known`."""
     cards = sorted(filter(is_solid, cards), key=lambda card: -card.confidence)
-    cards = cards[:MOST_CARDS]
+    cards = cards[:MOST_CARDS_CONSIDERED]
     if len(cards) < 4:
         return None
     length = statistics.median(card.length for card in [card for card in cards if card.whole] or cards)
-    arms = [arm for arm in combinations(cards, 2) if _spans_middle(arm, cards, length)]
-    crosses = [(one, other) for one, other in combinations(arms, 2) if _crosses(one, other, length)]
+    bars = [bar for bar in combinations(cards, 2) if _spans_middle(bar, cards, length)]
+    crosses = [(one, other) for one, other in combinations(bars, 2) if _crosses(one, other, length)]
     if not crosses:
         return None
-    one, other = min(crosses, key=lambda cross: sum(abs(_span(arm)) for arm in cross))
+    one, other = min(crosses, key=lambda cross: sum(abs(_span(bar)) for bar in cross))
     if all(card.card.rank == KING for card in (*one, *other)) and known:
         return None
     layout = Layout.from_slots(size, _clockwise([card.centre for card in (*one, *other)], known), length)
-    is_crowded = sum(layout.reach(card.centre) < FARTHEST_SLOT for card in cards) > CROWD
+    is_crowded = sum(layout.reach(card.centre) < FARTHEST_SLOT_CARD_LENGTHS for card in cards) > CROWD_CARDS
     return None if is_crowded and not known else layout
 
 
-Arm = tuple[LyingCard, LyingCard]
+Bar = tuple[LyingCard, LyingCard]  # two cards on opposite sides of the stock
 
 
-def _span(arm: Arm) -> complex:
-    return complex(*arm[1].centre) - complex(*arm[0].centre)
+def _span(bar: Bar) -> complex:
+    return complex(*bar[1].centre) - complex(*bar[0].centre)
 
 
-def _middle(arm: Arm) -> complex:
-    return complex(*arm[0].centre) + _span(arm) / 2
+def _middle(bar: Bar) -> complex:
+    return complex(*bar[0].centre) + _span(bar) / 2
 
 
-def _spans_middle(arm: Arm, cards: Sequence[LyingCard], length: float) -> bool:
-    middle = _middle(arm)
-    return NEAREST_SLOT < abs(_span(arm)) / 2 / length < FARTHEST_SLOT and all(
-        abs(complex(*card.centre) - middle) > EMPTY_MIDDLE * length for card in cards
+def _spans_middle(bar: Bar, cards: Sequence[LyingCard], length: float) -> bool:
+    middle = _middle(bar)
+    return NEAREST_SLOT_CARD_LENGTHS < abs(_span(bar)) / 2 / length < FARTHEST_SLOT_CARD_LENGTHS and all(
+        abs(complex(*card.centre) - middle) > EMPTY_MIDDLE_CARD_LENGTHS * length for card in cards
     )
 
 
-def _crosses(one: Arm, other: Arm, length: float) -> bool:
+def _crosses(one: Bar, other: Bar, length: float) -> bool:
     ratio = _span(one) / _span(other)
     return (
-        abs(_middle(one) - _middle(other)) < LOPSIDED * length
-        and 1 / UNEQUAL_ARMS < abs(ratio) < UNEQUAL_ARMS
-        and abs(abs(cmath.phase(ratio)) - math.pi / 2) < SKEWED
+        abs(_middle(one) - _middle(other)) < MOST_OFF_CENTRE_CARD_LENGTHS * length
+        and 1 / MOST_BAR_RATIO < abs(ratio) < MOST_BAR_RATIO
+        and abs(abs(cmath.phase(ratio)) - math.pi / 2) < MOST_SKEW_RADIANS
     )
 
 

@@ -10,9 +10,9 @@ from calibration.layout import Layout
 from vision.lying import LyingCard, Point
 
 GREEN, AMBER, RED, WHITE, BLACK = (90, 200, 60), (0, 180, 255), (40, 40, 240), (255, 255, 255), (20, 20, 20)
-SURE = 0.9
+SURE_CONFIDENCE = 0.9
 FONT = cv2.FONT_HERSHEY_DUPLEX
-LINE_HEIGHT = 36  # pixels, in a frame 1080 high
+LINE_HEIGHT_PIXELS = 36  # in a frame 1080 high
 SUIT_LETTERS = str.maketrans("♣♦♥♠", "CDHS")
 
 
@@ -29,13 +29,13 @@ def annotated(
         cv2.polylines(picture, [np.array(outline, np.int32)], True, colour, max(1, round(weight * size)), cv2.LINE_AA)
         _label(picture, name, outline[1], colour, size)
     for card in cards:
-        colour = GREEN if card.confidence >= SURE else AMBER
+        colour = GREEN if card.confidence >= SURE_CONFIDENCE else AMBER
         for corner in card.corners:
             cv2.circle(picture, _whole(corner), round(card.length / 8), colour, max(1, round(2 * size)), cv2.LINE_AA)
         _label(picture, str(card.card), card.centre, colour, size)
     for line, caption in enumerate(captions, start=1):
         plain = unicodedata.normalize("NFKD", caption.translate(SUIT_LETTERS)).encode("ascii", "ignore").decode()
-        _label(picture, plain, (LINE_HEIGHT * size / 2, line * LINE_HEIGHT * size), WHITE, size)
+        _label(picture, plain, (LINE_HEIGHT_PIXELS * size / 2, line * LINE_HEIGHT_PIXELS * size), WHITE, size)
     return picture
 
 

@@ -12,11 +12,10 @@ from engine.cards import KING
 from engine.piles import SLOTS, Pile
 from vision.lying import LyingCard
 
-FEWEST_PILES = 3
-# In card lengths.
-AGREEING = 0.12
-NOTICEABLE = 0.05
-ELSEWHERE = 0.25
+FEWEST_PILES = 3  # that must move together to count as a knock
+KNOCK_TOLERANCE_CARD_LENGTHS = 0.12  # how far a card may be from where the knock would put it
+LEAST_KNOCK_CARD_LENGTHS = 0.05
+NEW_LAYOUT_CARD_LENGTHS = 0.25  # a deal that is further than this from the known places replaces them
 
 
 class Follower:
@@ -60,7 +59,9 @@ class Follower:
         if len(occupied) < 2:
             self._expecting_deal = True
         if found := find_layout(cards, size, self.layout) if self._expecting_deal else None:
-            if self.layout is None or (found.offset_from(self.layout) > ELSEWHERE and not self._fits(cards)):
+            if self.layout is None or (
+                found.offset_from(self.layout) > NEW_LAYOUT_CARD_LENGTHS and not self._fits(cards)
+            ):
                 self.layout, self._as_found = found, None
             self._expecting_deal = False
             occupied = [pile for pile in sort_cards(cards, self.layout).piles.values() if pile]
@@ -86,9 +87,11 @@ def _knocked(layout: Layout, landmarks: list[list[LyingCard]], cards: Sequence[L
     if len(pairs) < FEWEST_PILES:
         return layout
     numbers, before, after = (np.array(column, np.float32) for column in zip(*pairs, strict=True))
-    if np.median(np.linalg.norm(after - before, axis=1)) < NOTICEABLE * layout.card_length:
+    if np.median(np.linalg.norm(after - before, axis=1)) < LEAST_KNOCK_CARD_LENGTHS * layout.card_length:
         return layout
-    matrix, agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=AGREEING * layout.card_length)
+    matrix, agreeing = cv2.estimateAffinePartial2D(
+        before, after, ransacReprojThreshold=KNOCK_TOLERANCE_CARD_LENGTHS * layout.card_length
+    )
     if matrix is None or len(set(numbers[agreeing[:, 0] == 1])) < max(FEWEST_PILES, len(set(numbers)) / 2):
         return layout
     return layout.transformed(matrix)

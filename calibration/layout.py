@@ -10,11 +10,11 @@ from engine.piles import PILES, SLOTS, Pile
 from vision.lying import Point
 
 STOCK = "stock"
-# In card lengths.
-HALF_LENGTH, HALF_WIDTH = 0.55, 0.42
-USUAL_FAN = 0.9
-OUT_OF_LINE = 0.7
-STALL_SPREAD = 0.95  # of the way to the corner that its two slots make
+PLACE_HALF_LENGTH_CARD_LENGTHS = 0.55  # a place's outline is a little larger than a card
+PLACE_HALF_WIDTH_CARD_LENGTHS = 0.42
+USUAL_FAN_CARD_LENGTHS = 0.9  # from a pile's first card to its last
+OUT_OF_LINE_CARD_LENGTHS = 0.7
+STALL_SHARE = 0.95  # of the way to the corner that its two slots make
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Layout:
         """From the four dealt cards, north first and then clockwise."""
         points = np.array(slots)
         centre = points.mean(axis=0)
-        stalls = centre + STALL_SPREAD * (points + np.roll(points, -1, axis=0) - 2 * centre)
+        stalls = centre + STALL_SHARE * (points + np.roll(points, -1, axis=0) - 2 * centre)
         anchors = np.stack([points, stalls], axis=1).reshape(-1, 2)
         return cls(size, _point(centre), dict(zip(PILES, map(_point, anchors), strict=True)), card_length)
 
@@ -46,8 +46,12 @@ class Layout:
         """Card lengths from the stock."""
         return math.dist(point, self.centre) / self.card_length
 
-    def outline(self, pile: Pile, fan: float = USUAL_FAN, inset: float = 0.0) -> list[Point]:
-        near, far, side = inset - HALF_LENGTH, fan + HALF_LENGTH - inset, HALF_WIDTH - inset
+    def outline(self, pile: Pile, fan: float = USUAL_FAN_CARD_LENGTHS, inset: float = 0.0) -> list[Point]:
+        near, far, side = (
+            inset - PLACE_HALF_LENGTH_CARD_LENGTHS,
+            fan + PLACE_HALF_LENGTH_CARD_LENGTHS - inset,
+            PLACE_HALF_WIDTH_CARD_LENGTHS - inset,
+        )
         return [self.along(pile, *corner) for corner in ((near, -side), (far, -side), (far, side), (near, side))]
 
     def outlines(self) -> dict[str, list[Point]]:
@@ -56,13 +60,15 @@ class Layout:
         return {**{pile.value: self.outline(pile) for pile in PILES}, STOCK: stock}
 
     def is_out_of_line(self, pile: Pile) -> bool:
-        """Whether the place is far from lying opposite its fellow, and is the odd one of the two."""
+        """Whether this place is not opposite the one across the stock, and is the more likely of the two to be off."""
         at = PILES.index(pile)
         own, opposite, beside = (
             complex(*self.anchors[PILES[(at + step) % 8]]) - complex(*self.centre) for step in (0, 4, 2)
         )
         expected = beside * -1j
-        return abs(own + opposite) > OUT_OF_LINE * self.card_length and abs(own - expected) > abs(opposite + expected)
+        return abs(own + opposite) > OUT_OF_LINE_CARD_LENGTHS * self.card_length and abs(own - expected) > abs(
+            opposite + expected
+        )
 
     def with_place(self, name: str, point: Point) -> "Layout":
         if name == STOCK:

@@ -14,12 +14,13 @@ from vision.lying import SURE, LyingCard, Point, bearing
 from vision.observations import Fault
 
 SAMPLES_ACROSS = 160
-FEATURELESS = 7  # grey levels between a picture's dark and bright parts
-DIMMEST_PAPER = 38
-SMALLEST_CARD = 80  # pixels long; an index is a fifth of that
-SMALLEST_PICTURE = 360
-SOFTEST_EDGE = 0.045  # card lengths that an edge takes to go from dark to light
-GLARING, PURE_WHITE = 0.5, 245
+FEATURELESS_LEVELS = 7  # a picture whose dark and bright parts differ by less shows nothing
+DIMMEST_PAPER_LEVEL = 38
+SMALLEST_CARD_PIXELS = 80  # its length, of which an index is a fifth
+SMALLEST_PICTURE_PIXELS = 360  # its shorter side
+SOFTEST_EDGE_CARD_LENGTHS = 0.045  # the distance over which an edge goes from dark to light
+GLARING_SHARE = 0.5  # of a patch's pixels that are pure white
+PURE_WHITE_LEVEL = 245
 LEAST_COLOUR_LEVELS = 1.5
 
 COVERED = Fault("lens_covered", "The camera sees nothing. Take off whatever covers the lens, or switch on a light.")
@@ -40,16 +41,16 @@ def assess(frame: np.ndarray, layout: Layout | None, cards: Sequence[LyingCard] 
     step = max(1, frame.shape[1] // SAMPLES_ACROSS)
     grey = cv2.blur(np.ascontiguousarray(frame[::step, ::step]).max(axis=2), (3, 3))
     darkest, brightest = np.percentile(grey[::2, ::2], (0.5, 99.7))
-    if brightest - darkest < FEATURELESS and (layout or brightest < DIMMEST_PAPER):
+    if brightest - darkest < FEATURELESS_LEVELS and (layout or brightest < DIMMEST_PAPER_LEVEL):
         return (COVERED,)
-    if brightest < DIMMEST_PAPER:
+    if brightest < DIMMEST_PAPER_LEVEL:
         return (DARK,)
     faults = [NO_COLOUR] if cards and _is_grey(frame[::step, ::step]) else []
-    if layout.card_length < SMALLEST_CARD if layout else min(frame.shape[:2]) < SMALLEST_PICTURE:
+    if layout.card_length < SMALLEST_CARD_PIXELS if layout else min(frame.shape[:2]) < SMALLEST_PICTURE_PIXELS:
         faults.append(SMALL)
     if layout:
         faults += _layout_faults(frame, layout)
-    elif edge_width(frame[:: step // 4 or 1, :: step // 4 or 1]) > SOFTEST_EDGE * SAMPLES_ACROSS:
+    elif edge_width(frame[:: step // 4 or 1, :: step // 4 or 1]) > SOFTEST_EDGE_CARD_LENGTHS * SAMPLES_ACROSS:
         faults.append(BLURRED)
     return (*faults, *_glare_on_the_deal(frame, cards), *_twice(cards))
 
@@ -89,7 +90,7 @@ def _glare_on_the_deal(frame: np.ndarray, cards: Sequence[LyingCard]) -> list[Fa
 def _is_glaring(frame: np.ndarray, spot: Point, card_length: float) -> bool:
     x, y, radius = (round(value) for value in (*spot, 0.5 * card_length))
     patch = frame[max(0, y - radius) : max(0, y + radius) : 6, max(0, x - radius) : max(0, x + radius) : 6]
-    return bool(patch.size and np.mean(patch.min(axis=2) >= PURE_WHITE) > GLARING)
+    return bool(patch.size and np.mean(patch.min(axis=2) >= PURE_WHITE_LEVEL) > GLARING_SHARE)
 
 
 def glare_on(piles: Sequence[Pile]) -> Fault:
@@ -101,7 +102,7 @@ def edge_width(picture: np.ndarray) -> float:
     """How many pixels the crispest edges take to cross the picture's contrast. 0 if it has no contrast."""
     green = np.ascontiguousarray(picture[..., 1])
     darkest, brightest = np.percentile(green[::4, ::4], (0.5, 99.5))
-    if brightest - darkest < 10 * FEATURELESS:
+    if brightest - darkest < 10 * FEATURELESS_LEVELS:
         return 0.0
     steps = cv2.morphologyEx(green, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
     return float(2 * (brightest - darkest) / max(np.percentile(steps[::3, ::3], 99.8), 1))
@@ -117,8 +118,8 @@ def _layout_faults(frame: np.ndarray, layout: Layout) -> list[Fault]:
     left, top = (max(0, round(middle - 1.6 * layout.card_length)) for middle in layout.centre)
     side = round(3.2 * layout.card_length)
     cross = frame[top : top + side : step, left : left + side : step]
-    if cross.size and edge_width(cross) * step > SOFTEST_EDGE * layout.card_length:
+    if cross.size and edge_width(cross) * step > SOFTEST_EDGE_CARD_LENGTHS * layout.card_length:
         faults.append(BLURRED)
-    if cross.size and np.mean(cross[::8, ::8].min(axis=2) >= 254) > GLARING:
+    if cross.size and np.mean(cross[::8, ::8].min(axis=2) >= 254) > GLARING_SHARE:
         faults.append(GLARE)
     return faults

@@ -9,16 +9,18 @@ from engine.cards import KING
 from engine.piles import PILES, Pile
 from vision.lying import LyingCard, bearing, distance_to_segment
 
-# In card lengths.
-IN_PILE = 0.6
-NEAREST, FARTHEST, FARTHEST_KING, FAN_STEP = -0.15, 0.3, 0.7, 0.2  # along a pile, with IN_PILE to spare
-ON_STOCK = 0.5
-TOGETHER = 1.15
-WRONG_SIZE = 1.7
+IN_PILE_CARD_LENGTHS = 0.6  # a card belongs to a pile if it lies this near the pile's line, or one of its cards
+LINE_START_CARD_LENGTHS = -0.15  # a pile's line runs outward from the stock, and is measured from the pile's anchor
+LINE_END_CARD_LENGTHS = 0.3
+KING_LINE_END_CARD_LENGTHS = 0.7  # for a king that opens a stall, whose place is only estimated
+FAN_STEP_CARD_LENGTHS = 0.2  # the line runs this far past the pile's outermost card
+ON_STOCK_CARD_LENGTHS = 0.5
+SAME_GROUP_CARD_LENGTHS = 1.15
+WRONG_SIZE_RATIO = 1.7
 
 
 @dataclass(frozen=True, slots=True)
-class Sorted:
+class SortedCards:
     """Each pile's cards run from the stock outward."""
 
     piles: dict[Pile, list[LyingCard]]
@@ -27,28 +29,33 @@ class Sorted:
 
 def sort_cards(
     cards: Sequence[LyingCard], layout: Layout, known: Mapping[Pile, Sequence[LyingCard]] | None = None
-) -> Sorted:
+) -> SortedCards:
     """A card joins the pile whose place it lies at, or whose fan it continues. `known` is how the piles lay before."""
     piles: dict[Pile, list[LyingCard]] = {pile: [] for pile in PILES}
     loose: list[LyingCard] = []
     directions = {pile: bearing(layout.centre, anchor) for pile, anchor in layout.anchors.items()}
     for card in sorted(cards, key=lambda card: layout.reach(card.centre)):
-        if layout.reach(card.centre) < ON_STOCK or not 1 / WRONG_SIZE < card.length / layout.card_length < WRONG_SIZE:
+        if (
+            layout.reach(card.centre) < ON_STOCK_CARD_LENGTHS
+            or not 1 / WRONG_SIZE_RATIO < card.length / layout.card_length < WRONG_SIZE_RATIO
+        ):
             continue
         direction = bearing(layout.centre, card.centre)
         near = sorted(PILES, key=lambda pile: abs(math.remainder(directions[pile] - direction, 360)))[:2]
         gaps = {pile: _gap(card, layout, pile, [*piles[pile], *(known[pile] if known else ())]) for pile in near}
         nearest = min(gaps, key=gaps.__getitem__)
-        (piles[nearest] if gaps[nearest] < IN_PILE else loose).append(card)
-    return Sorted(piles, _grouped(loose, TOGETHER * layout.card_length))
+        (piles[nearest] if gaps[nearest] < IN_PILE_CARD_LENGTHS else loose).append(card)
+    return SortedCards(piles, _grouped(loose, SAME_GROUP_CARD_LENGTHS * layout.card_length))
 
 
 def _gap(card: LyingCard, layout: Layout, pile: Pile, cards: list[LyingCard]) -> float:
     """A hand laid down beyond a pile does not overlap it, and so stays loose."""
     first = layout.reach(layout.anchors[pile])
-    end = FARTHEST_KING if pile.is_stall and not cards and card.card.rank == KING else FARTHEST
-    end = max([end, *(layout.reach(other.centre) - first + FAN_STEP for other in cards)])
-    from_axis = distance_to_segment(card.centre, layout.along(pile, NEAREST), layout.along(pile, end))
+    end = (
+        KING_LINE_END_CARD_LENGTHS if pile.is_stall and not cards and card.card.rank == KING else LINE_END_CARD_LENGTHS
+    )
+    end = max([end, *(layout.reach(other.centre) - first + FAN_STEP_CARD_LENGTHS for other in cards)])
+    from_axis = distance_to_segment(card.centre, layout.along(pile, LINE_START_CARD_LENGTHS), layout.along(pile, end))
     return min([from_axis, *(math.dist(card.centre, other.centre) for other in cards)]) / layout.card_length
 
 

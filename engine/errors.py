@@ -1,6 +1,6 @@
 """What the engine refuses. An illegal play is not here: that is a verdict, and part of the game."""
 
-QUOTED_LENGTH = 48
+QUOTED_CHARACTERS = 48
 
 
 class Refusal(ValueError):
@@ -13,4 +13,4 @@ class Conflict(Refusal):
 
 def quoted(text: str) -> str:
     """Someone's text, made short and printable enough for a one-line message."""
-    return repr(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "…")
+    return repr(text if len(text) <= QUOTED_CHARACTERS else text[:QUOTED_CHARACTERS] + "…")

@@ -11,9 +11,11 @@ from vision.reader.networks.outputs import SUITS
 
 Point = tuple[float, float]
 
-LEGIBLE, SURE, UNMISTAKABLE = 0.45, 0.9, 0.98
-LONE_CORNER = 0.85
-LEAST_RIVAL = 0.01
+LEGIBLE_CONFIDENCE = 0.45
+SURE = 0.9
+UNMISTAKABLE_CONFIDENCE = 0.98
+LONE_CORNER_CONFIDENCE = 0.85  # given to a card that shows one corner, when no other card is near to hide the rest
+LEAST_RIVAL_PROBABILITY = 0.01
 OVERLAPPING_CARD_LENGTHS = 1.0
 SAME_SPOT_CARD_LENGTHS = 0.025
 MOST_LOOKS = 2
@@ -39,7 +41,7 @@ class LyingCard:
     @property
     def rivals(self) -> tuple[tuple[Card, float], ...]:
         """The other cards that its corners might name, each with its probability."""
-        if self.confidence > 1 - LEAST_RIVAL or not self.indices:
+        if self.confidence > 1 - LEAST_RIVAL_PROBABILITY or not self.indices:
             return ()
         count = len(self.indices)
         ranks = [sum(column) / count for column in zip(*(index.ranks for index in self.indices), strict=True)]
@@ -48,21 +50,21 @@ class LyingCard:
             (Card(rank, Suit(suit)), round(of_rank * of_suit, 3))
             for rank, of_rank in enumerate(ranks, start=1)
             for suit, of_suit in zip(SUITS, suits, strict=True)
-            if of_rank * of_suit > LEAST_RIVAL
+            if of_rank * of_suit > LEAST_RIVAL_PROBABILITY
         )
         return tuple(sorted((pair for pair in likely if pair[0] != self.card), key=lambda pair: -pair[1]))[:3]
 
 
 def cards_among(indices: Iterable[Index], t: float = 0.0) -> list[LyingCard]:
     """The cards that these indices make. One that shows a single corner, and lies under no other, is doubted."""
-    cards = [_lying(body, t) for body in gather(indices) if body.corners.confidence > LEGIBLE]
-    solid = [card for card in cards if len(card.indices) > 1 or card.confidence > UNMISTAKABLE]
+    cards = [_lying(body, t) for body in gather(indices) if body.corners.confidence > LEGIBLE_CONFIDENCE]
+    solid = [card for card in cards if len(card.indices) > 1 or card.confidence > UNMISTAKABLE_CONFIDENCE]
     supported = []
     for card in cards:
         if any(math.dist(card.centre, other.centre) < OVERLAPPING_CARD_LENGTHS * other.length for other in solid):
             supported.append(card)
         elif card.confidence > SURE:
-            supported.append(replace(card, confidence=LONE_CORNER))
+            supported.append(replace(card, confidence=LONE_CORNER_CONFIDENCE))
     return supported
 
 

@@ -11,7 +11,7 @@ from vision.observations_v1 import ObservationV1, Upgrader
 
 KIND = "kings-referee observations"
 VERSION = 2
-LONGEST_LINE = 1_000_000
+LONGEST_LINE_BYTES = 1_000_000
 
 
 class ObservationFileError(ValueError):
@@ -70,7 +70,7 @@ def holds_observations(path: Path) -> bool:
 def read_header(path: Path) -> Header:
     with path.open("rb") as file:
         try:
-            header = msgspec.json.decode(file.readline(LONGEST_LINE), type=Header)
+            header = msgspec.json.decode(file.readline(LONGEST_LINE_BYTES), type=Header)
         except ValueError as error:
             raise _damaged(path, 1, error) from None
     if header.version > VERSION:
@@ -82,8 +82,8 @@ def read_items(path: Path) -> Iterator[Item]:
     """A last line cut short, as by a power cut, is left out."""
     upgrader = Upgrader() if read_header(path).version == 1 else None
     with path.open("rb") as file:
-        file.readline(LONGEST_LINE)
-        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), start=2):
+        file.readline(LONGEST_LINE_BYTES)
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE_BYTES), b""), start=2):
             if not line.strip():
                 continue
             try:

@@ -8,7 +8,7 @@ from engine.cards import parse_card
 from engine.piles import PILES, Pile
 from vision import observations as now
 
-BACK_TAKEN = 0.15  # what counted as a whole card's back then
+BACK_TAKEN_SHARE = 0.15  # in version 1, this much of a card's back counted as a whole card
 
 
 class SeenCardV1(msgspec.Struct, array_like=True):
@@ -103,5 +103,5 @@ def _gist(cards: tuple[now.SeenCard, ...]) -> list[tuple[object, ...]]:
 
 
 def _stock_visit(old: ReachV1) -> now.StockVisit:
-    taken = 1.0 if (old.back or 0.0) >= BACK_TAKEN else old.back
+    taken = 1.0 if (old.back or 0.0) >= BACK_TAKEN_SHARE else old.back
     return now.StockVisit(now.Visit(old.t, old.t + 0.3, old.bearing), 0.0, taken)

@@ -10,12 +10,12 @@ from webui.security import guard
 from webui.security.access import Access
 from webui.table import Missing, Table, TableConflict, TableError, Unavailable
 
-LARGEST_BODY = 64 * 1024
+LARGEST_BODY_BYTES = 64 * 1024
 _STATUS = {TableConflict: 409, Missing: 404, Unavailable: 503}
 _PLAIN_WORDS = {
     404: "There is nothing at this address. The table's page is at /.",
     405: "This address does not take that method. Read with GET and write with POST.",
-    413: f"The request is too big. Keep it under {LARGEST_BODY // 1024} kB.",
+    413: f"The request is too big. Keep it under {LARGEST_BODY_BYTES // 1024} kB.",
     500: "The referee met a fault of its own. Try again, and if it repeats, report it with the referee's log.",
 }
 
@@ -28,7 +28,7 @@ def create_app(table: Table, key: str | None = None, listening_on: str = EVERY_I
 
     app = Flask(__name__, static_folder=None)
     app.extensions["referee"] = shared
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY_BYTES
     app.url_map.merge_slashes = False
     app.before_request(guard.check_request)
     app.after_request(guard.add_headers)

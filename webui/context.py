@@ -14,7 +14,7 @@ from webui.security.guess_limit import GuessLimit
 from webui.streams import Format, Hub
 from webui.table import Table
 
-LONGEST_REQUEST_ID = 200
+LONGEST_REQUEST_ID_CHARACTERS = 200
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Context:
 
 
 class Write(msgspec.Struct, kw_only=True):
-    request_id: Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_REQUEST_ID)] | int | None = None
+    request_id: Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_REQUEST_ID_CHARACTERS)] | int | None = None
     revision: int | None = None
 
 

@@ -18,14 +18,14 @@ from webui.context import Context
 from webui.network.addresses import DEFAULT_PORT, EVERY_INTERFACE, reachable_at, url_at
 from webui.routes.joining import describe_joining, join_url
 from webui.security.access import Access
-from webui.streams import PLACES
+from webui.streams import MOST_STREAMS
 from webui.table import Memory, Table, TableError
 
 _THREADS_FOR_PAGES = 12
 _MOST_CONNECTIONS = 400
-_IDLE_GIVE_WAY_FROM = 200  # connections, which is far more than a table of phones opens
+_CROWDED_CONNECTIONS = 200  # past this, which is far more than a table of phones opens, idle ones are closed
 # Up to this size a body is read to its end, so that its sender gets the refusal and not a reset connection.
-_LARGEST_BODY_READ = 32 * 1024 * 1024
+_LARGEST_BODY_READ_BYTES = 32 * 1024 * 1024
 _SILENT_PEER_MS = 30_000
 _HIGHEST_PORT = 65535
 
@@ -62,7 +62,7 @@ class _Channel(HTTPChannel):
         super().__init__(server, *arguments, **options)
         channels = list(server.active_channels.values())
         idle = [channel for channel in channels if not channel.requests and channel is not self]
-        if len(channels) > _IDLE_GIVE_WAY_FROM and idle:
+        if len(channels) > _CROWDED_CONNECTIONS and idle:
             held = Counter(channel.addr[0] for channel in idle)
             min(idle, key=lambda channel: (-held[channel.addr[0]], channel.last_activity)).handle_close()
 
@@ -106,9 +106,9 @@ class Site:
             app,
             map=self._sockets,
             sockets=[listener],
-            threads=sum(PLACES.values()) + _THREADS_FOR_PAGES,
+            threads=sum(MOST_STREAMS.values()) + _THREADS_FOR_PAGES,
             connection_limit=_MOST_CONNECTIONS,
-            max_request_body_size=_LARGEST_BODY_READ,
+            max_request_body_size=_LARGEST_BODY_READ_BYTES,
             channel_request_lookahead=1,  # without it waitress does not notice a client hanging up
             asyncore_use_poll=True,
             log_socket_errors=False,
@@ -158,5 +158,5 @@ class Site:
 
 
 def invitation(memory: Memory, port: int = DEFAULT_PORT) -> str:
-    """How to join the table whose memory this is, for another process to print."""
+    """The QR code and link for joining a table, for a process other than the running referee to print."""
     return describe_joining(EVERY_INTERFACE, port, Access(memory))

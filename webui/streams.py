@@ -11,8 +11,8 @@ import msgspec
 from engine.events import Announcement
 from webui.table import Snapshot
 
-HEARTBEAT_S = 4.0
-BACKLOG = 256  # updates; a stream further behind skips ahead, and loses no state since each one is whole
+HEARTBEAT_SECONDS = 4.0
+BACKLOG_UPDATES = 256  # a stream that is further behind skips ahead, and loses nothing since each state is whole
 _HEARTBEAT = b": still here\n\n"
 
 
@@ -22,7 +22,7 @@ class Role(Enum):
     KEY = "key"
 
 
-PLACES = {Role.WATCHER: 24, Role.PHONE: 24, Role.KEY: 16}
+MOST_STREAMS = {Role.WATCHER: 24, Role.PHONE: 24, Role.KEY: 16}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class Hub:
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._updates: deque[Update] = deque(maxlen=BACKLOG)
+        self._updates: deque[Update] = deque(maxlen=BACKLOG_UPDATES)
         self._streams: list[_Stream] = []
         self._closed = False
 
@@ -124,11 +124,14 @@ class Hub:
             self._changed.notify_all()
 
     def _admit(self, new: _Stream) -> Update:
-        """A newcomer always gets in: a phone that slept cannot be told from one that listens, so the oldest yields."""
+        """A new stream always gets in. If its group is full, the caller with most streams loses their oldest.
+
+        Refusing it would be worse, because a phone that has gone to sleep looks just like one that is listening.
+        """
         with self._changed:
             self._streams = [stream for stream in self._streams if not stream.has_hung_up()]
             peers = [stream for stream in self._streams if stream.caller.role is new.caller.role]
-            if len(peers) >= PLACES[new.caller.role]:
+            if len(peers) >= MOST_STREAMS[new.caller.role]:
                 held = Counter(stream.caller for stream in peers)
                 self._streams.remove(max(peers, key=lambda stream: held[stream.caller]))
             self._streams.append(new)
@@ -142,5 +145,5 @@ class Hub:
             return self._closed or stream not in self._streams
 
         with self._changed:
-            self._changed.wait_for(lambda: is_over() or self._updates[-1].number > sent, HEARTBEAT_S)
+            self._changed.wait_for(lambda: is_over() or self._updates[-1].number > sent, HEARTBEAT_SECONDS)
             return None if is_over() else [update for update in self._updates if update.number > sent]

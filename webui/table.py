@@ -28,7 +28,7 @@ class Refused(TableError):
 
 
 class TableConflict(TableError):
-    """The revision is stale, or a correction would make a later play impossible."""
+    """The command clashes with how things now stand, as when a correction would make a later play impossible."""
 
 
 class MovedOn(TableConflict):
@@ -58,7 +58,7 @@ class Unavailable(TableError):
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """Amber. One that reports a lasting fault, such as a lost camera, goes when the fault does."""
+    """An amber line on the page. One that reports a lasting fault, such as a lost camera, goes with the fault."""
 
     key: str
     reason: str
@@ -190,7 +190,7 @@ class Upkeep(Protocol):
 
 
 class Memory(Protocol):
-    """Small texts that outlive a restart: the key, the paired phones, the last players' names."""
+    """Small texts that outlive a restart: the key, the pairing code and the paired phones."""
 
     def recall(self, name: str) -> str | None: ...
 

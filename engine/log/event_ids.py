@@ -20,7 +20,10 @@ from engine.rules.round import Alarm
 
 
 def announce(old: Sequence[Step], new: Sequence[Step], ids: Iterator[str]) -> tuple[list[Step], list[Announcement]]:
-    """Give `new` its events, and list what to announce. Both start where a round does, so no undo reaches out."""
+    """Gives the `new` steps their events' ids, and lists what has changed since the `old` steps.
+
+    Both lists must start at the beginning of a round, so that no `undo` in them refers to an earlier step.
+    """
     upheld = _upheld(new)
     alarm = new[-1].after.alarm if new else None
     spare = {said.id: (step.id, _gist(said.event, alarm)) for step in old for said in step.announcements}

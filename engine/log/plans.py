@@ -1,4 +1,4 @@
-"""From an entry to the steps that it asks for."""
+"""Turns a log entry into plans: the steps that it asks for, before the rules have been applied to them."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -36,7 +36,11 @@ def corrected_plans(steps: Sequence[Step], entry: Entry) -> list[Plan]:
 
 
 def _edited(old: Step, entry: Entry, first: int) -> list[Plan]:
-    """An action equal to the old one is still that step. Otherwise the last play or move takes over its alarm."""
+    """The plans that replace one step.
+
+    If one of the new actions equals the old one, it keeps that step's id. Otherwise the last play or move among them
+    inherits the old step's alarm.
+    """
     actions = entry.edits[old.id]
     plans = [Plan(f"{entry.number}-{at}", action, entry.basis) for at, action in enumerate(actions, first)]
     same = [at for at, action in enumerate(actions) if action == old.action]
@@ -52,5 +56,5 @@ def _edited(old: Step, entry: Entry, first: int) -> list[Plan]:
 
 
 def _same_hand(new: Action, old: Action) -> bool:
-    """Whether a correction leaves it unsaid that someone else made the play."""
+    """False if the correction itself changes who made the play, through `drawn` or `by`."""
     return not (isinstance(new, Play) and isinstance(old, Play)) or (new.drawn, new.by) == (old.drawn, old.by)

@@ -21,7 +21,7 @@ class Step(NamedTuple):
     basis: Basis
     before: Game
     after: Game
-    applied: tuple[Action, ...]  # the action, with whatever keeps it as it lay: these go in the record
+    applied: tuple[Action, ...]  # what the record shows: the action, and any others that keep its player and score
     said: Sequence[Event]  # as the game gave them, without ids
     announcements: tuple[Announcement, ...] = ()  # the events that still stand, with their ids
 
@@ -87,7 +87,7 @@ def _step(before: Game, plan: Plan, following: Action | None, score: Score | Non
         said += events
     if isinstance(action, Play | Move) and plan.flagged is not None and not action.stands:
         verdict = game.verdict(action)
-        # Playing on drops a flagged card, but whoever has just corrected this one means it to lie there.
+        # Playing on normally means that a flagged card was taken back. A card that was just corrected is meant to stay.
         is_gone = isinstance(following, TakeBack) or not (plan.is_new or isinstance(following, Allow | None))
         if plan.flagged and verdict is Verdict.LEGAL and is_gone:
             return None  # it was legal after all, but they took it back
@@ -115,6 +115,6 @@ def _for_player(game: Game, action: Action, player: str | None) -> list[Action]:
         return [replace(action, by=player)]
     if not isinstance(action, Play | Move | Draw | End):
         return [action]
-    if game.turn == player:  # a second draw running: only a fresh turn of their own makes it theirs
+    if game.turn == player:  # a second draw in a row, which is theirs only if they are given a fresh turn
         return [SetTurn(left_of(player, game.round_players)), SetTurn(player), action]
     return [SetTurn(player), action]

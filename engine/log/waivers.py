@@ -57,7 +57,10 @@ def _waived_by(step: Step) -> tuple[str, str, int] | None:
 
 
 def _keys_by_origin(steps: Sequence[Step], kept: Collection[str]) -> dict[_Origin, tuple[str, str, int]]:
-    """The penalties that these steps of one round caused. A hand's cards are paid for once, so that needs no number."""
+    """The key of each penalty that these steps of one round caused, by its origin.
+
+    Payments for leftover cards are left out: each hand has only one, so no correction can renumber it.
+    """
     keys: dict[_Origin, tuple[str, str, int]] = {}
     counts: dict[tuple[str | None, str, str], int] = defaultdict(int)
     anchor: str | None = None

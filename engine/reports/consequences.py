@@ -1,4 +1,4 @@
-"""What a change would do that nobody should find out only afterwards."""
+"""The effects of a change that the players should be asked about before it is made."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,7 +15,7 @@ MOST_OF_A_KIND = 4
 
 def consequences(log: Log, change: Change) -> tuple[str, ...]:
     """A sentence for each: a settled score that alters, a win made or unmade, a play that stops fitting."""
-    counts_pot = [type(action) for action in change.entry.actions] == [SetPot]  # a new score is all that it is for
+    counts_pot = [type(action) for action in change.entry.actions] == [SetPot]  # its whole purpose is a new score
     said = [*([] if counts_pot else _few(_scores(log.game, change.game))), *_totals(log.game, change.game)]
     if change.entry.edits:
         old = log.steps[change.start :]
@@ -74,7 +74,7 @@ def _round_in_play(old: Sequence[Step], change: Change) -> Iterator[str]:
 def _lies_unfitted(step: Step) -> bool:
     """Whether the log keeps the step only because the card lies there, though the rules would now flag it."""
     if isinstance(step.action, Play | Move) and step.action.stands:
-        return False  # that is just what its sender asked for
+        return False  # the sender asked for exactly that
     return any(isinstance(action, Play | Move) and action.stands for action in step.applied)
 
 

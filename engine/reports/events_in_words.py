@@ -13,7 +13,7 @@ _PENALTIES = {
 }
 
 
-def tell(event: events.Event) -> str:
+def event_in_words(event: events.Event) -> str:
     """One sentence for any event."""
     match event:
         case events.DealEvent(piles):

@@ -4,39 +4,42 @@ from collections.abc import Mapping, Sequence
 
 from engine.cards import Card, card_symbol
 from engine.piles import Pile
-from engine.rules.round import Cards, Round, Trace, Verdict
+from engine.rules.round import Cards, MustPlayStep, Round, Verdict
 from engine.rules.verdicts import judge_landing
 
 
 def review(round_: Round, hands: Mapping[str, tuple[Card, ...]]) -> tuple[tuple[str, str], ...]:
-    """Each proved turn, as its player and a sentence. These are noted, and cost nothing until a foul is called."""
+    """A player and a sentence for each such turn. These are only notes, and cost nothing unless a foul is called."""
     if not round_.rules.must_play:
         return ()
     notes = []
     for player in round_.players:
-        trail = [trace for trace in round_.trail if trace.player == player]
-        trail += [Trace(player, "card", card) for card in hands.get(player, ())]
-        later = [trace for trace in trail if trace.kind != "end"]
+        own_steps = [own_step for own_step in round_.must_play_steps if own_step.player == player]
+        own_steps += [MustPlayStep(player, "card", card) for card in hands.get(player, ())]
+        later = [own_step for own_step in own_steps if own_step.kind != "end"]
         turn = done = 0
-        for trace in trail:
-            if trace.kind != "end":
+        for own_step in own_steps:
+            if own_step.kind != "end":
                 done += 1
                 continue
             turn += 1
-            if kept := kept_cards(trace.piles, later[done:]):
+            if kept := kept_cards(own_step.piles, later[done:]):
                 cards = " or ".join(map(card_symbol, kept))
                 notes.append((player, f"{player} ended turn {turn} holding {cards}, which fitted."))
     return tuple(notes)
 
 
-def kept_cards(piles: Mapping[Pile, Cards], later: Sequence[Trace]) -> list[Card]:
-    """The cards that fitted these piles, once more have come out than the draws since could explain."""
+def kept_cards(piles: Mapping[Pile, Cards], later: Sequence[MustPlayStep]) -> list[Card]:
+    """Cards that fitted these piles, of which the player must have held at least one.
+
+    That is proved once more such cards have come out of the hand than have been drawn since.
+    """
     fitted, draws = [], 0
-    for trace in later:
-        if trace.kind == "draw":
+    for own_step in later:
+        if own_step.kind == "draw":
             draws += 1
-        elif trace.card is not None and _fits(trace.card, piles):
-            fitted.append(trace.card)
+        elif own_step.card is not None and _fits(own_step.card, piles):
+            fitted.append(own_step.card)
             if len(fitted) > draws:
                 return fitted
     return []

@@ -15,7 +15,7 @@ Hands = Mapping[str, tuple[Card, ...]]
 
 
 class Receipt(NamedTuple):
-    """A round's account so far. A purse is its share, less the ante and the fines not waived, plus its takings."""
+    """A round's chips and points. A purse is its share, less the ante and the fines not waived, plus its takings."""
 
     number: int
     rules: Rules

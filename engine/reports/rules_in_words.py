@@ -1,33 +1,7 @@
 """The rules in plain words, from the same value that the engine judges by."""
 
-from collections.abc import Mapping
-
 from engine.reports.receipt import counted
 from engine.rules.options import PRESETS, Rules
-
-PRESET_SUMMARIES: Mapping[str, str] = {
-    "boxed": "The shop's set: chips, a pot to win, and kings that must be played.",
-    "family": "The easy game: draw first, piles stay put, and no chips.",
-    "classic": "The card-book game: leftover cards count against you, and the lowest total wins.",
-}
-OPTION_LABELS: Mapping[str, str] = {
-    "draw": "When in a turn you draw",
-    "move_piles": "Whole piles may be moved",
-    "dealt_king": "A king dealt face up",
-    "withheld_king_chips": "Chips for keeping a king back (0 makes kings optional)",
-    "pass_chips": "Chips for passing",
-    "ante_chips": "Chips that everyone puts in at the deal",
-    "illegal_play_chips": "Chips for a wrong card",
-    "chips": "Chips in the box",
-    "must_play": "A card that fits must be played",
-    "scoring": "How rounds are scored",
-    "king_value": "What a leftover king counts",
-    "blocked": "When nobody can play",
-    "blocked_bonus": "The bonus when nobody can play",
-    "target": "The total that ends the game",
-    "gentle": "Gentle play: nobody is fined",
-    "tuck_under": "A card that fits may go under a slot's pile",
-}
 
 
 def rules_name(rules: Rules) -> str:

@@ -14,9 +14,9 @@ from engine.piles import PILES, SLOTS, Pile, pile_name
 from engine.reports.must_play_review import kept_cards
 from engine.reports.receipt import Receipt, counted
 from engine.rules.game import Game
-from engine.rules.round import Trace, Verdict
+from engine.rules.round import MustPlayStep, Verdict
 
-SHORTEST_RUN = 3  # cards
+SHORTEST_RUN_CARDS = 3
 MOST_CARDS_NAMED = 3
 # Each of these says that the record had gone wrong at some earlier point, and does not say where.
 _CORRECTIONS = (actions.SetPile, actions.SetHand, actions.SetStock, actions.SetTurn, actions.WentOut, actions.Result)
@@ -86,7 +86,7 @@ def _turns(steps: Sequence[Step]) -> Iterator[_Turn]:
 
 def _longest_run(turns: Sequence[_Turn], steps: Sequence[Step], is_whole: bool) -> Moment | None:
     turn = max(turns, key=lambda turn: len(turn.cards), default=None)
-    if turn is None or len(turn.cards) < SHORTEST_RUN:
+    if turn is None or len(turn.cards) < SHORTEST_RUN_CARDS:
         return None
     praise = " No run was longer." if is_whole else ""
     text = f"{turn.player} laid {len(turn.cards)} cards in turn {turn.number}.{praise}"
@@ -125,13 +125,13 @@ def _turning_point(turns: Sequence[_Turn], steps: Sequence[Step], receipt: Recei
 
 def _card_held(player: str, turns: Sequence[_Turn], steps: Sequence[Step], receipt: Receipt) -> Moment | None:
     """A card that fitted is proved to have been in the hand only if the draws since cannot account for it."""
-    trail = [(at, trace) for at, step in enumerate(steps) for trace in _traces(player, step)]
-    trail += [(len(steps), Trace(player, "card", card)) for card in receipt.hands.get(player, ())]
+    own_steps = [(at, own_step) for at, step in enumerate(steps) for own_step in _must_play_steps(player, step)]
+    own_steps += [(len(steps), MustPlayStep(player, "card", card)) for card in receipt.hands.get(player, ())]
     proved: dict[tuple[Card, ...], list[_Turn]] = {}
     for turn in turns:
         if turn.player == player:
-            later = [trace for at, trace in trail if at >= turn.end]
-            before_any_draw = ([trace] for trace in takewhile(lambda trace: trace.kind != "draw", later))
+            later = [own_step for at, own_step in own_steps if at >= turn.end]
+            before_any_draw = ([own_step] for own_step in takewhile(lambda own_step: own_step.kind != "draw", later))
             for cards in dict.fromkeys(tuple(kept_cards(turn.left.piles, some)) for some in (later, *before_any_draw)):
                 if 0 < len(cards) <= MOST_CARDS_NAMED:
                     proved.setdefault(cards, []).append(turn)
@@ -147,9 +147,9 @@ def _card_held(player: str, turns: Sequence[_Turn], steps: Sequence[Step], recei
     return Moment("held", player, first.number, steps[first.end].id, text, cards, times)
 
 
-def _traces(player: str, step: Step) -> list[Trace]:
-    drew = DrawEvent(player) in step.said
-    return [Trace(player, "draw")] * drew + [Trace(player, "card", card) for card in _laid_by(player, step)]
+def _must_play_steps(player: str, step: Step) -> list[MustPlayStep]:
+    drawn = [MustPlayStep(player, "draw")] if DrawEvent(player) in step.said else []
+    return drawn + [MustPlayStep(player, "card", card) for card in _laid_by(player, step)]
 
 
 def _pile_unmoved(turns: Sequence[_Turn], steps: Sequence[Step]) -> Moment | None:

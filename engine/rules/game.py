@@ -16,7 +16,7 @@ from engine.rules import corrections, match, turns, verdicts
 from engine.rules.options import PRESETS, Rules
 from engine.rules.round import Alarm, Cards, Round, Score, Verdict, undealt_round
 
-MAX_AMENDMENTS = 1000  # a round's corrections, since each may work out its whole receipt again
+MAX_AMENDMENTS = 1000  # corrections in one round, capped because each may work out the whole receipt again
 _RoundStep = Callable[[Round, Any, list[Event]], Round]
 _ANSWERS: Mapping[type, _RoundStep] = {actions.Allow: turns.allow, actions.TakeBack: turns.take_back}
 # Any of these shows that a flagged card is no longer on its pile.
@@ -246,12 +246,12 @@ class Game:
 
     @property
     def receipt(self) -> Receipt | None:
-        """The latest round's account, finished or not."""
+        """The latest round's receipt, finished or not."""
         return self._match.receipt or (make_receipt(self._round) if self._round.number else None)
 
     @property
     def receipts(self) -> tuple[Receipt, ...]:
-        """Every round's account, in order."""
+        """Every round's receipt, in order."""
         latest = self.receipt
         return (*self._match.past, latest) if latest else ()
 

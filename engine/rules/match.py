@@ -24,15 +24,16 @@ class Match(NamedTuple):
     receipt: Receipt | None = None  # of the latest round, once it has ended
     counts: bool = True  # False once a change of scoring has wiped the latest round's points
     winners: tuple[str, ...] = ()
-    announced: tuple[Event, ...] = ()  # by the latest round's end
+    announced: tuple[Event, ...] = ()  # the events that the latest round's end has announced so far
     dealt_in: frozenset[str] = frozenset()  # everyone who has played a round
-    gone_after_round: frozenset[str] = frozenset()  # they saw the latest round out, so it can still win them the game
+    gone_after_round: frozenset[str] = frozenset()  # who left after the latest round, and can still win the game by it
     earlier_win: Score | None = None  # the winners and totals of a game that has since been played on
     gentle: frozenset[str] = frozenset()  # who plays gently
-    # Records and stored games exist that deal on past a win which came from a lowered target, from someone who had gone
-    # home, or from joining two spellings of a name. They must still open, so only any other win refuses a deal.
+    # Whether a further deal is refused, as it is after most wins. Three kinds of win leave it False, because records
+    # and stored games exist that deal on past them: a win through a lowered target, a win by someone who has left, and
+    # a win in a game where two spellings of a name were merged.
     closed: bool = False
-    respelt: bool = False
+    respelt: bool = False  # someone has come back under another spelling of their name
 
 
 def totals(match: Match) -> dict[str, int]:
@@ -41,7 +42,7 @@ def totals(match: Match) -> dict[str, int]:
 
 
 def totals_of_players(match: Match) -> dict[str, int]:
-    """Without anyone who was never dealt in, unless they are waiting to be."""
+    """The totals without anyone who was never dealt in, unless they are waiting for the next deal."""
     waiting = () if match.winners else match.players
     return {name: total for name, total in totals(match).items() if name in match.dealt_in or name in waiting}
 
@@ -58,7 +59,7 @@ def next_dealer(match: Match, round_: Round) -> str:
 
 
 def start_round(match: Match, round_: Round, dealer: str | None, events: list[Event]) -> tuple[Match, Round]:
-    """File the latest round, scored or not, and share out the chips for another."""
+    """Adds the latest round to the past ones, scored or not, and shares out the chips for another."""
     if match.closed:
         raise Refusal(f"The game is over: {' and '.join(match.winners)} won. Start a new game, or raise the target.")
     dealer = next_dealer(match, round_) if dealer is None else find_player(dealer, match.players)

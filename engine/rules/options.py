@@ -81,7 +81,7 @@ class Rules:
 
     @property
     def uses_chips(self) -> bool:
-        """True also where the box has none but some are charged: the purses then show what each player owes."""
+        """Also true if `chips` is 0 but there are antes or fines. The purses then show what each player owes."""
         fines = 0 if self.gentle else self.withheld_king_chips + self.pass_chips + self.illegal_play_chips
         return self.chips + self.ante_chips + fines > 0
 

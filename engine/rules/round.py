@@ -30,7 +30,7 @@ class Verdict(StrEnum):
 
 
 class Alarm(NamedTuple):
-    """An illegal play that has been neither taken back nor let stand. `text` says why, for a child."""
+    """An illegal play that has been neither taken back nor let stand. `text` says why, in simple words."""
 
     action: Play | Move
     player: str
@@ -63,7 +63,7 @@ class Turn(NamedTuple):
     corrected: bool = False  # someone set this turn, so its draw may have gone by unrecorded
 
 
-class Trace(NamedTuple):
+class MustPlayStep(NamedTuple):
     """A step of a round under must_play: a `draw`, a `card` from the hand, or a turn's `end` with the piles left."""
 
     player: str
@@ -100,12 +100,12 @@ class Round(NamedTuple):
     stood: Chain[Alarm] = Chain()  # the fouls that were let stand
     fined_kings: frozenset[Card] = frozenset()
     called_kings: tuple[str, ...] = ()  # holders already fined for a king that is still hidden
-    trail: Chain[Trace] = Chain()
+    must_play_steps: Chain[MustPlayStep] = Chain()
     ending: str | None = None  # went_out, blocked or result
     went_out: str | None = None
     shown: Mapping[str, tuple[Card, ...]] = {}
     counted_pot: int | None = None
-    stated: Score | None = None
+    stated: Score | None = None  # a score that people typed in, which outranks the rules
     amendments: int = 0
     gentle: frozenset[str] = frozenset()  # who plays gently, whatever the rules say for the rest
 

@@ -18,7 +18,7 @@ from engine.events import (
 )
 from engine.names import find_player
 from engine.piles import PILES, SLOTS, pile_name
-from engine.rules.round import HAND_SIZE, Alarm, Fine, Round, Trace, Turn, Verdict, left_of
+from engine.rules.round import HAND_SIZE, Alarm, Fine, MustPlayStep, Round, Turn, Verdict, left_of
 from engine.rules.verdicts import explain_fault, is_tidying, judge, moved_cards
 
 
@@ -113,7 +113,7 @@ def draw(round_: Round, action: Draw, events: list[Event]) -> Round:
     )
     if round_.rules.draw == "end":
         round_ = _end_turn(round_, events)
-    return _traced(round_, turn.player, "draw")
+    return _noted_for_must_play(round_, turn.player, "draw")
 
 
 def end(round_: Round, action: End, events: list[Event]) -> Round:
@@ -148,7 +148,8 @@ def fine(round_: Round, player: str, reason: str, chips: int, text: str, events:
     return round_._replace(
         fines=round_.fines.plus(charge),
         tally={**round_.tally, (player, reason): nth},
-        waived=round_.waived - {charge.key} if charge.key in round_.waived else round_.waived,  # a shown king's number
+        # This number may have belonged to a waived fine for a king in a shown hand. The new fine is not waived.
+        waived=round_.waived - {charge.key} if charge.key in round_.waived else round_.waived,
     )
 
 
@@ -188,11 +189,11 @@ def _lay_card(round_: Round, action: Play, player: str, events: list[Event], fou
         round_ = _account_for_king(round_, action, player, events)
     if not held:
         round_ = round_._replace(ending="went_out", went_out=player)
-    return _traced(round_, player, "card", card)
+    return _noted_for_must_play(round_, player, "card", card)
 
 
 def _with_card_unknown(round_: Round, card: Card) -> Round:
-    """The table says that this card has just been laid, so the one taken for it earlier was something else."""
+    """The players say that this card has only now been laid, so the earlier one was misread and becomes unknown."""
     piles = {pile: tuple(None if other == card else other for other in cards) for pile, cards in round_.piles.items()}
     return round_._replace(piles=piles, on_table=round_.on_table | {None})
 
@@ -232,7 +233,7 @@ def _end_turn(round_: Round, events: list[Event]) -> Round:
         round_ = fine(round_, turn.player, "pass", rules.pass_chips, "passed", events)
     idle_turns = 0 if stock or turn.drawn or turn.played else round_.idle_turns + 1
     following = left_of(turn.player, round_.players)
-    return _traced(round_, turn.player, "end")._replace(
+    return _noted_for_must_play(round_, turn.player, "end")._replace(
         turn=Turn(following),
         finished=round_.finished | {turn.player},
         drawer=None if rules.draw == "start" or round_.drawer == following else round_.drawer,
@@ -241,7 +242,7 @@ def _end_turn(round_: Round, events: list[Event]) -> Round:
     )
 
 
-def _traced(round_: Round, player: str, kind: str, card: Card | None = None) -> Round:
+def _noted_for_must_play(round_: Round, player: str, kind: str, card: Card | None = None) -> Round:
     if not round_.rules.must_play:
         return round_
-    return round_._replace(trail=round_.trail.plus(Trace(player, kind, card, round_.piles)))
+    return round_._replace(must_play_steps=round_.must_play_steps.plus(MustPlayStep(player, kind, card, round_.piles)))

@@ -1,4 +1,4 @@
-"""Judging a play or a move, and saying why in a child's words. A card that nobody saw never accuses anyone."""
+"""Judges a play or a move, and says why in simple words. A card that nobody saw never makes a play illegal."""
 
 from engine.actions import Move, Play
 from engine.cards import ACE, DECK, KING, RANKS, Card, card_symbol

@@ -28,7 +28,7 @@ class _Gathered:
 
 
 class DeckLearning:
-    """Belongs to the game's thread, but for `picture`. `use_reader` is handed the reader for each deck taken up."""
+    """Use it only on the game's thread, except for `picture`. `use_reader` is given each new deck's reader."""
 
     def __init__(
         self,

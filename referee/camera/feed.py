@@ -27,7 +27,7 @@ from vision.observations import Observation
 from vision.reader import Reader
 
 WAIT_SECONDS = 0.2
-WORTH_SAVING = 0.1  # card lengths that the layout has moved
+WORTH_SAVING_CARD_LENGTHS = 0.1  # the layout is saved again once it has moved this far
 SAVE_GAP_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
@@ -175,7 +175,7 @@ class Feed:
         layout, old = self.layout, self._saved
         if layout is None or layout is old:
             return False
-        return old is None or old.size != layout.size or layout.offset_from(old) > WORTH_SAVING
+        return old is None or old.size != layout.size or layout.offset_from(old) > WORTH_SAVING_CARD_LENGTHS
 
     def _save_layout(self) -> None:
         if layout := self.layout:

@@ -10,7 +10,7 @@ MOST_FRAMES = 7
 
 
 class FrameQueue:
-    """When it is full, the frame that leaves the shortest gap makes room, so that what is lost is spread thinly."""
+    """When it is full, it drops the frame whose loss leaves the shortest gap, so that no long stretch is missed."""
 
     def __init__(self) -> None:
         self._frames: deque[Frame] = deque()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from calibration.layout import STOCK, USUAL_FAN, Layout
+from calibration.layout import STOCK, USUAL_FAN_CARD_LENGTHS, Layout
 from engine.piles import PILES, Pile, parse_pile
 from engine.rules.game import Game, Phase
 from hardware.frames import Frame
@@ -14,12 +14,15 @@ from vision.observations import Observation
 from webui.commands import MovePlace
 from webui.table import Point, Refused
 
-BARE_SECONDS = 3.0
+BARE_SECONDS = 3.0  # a place that shows no card for this long may be off its pile
 DECIMALS = 4  # of a place's corners, as fractions of the picture
 
 
 class Framing:
-    """Belongs to the game's thread, but for `live`. `round_began` is by the camera's clock, and None between rounds."""
+    """Use it only on the game's thread, except for `live`.
+
+    `round_began` is a time on the camera's clock, and None between rounds.
+    """
 
     def __init__(self, feed: Feed, simulated: bool) -> None:
         self.round_began: float | None = None
@@ -70,7 +73,10 @@ class Framing:
         return self._feed.frame
 
     def misplaced(self, game: Game | None) -> tuple[str, ...]:
-        """The places that show no card, though their pile has some or they lie far from where the others put them."""
+        """The places that seem to be off their piles.
+
+        Such a place shows no card, and either the game says that it holds some or it is out of line with the others.
+        """
         if (layout := self._feed.layout) is None:
             return ()
         missing = {pile for pile in self._bare if game and game.phase is Phase.PLAYING and game.piles[pile]}
@@ -97,5 +103,5 @@ class Framing:
         width, height = layout.size
         point = move.x * width, move.y * height
         if name != STOCK:  # the middle of the outline was dropped there, and the pile's first card lies further in
-            point = layout.with_place(name, point).along(Pile(name), -USUAL_FAN / 2)
+            point = layout.with_place(name, point).along(Pile(name), -USUAL_FAN_CARD_LENGTHS / 2)
         self._feed.move_place(name, *point)

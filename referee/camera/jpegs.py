@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
-from calibration.layout import USUAL_FAN, Layout
+from calibration.layout import USUAL_FAN_CARD_LENGTHS, Layout
 from engine.piles import Pile
 from vision.lying import Point
 from vision.observations import Observation
 
 Outlines = Mapping[str, Sequence[Point]]
 
-LONGEST_SIDE = 960
-QUALITY = 80
-BLANK = 40
-LONGEST_FAN = 3.0  # card lengths
-MIST_CELLS, MIST_LIGHT = (48, 27), 0.7
+LONGEST_SIDE_PIXELS = 960
+JPEG_QUALITY = 80
+BLANK_LEVEL = 40  # the grey that covers what may not be shown
+LONGEST_FAN_CARD_LENGTHS = 3.0
+MIST_CELLS, MIST_BRIGHTNESS = (48, 27), 0.7
 
 
 def fans_in(observation: Observation, layout: Layout) -> dict[Pile, float]:
@@ -24,7 +24,9 @@ def fans_in(observation: Observation, layout: Layout) -> dict[Pile, float]:
     fans = {}
     for view in filter(lambda view: view.clear, observation.piles):
         start = layout.reach(layout.anchors[view.pile])
-        fans[view.pile] = min(LONGEST_FAN, max([USUAL_FAN, *(card.reach - start for card in view.cards)]))
+        fans[view.pile] = min(
+            LONGEST_FAN_CARD_LENGTHS, max([USUAL_FAN_CARD_LENGTHS, *(card.reach - start for card in view.cards)])
+        )
     return fans
 
 
@@ -36,7 +38,7 @@ def outlines_in(image: np.ndarray, layout: Layout | None, fans: Mapping[Pile, fl
 
 
 def whole(image: np.ndarray) -> bytes:
-    return bytes(cv2.imencode(".jpg", _shrunk(image), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1])
+    return bytes(cv2.imencode(".jpg", _shrunk(image), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1])
 
 
 def cut_out(image: np.ndarray, outlines: Outlines) -> bytes | None:
@@ -44,13 +46,13 @@ def cut_out(image: np.ndarray, outlines: Outlines) -> bytes | None:
     mask = _mask(image, outlines, 1.0)
     x, y, width, height = cv2.boundingRect(mask)
     box = np.s_[y : y + height, x : x + width]
-    return whole(cv2.copyTo(image[box], mask[box], np.full_like(image[box], BLANK))) if width else None
+    return whole(cv2.copyTo(image[box], mask[box], np.full_like(image[box], BLANK_LEVEL))) if width else None
 
 
 def blanked(image: np.ndarray, outlines: Outlines, misted: bool) -> bytes:
     """The whole frame with only these places showing. `misted` blurs the rest, so the demo's arms can be followed."""
     small = _shrunk(image)
-    surround = _mist(small) if misted else np.full_like(small, BLANK)
+    surround = _mist(small) if misted else np.full_like(small, BLANK_LEVEL)
     return whole(cv2.copyTo(small, _mask(small, outlines, len(small) / len(image)), surround))
 
 
@@ -62,13 +64,13 @@ def _mask(image: np.ndarray, outlines: Outlines, scale: float) -> np.ndarray:
 
 
 def _mist(image: np.ndarray) -> np.ndarray:
-    cells = cv2.convertScaleAbs(cv2.resize(image, MIST_CELLS, interpolation=cv2.INTER_AREA), alpha=MIST_LIGHT)
+    cells = cv2.convertScaleAbs(cv2.resize(image, MIST_CELLS, interpolation=cv2.INTER_AREA), alpha=MIST_BRIGHTNESS)
     return cv2.resize(cv2.blur(cells, (2, 2)), image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
 
 
 def _shrunk(image: np.ndarray) -> np.ndarray:
     height, width = image.shape[:2]
-    scale = LONGEST_SIDE / max(height, width)
+    scale = LONGEST_SIDE_PIXELS / max(height, width)
     if scale >= 1:
         return image
     size = max(1, round(width * scale)), max(1, round(height * scale))

@@ -31,7 +31,7 @@ from vision.reader import DeckError, DeckShelf, Reader
 from webui import commands
 from webui.table import LIVE_PICTURE, CameraView, Refused, Snapshot
 
-MOST_WAITING = 32  # observations not yet judged; past this the camera drops frames
+MOST_WAITING_OBSERVATIONS = 32  # once this many wait to be judged, the camera drops frames
 
 
 def _threaded_perception(reader: Reader, layout: Layout | None) -> Perception:
@@ -40,7 +40,7 @@ def _threaded_perception(reader: Reader, layout: Layout | None) -> Perception:
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class CameraParts:
-    """What makes the parts that look and judge."""
+    """Makers of the parts that look, judge and count, so that a test can put its own in their place."""
 
     perception: Callable[[Reader, Layout | None], Perceiver] = _threaded_perception
     judge: Callable[[], Judge] = Judge
@@ -48,7 +48,7 @@ class CameraParts:
 
 
 class CameraServices:
-    """Implements `CameraSide`. It belongs to the game's thread, but for `picture` and `measurements`."""
+    """Implements `CameraSide`. Use it only on the game's thread, except for `picture` and `measurements`."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class CameraServices:
         record: bool,
     ) -> None:
         self._session, self._game_thread, self._simulated, self._record = session, game_thread, simulated, record
-        self._room = threading.Semaphore(MOST_WAITING)
+        self._room = threading.Semaphore(MOST_WAITING_OBSERVATIONS)
         self.latest: Observation | None = None
         layout, board = saved_layout(folder), session.board
         self._jobs, self._recordings = BackgroundJobs(game_thread), Recordings(folder.recordings)
@@ -97,7 +97,7 @@ class CameraServices:
         self._feed.start(opener, opened)
 
     def close(self) -> None:
-        self._room.release(MOST_WAITING)  # the game's thread has stopped, and will make no more room
+        self._room.release(MOST_WAITING_OBSERVATIONS)  # the game's thread has stopped, and will make no more room
         self._feed.close()
         self._jobs.close()
 
@@ -106,7 +106,7 @@ class CameraServices:
         self.framing.take_in(observation)
 
     def follow(self, game_id: int | None, game: Game | None) -> None:
-        """Keep up with the game: hands become secret, chips due for a count, a film wanted."""
+        """Starts or stops whatever depends on the game's phase: hiding hands, filming, and counting the pot."""
         self.framing.follow(game)
         filming = self._record or self._session.settings.now.preferences.recording
         self._recordings.game_id = game_id if filming and game and game.phase is not Phase.OVER else None

@@ -17,7 +17,7 @@ from vision.reader import Index, LearnedDeck, Pose, Reader
 SLOWEST_LOOK_MS, SLOWEST_READ_MS = 70.0, 250.0
 KEPT_FRAMES, KEPT_LOOKS, KEPT_READS = 50, 6000, 200  # at ten frames a second, 6000 looks are ten minutes
 BUSY_LOOKS = 300  # half a minute, which is the length of the film that `bench` times
-FEWEST_TO_JUDGE = 20
+FEWEST_TIMINGS = 20  # fewer are too few to report
 TOO_SLOW = (
     "This device is too slow, so calls will come late. Put right any fault in its power or temperature, and close"
     " other programs. If that does not help, lower the camera's resolution or use a Pi 5."
@@ -90,7 +90,7 @@ class SpeedMeter:
             size, times, looks, reads = self._size, list(self._frame_times), list(self._looks), list(self._reads)
         camera = (
             check_frame_rate(size, (len(times) - 1) / (times[-1] - times[0]))
-            if len(times) >= FEWEST_TO_JUDGE
+            if len(times) >= FEWEST_TIMINGS
             else Finding.ok("camera", "It is giving pictures.")
         )
         peak = peak_megabytes()
@@ -99,8 +99,8 @@ class SpeedMeter:
 
 
 def _judge_speed(looks: Sequence[float], reads: Sequence[float]) -> list[Finding]:
-    look_ms = round(1000 * _busiest_mean(looks)) if len(looks) >= FEWEST_TO_JUDGE else None
-    read_ms = round(1000 * statistics.median(reads)) if len(reads) >= FEWEST_TO_JUDGE else None
+    look_ms = round(1000 * _busiest_mean(looks)) if len(looks) >= FEWEST_TIMINGS else None
+    read_ms = round(1000 * statistics.median(reads)) if len(reads) >= FEWEST_TIMINGS else None
     looking = _timing("watching for hands", look_ms, SLOWEST_LOOK_MS, "a frame in the busiest half minute lately")
     reading = _timing("reading a pile", read_ms, SLOWEST_READ_MS, f"as a rule, over the last {len(reads)} readings")
     if (look_ms or 0) > SLOWEST_LOOK_MS or (read_ms or 0) > SLOWEST_READ_MS:

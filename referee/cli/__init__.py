@@ -9,8 +9,8 @@ from difflib import get_close_matches
 
 import click
 
-BAD_INPUT = 2
-INTERRUPTED = 130
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130
 _ESCAPED = "backslashreplace"
 
 
@@ -63,14 +63,14 @@ def main(arguments: list[str] | None = None) -> int:
         cause = " ".join(error.format_message().split())
         context = error.ctx if isinstance(error, click.UsageError) else None
         print(f"{cause} See '{context.command_path} --help'." if context else cause, file=sys.stderr)
-        return BAD_INPUT
+        return EXIT_BAD_INPUT
     except OSError as error:  # commands word their own files' faults, so this is mostly output sent to a full disk
         print(f"Cannot go on: {error}. Check that the disk has space and can be written.", file=sys.stderr)
-        return BAD_INPUT
+        return EXIT_BAD_INPUT
     except ImportError as error:
         if error.name != "cv2":
             raise
         print(f"OpenCV cannot load: {error}. On Debian, run 'sudo apt install libgl1 libglib2.0-0'.", file=sys.stderr)
-        return BAD_INPUT
+        return EXIT_BAD_INPUT
     except click.Abort:
-        return INTERRUPTED
+        return EXIT_INTERRUPTED

@@ -17,7 +17,7 @@ from referee.simulator.scenario import LIVELY, Scenario
 from referee.watching.timing import Timing, time_film
 
 PAINTED_SECONDS = 30
-TOO_SLOW = 1
+EXIT_TOO_SLOW = 1
 
 
 @click.command()
@@ -36,7 +36,7 @@ def command(video: Path | None, players: tuple[str, ...], rules: Rules, as_json:
         raise click.ClickException(f"Cannot write the painted film: {error.strerror}. Free some space.") from None
     click.echo(msgspec.json.encode(timing) if as_json else _in_words(timing))
     if not timing.fast_enough:
-        raise click.exceptions.Exit(TOO_SLOW)
+        raise click.exceptions.Exit(EXIT_TOO_SLOW)
 
 
 def _painted(folder: Path, players: tuple[str, ...], rules: Rules) -> Path:

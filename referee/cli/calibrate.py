@@ -17,7 +17,7 @@ from referee.perception import Perception
 from referee.store import DataFolder, StoreError
 from vision.reader import Reader
 
-NOT_FOUND = 1
+EXIT_NO_DEAL = 1
 NO_DEAL = "No deal was found. Lay the stock in the middle with one card face up on each of its four sides."
 
 
@@ -63,7 +63,7 @@ def command(camera: str, out: Path, seconds: int, data: Path) -> None:
         click.echo(fault.text)
     click.echo(f"The picture is in {out}.")
     if perception.layout is None:
-        raise click.exceptions.Exit(NOT_FOUND)
+        raise click.exceptions.Exit(EXIT_NO_DEAL)
 
 
 def _wait_for_deal(camera: Camera, perception: Perception, seconds: float) -> np.ndarray:

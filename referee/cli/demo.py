@@ -20,7 +20,7 @@ from referee.store.folder import OWNER_ONLY
 from webui.commands import NewGame
 from webui.table import TableError
 
-HEIGHT, FPS = 720, 10
+HEIGHT_PIXELS, FPS = 720, 10
 POLL_SECONDS = 0.1
 DEMO = Scenario(
     seed=21,
@@ -69,7 +69,7 @@ class PaintedCamera:
         return self._reel.finished
 
     def show(self, scenario: Scenario) -> None:
-        self._reel = _Reel(Filming(write_script(scenario), HEIGHT, FPS))
+        self._reel = _Reel(Filming(write_script(scenario), HEIGHT_PIXELS, FPS))
 
     def read(self) -> Frame:
         time.sleep(max(0.0, self._due - time.monotonic()))

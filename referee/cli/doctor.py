@@ -18,7 +18,7 @@ from referee.cli.common.picture_checks import CHECKS, check_picture, unchecked
 from referee.store import DataFolder, StoreError, default_folder
 from webui.network.addresses import DEFAULT_PORT, EVERY_INTERFACE, reachable_at
 
-FOUND_A_FAULT = 1
+EXIT_FAULT_FOUND = 1
 MARKS = {Status.OK: ("ok", "green"), Status.FAULT: ("FAULT", "red"), Status.SKIPPED: ("-", None)}
 STOP_IT = f"The running referee has it. Stop that first ('sudo systemctl stop {NAME}' for the service)."
 
@@ -50,7 +50,7 @@ def command(camera: str | None, port: int | None, data: Path | None, as_json: bo
     if not as_json:
         click.echo(f"\n{faults} to put right." if faults else "\nNo faults found.")
     if faults:
-        raise click.exceptions.Exit(FOUND_A_FAULT)
+        raise click.exceptions.Exit(EXIT_FAULT_FOUND)
 
 
 def _examine(named_camera: str | None, usual_camera: str, port: int, data: Path) -> Iterator[Finding]:

@@ -21,8 +21,8 @@ from vision.reader.drawing import draw_sheet
 
 SETTLING_SECONDS = 2.0  # for the camera's exposure and focus
 NOT_A_CARD = "-"
-TERMINAL_PICTURE = (28, 32)
-Verdicts = dict[int, Card | None]  # by the number on the sheet
+TERMINAL_PICTURE_PIXELS = (28, 32)
+CardsByNumber = dict[int, Card | None]  # by the number on the sheet
 
 
 @click.command()
@@ -91,12 +91,12 @@ def _from_camera(source: str) -> Iterator[np.ndarray]:
 def _review(proposals: Sequence[Proposal], fixes: Sequence[str], ask: bool) -> list[Example]:
     if not proposals:
         raise click.ClickException("No card was found. Spread them face up, nearer the camera, and try again.")
-    verdicts = _parse_fixes(fixes, len(proposals))
-    doubtful = [number for number, proposal in enumerate(proposals, 1) if not proposal.sure and number not in verdicts]
+    answers = _parse_fixes(fixes, len(proposals))
+    doubtful = [number for number, proposal in enumerate(proposals, 1) if not proposal.sure and number not in answers]
     click.echo(f"Found {len(proposals)} cards, {len(doubtful)} of them doubtful. See {_save_sheet(proposals)}")
     for number in doubtful:
-        verdicts[number] = _ask_about(number, proposals[number - 1]) if ask else None
-    named = {number: verdicts.get(number, proposal.guess) for number, proposal in enumerate(proposals, 1)}
+        answers[number] = _ask_about(number, proposals[number - 1]) if ask else None
+    named = {number: answers.get(number, proposal.guess) for number, proposal in enumerate(proposals, 1)}
     click.echo("  ".join(f"{number}={card or NOT_A_CARD}" for number, card in named.items()))
     if ask:
         named |= click.prompt(
@@ -116,7 +116,7 @@ def _save_sheet(proposals: Sequence[Proposal]) -> str:
 
 def _ask_about(number: int, proposal: Proposal) -> Card | None:
     if sys.stdout.isatty():  # a Pi has no screen on which to open the sheet
-        rows = cv2.resize(proposal.confirmed()[0].pixels, TERMINAL_PICTURE, interpolation=cv2.INTER_AREA)[
+        rows = cv2.resize(proposal.confirmed()[0].pixels, TERMINAL_PICTURE_PIXELS, interpolation=cv2.INTER_AREA)[
             ..., ::-1
         ].tolist()
         for upper, lower in zip(rows[::2], rows[1::2], strict=True):
@@ -124,27 +124,27 @@ def _ask_about(number: int, proposal: Proposal) -> Card | None:
                 "".join(click.style("▀", fg=tuple(top), bg=tuple(foot)) for top, foot in zip(upper, lower, strict=True))
             )
     card: Card | None = click.prompt(
-        f"Which card is {number}? ({NOT_A_CARD} for none)", str(proposal.guess), value_proc=_verdict
+        f"Which card is {number}? ({NOT_A_CARD} for none)", str(proposal.guess), value_proc=_card_or_none
     )
     return card
 
 
-def _verdict(text: str) -> Card | None:
+def _card_or_none(text: str) -> Card | None:
     try:
         return None if text.strip() == NOT_A_CARD else parse_card(text)
     except Refusal as error:
         raise click.UsageError(str(error)) from None
 
 
-def _parse_fixes(texts: Sequence[str], count: int) -> Verdicts:
+def _parse_fixes(texts: Sequence[str], count: int) -> CardsByNumber:
     numbers = {str(number): number for number in range(1, count + 1)}
-    verdicts = {}
+    answers = {}
     for fix in "=".join(part.strip() for part in " ".join(texts).replace(",", " ").split("=")).split():
         number, _, card = fix.partition("=")
         if number not in numbers or not card:
             raise click.UsageError(f"{fix!r} fixes nothing. Give a number from 1 to {count} and its card, as in 1=QH.")
-        verdicts[numbers[number]] = _verdict(card)
-    return verdicts
+        answers[numbers[number]] = _card_or_none(card)
+    return answers
 
 
 def _teach(shelf: DeckShelf, name: str, examples: Sequence[Example]) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from engine.actions import Action, Draw, End, SetTurn
 from engine.errors import Refusal
 from engine.events import Announcement
-from engine.log import second_thoughts
+from engine.log import compound_edits
 from engine.log.entries import Basis
 from engine.log.log import Change, Log
 from engine.log.steps import Step
@@ -61,11 +61,11 @@ def _change(writer: LogWriter, command: Playing) -> Change | None:
         case Replace(step, lines):
             return log.prepare_replace(step, _parsed(lines))
         case Insert(step, lines):
-            return second_thoughts.insert(log, step, _parsed(lines))
+            return compound_edits.insert(log, step, _parsed(lines))
         case Amend(number, lines):
-            return second_thoughts.amend(log, number, _parsed(lines))
+            return compound_edits.amend(log, number, _parsed(lines))
         case Reopen():
-            return second_thoughts.reopen(log)
+            return compound_edits.reopen(log)
         case Undo():
             return log.prepare_undo()
         case Redo():
@@ -82,8 +82,8 @@ def _change(writer: LogWriter, command: Playing) -> Change | None:
 def _told(log: Log, actions: Sequence[Action]) -> Change:
     match actions:
         case [SetTurn() as turn]:
-            return second_thoughts.give_turn(log, turn)
-    return log.prepare_append([second_thoughts.as_spelt_before(log, action) for action in actions])
+            return compound_edits.give_turn(log, turn)
+    return log.prepare_append([compound_edits.as_spelt_before(log, action) for action in actions])
 
 
 def _parsed(lines: Sequence[str]) -> list[Action]:

@@ -21,7 +21,7 @@ from vision.observations import Observation
 
 Photograph = Callable[[Sequence[Pile]], bytes | None]
 
-MOST_HELD = 3000  # about a quarter of an hour's play
+MOST_HELD_OBSERVATIONS = 3000  # about a quarter of an hour's play
 STUMBLED = "The referee lost track for a moment, and is looking at the table afresh. Check the last few plays."
 
 logger = logging.getLogger(__name__)
@@ -97,7 +97,7 @@ class Judging:
         self._board, self._book = writer.board, JudgesBook(writer, photograph)
         self._observation_log, self._new_judge = observation_log, new_judge
         self._judge: Judge | None = None
-        self._held: deque[Observation | Seated | ReadAgain] = deque(maxlen=MOST_HELD)
+        self._held: deque[Observation | Seated | ReadAgain] = deque(maxlen=MOST_HELD_OBSERVATIONS)
 
     def seats(self, players: tuple[str, ...]) -> dict[str, float]:
         return self._judge.seat_bearings(players) if self._judge else {}
@@ -142,6 +142,6 @@ class Judging:
             self._board.mention("lost_track", STUMBLED)
 
     def _dismiss_judge(self) -> None:
-        """One that was interrupted may believe in actions that were never written."""
+        """A judge that was interrupted may believe in actions that were never written, so a new one starts."""
         self._judge = None
         self._board.retract()

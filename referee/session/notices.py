@@ -12,7 +12,7 @@ from webui.table import Notice, Refused, ShownQuestion, TableConflict
 
 PASSING_SECONDS = 45.0
 AMBER_SECONDS = 4.0
-MOST_PASSING = 4
+MOST_PASSING_NOTICES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,8 +152,8 @@ class NoticeBoard:
         return key
 
     def _pin(self, shown: Notice, seconds: float, choice: book.Choice | None = None) -> None:
-        """The same words replace their earlier notice, and the oldest passing ones make room."""
+        """A notice replaces any earlier one with the same text. If too many show, the oldest passing ones go."""
         self._pinned = {key: pinned for key, pinned in self._pinned.items() if pinned.notice.text != shown.text}
         self._pinned[shown.key] = _Pinned(shown, self._clock(), seconds, choice)
-        for key in [key for key, pinned in self._pinned.items() if pinned.seconds < math.inf][:-MOST_PASSING]:
+        for key in [key for key, pinned in self._pinned.items() if pinned.seconds < math.inf][:-MOST_PASSING_NOTICES]:
             del self._pinned[key]

@@ -135,7 +135,7 @@ class Session:
             raise Refused(f"Press undo again to go ahead. {asked}") from None
 
     def restore(self, backups: BackupFiles, contents: Contents, request_id: str | None) -> None:
-        """A retry must not restore twice, or what the first replaced could no longer be brought back."""
+        """A retried request is ignored. Restoring twice would leave no way to take the first restore back."""
         self._recover()
         if request_id is not None and self._first_outcome(request_id):
             return
@@ -180,7 +180,10 @@ class Session:
         return self._open_game.log if self._open_game.game else None
 
     def _first_outcome(self, request_id: str) -> Outcome | None:
-        """The store has those of the commands that change it; the rest last only as long as their effects."""
+        """The first reply to this request, if it has been seen before.
+
+        The store keeps the replies to commands that changed it. The others are kept in memory, as their effects are.
+        """
         first = self._store.acknowledgement(request_id)
         return Outcome(first.revision, first.events) if first else self._passing_outcomes.get(request_id)
 
@@ -294,7 +297,7 @@ class Session:
             self._disk_fault, self._disk_tried_at = str(error), self._clock()
 
     def _recover(self) -> None:
-        """Make good whatever the disk has done since last time: refused writes, or gone back to its backup."""
+        """Catches up with the disk, which may have refused writes or gone back to its backup since the last call."""
         if self._disk_fault:
             self._try_disk()
         if self._open_game.is_stale():

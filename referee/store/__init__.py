@@ -1,4 +1,4 @@
-"""All that outlives a restart: the games, the phones' memory, small files and pictures. Internal."""
+"""Everything that outlives a restart: the games, the settings and paired phones, small files and pictures."""
 
 from referee.store.errors import CannotWrite, StoreError
 from referee.store.folder import DataFolder, default_folder

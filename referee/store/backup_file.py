@@ -30,7 +30,7 @@ MOST_LOG_BYTES = 40_000_000  # of one game, unpacked
 MOST_BYTES_OF_ALL_LOGS = 1_000_000_000
 SHORTEST_ENTRY_BYTES = 50
 MOST_GAMES, MOST_FILES = 20_000, 200
-LAST_DATE = 2**35  # in Unix time, about the year 3000
+LAST_UNIX_SECONDS = 2**35  # about the year 3000
 # The only paths that a file may name, so that none can leave the data folder.
 PATHS = re.compile(r'pins\.toml|decks/(?!\.)[^\\/:*?"<>|\x00-\x1f]{1,80}\.json')
 
@@ -39,7 +39,7 @@ DAMAGED = "That backup is damaged, or was not downloaded to its end."
 
 
 class SavedGame(msgspec.Struct, frozen=True):
-    started: Annotated[float, msgspec.Meta(ge=-LAST_DATE, le=LAST_DATE)]
+    started: Annotated[float, msgspec.Meta(ge=-LAST_UNIX_SECONDS, le=LAST_UNIX_SECONDS)]
     opening: str
     summary: Summary
     packed: bytes

@@ -10,12 +10,12 @@ NEVER_MATCHES = -1  # marks what was already damaged when it was given a checksu
 
 
 def checksum(*values: object) -> int:
-    """Of a value, with whatever says whose it is, such as its game's id. Also callable from SQL."""
+    """The checksum of a value together with whatever identifies it, such as its game's id. SQL can call it too."""
     return zlib.crc32(b"\n".join(value if isinstance(value, bytes) else str(value).encode() for value in values))
 
 
 def log_checksum(entries: Iterable[bytes], so_far: int = 0) -> int:
-    """Of a whole log, so that an entry that is lost or out of order is noticed as a changed one is."""
+    """The checksum of a whole log, so that a lost or misplaced entry is noticed as well as a changed one."""
     if so_far == NEVER_MATCHES:
         return NEVER_MATCHES
     for entry in entries:

@@ -11,7 +11,7 @@ from referee.store.errors import StoreError, TooNew
 from referee.store.schema import migrate, version_of
 
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-PRIMARY_CODE = 0xFF
+PRIMARY_CODE_MASK = 0xFF
 BUSY_SECONDS = 2.0
 JOURNAL_PAGES = 256  # a megabyte, where SQLite would let it reach four
 WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
@@ -22,13 +22,16 @@ def companions(path: Path) -> tuple[Path, Path]:
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """Our statements are fixed, so a missing table is damage too. So is text that does not decode: it has no code."""
+    """Our statements never vary, so an error such as a missing table means damage too.
+
+    So does text that cannot be decoded, which raises an error with no code.
+    """
     code = getattr(error, "sqlite_errorcode", None)
-    return isinstance(error, sqlite3.OperationalError) if code is None else code & PRIMARY_CODE in DAMAGE_CODES
+    return isinstance(error, sqlite3.OperationalError) if code is None else code & PRIMARY_CODE_MASK in DAMAGE_CODES
 
 
 def is_read_only(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE == sqlite3.SQLITE_READONLY
+    return getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE_MASK == sqlite3.SQLITE_READONLY
 
 
 def open_to_write(path: Path, migrations: Sequence[str], synchronous: str) -> sqlite3.Connection:

@@ -1,4 +1,4 @@
-"""Games as their openings and log entries, the answers given to requests, and the phones' memory."""
+"""Stores each game's opening and log entries, the replies to requests, and small named texts such as settings."""
 
 import hashlib
 import sqlite3

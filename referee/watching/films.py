@@ -9,14 +9,14 @@ import cv2
 from calibration.drawing import annotated
 from engine import Game
 from engine.events import Event
-from engine.reports.events_in_words import tell
+from engine.reports.events_in_words import event_in_words
 from hardware.film import Film
 from referee.perception import Perception
 from vision.observations import Observation
 from vision.reader import Reader
 
-CAPTIONS = 3
-WIDEST_ANNOTATION = 1920
+CAPTION_LINES = 3
+WIDEST_ANNOTATION_PIXELS = 1920
 Onlooker = Callable[[Perception, float], None]
 
 
@@ -35,10 +35,10 @@ class AnnotatedFilm:
     def __init__(self, path: Path, fps: float) -> None:
         self._path, self._fps = path, fps
         self._writer: cv2.VideoWriter | None = None
-        self._captions: deque[str] = deque(maxlen=CAPTIONS)
+        self._captions: deque[str] = deque(maxlen=CAPTION_LINES)
 
     def caption(self, event: Event) -> None:
-        self._captions.append(tell(event))
+        self._captions.append(event_in_words(event))
 
     def add(self, perception: Perception, game: Game) -> None:
         if perception.picture is None:
@@ -46,7 +46,7 @@ class AnnotatedFilm:
         picture = annotated(
             perception.picture, perception.layout, perception.cards, game.alarm and game.alarm.pile, self._captions
         )
-        if (shrink := WIDEST_ANNOTATION / picture.shape[1]) < 1:
+        if (shrink := WIDEST_ANNOTATION_PIXELS / picture.shape[1]) < 1:
             picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         if self._writer is None:
             codec = cv2.VideoWriter.fourcc(*"mp4v")

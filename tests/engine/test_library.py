@@ -1,6 +1,7 @@
 """The manual's examples, run as they are printed."""
 
 import doctest
+import pkgutil
 import re
 import subprocess
 import sys
@@ -31,5 +32,6 @@ def test_the_example_record_gives_the_score_that_the_page_says():
 
 
 def test_the_engine_needs_only_the_standard_library():
-    modules = ", ".join(f"engine.{path.stem}" for path in (ROOT / "engine").glob("[a-z]*.py"))
+    modules = ", ".join(module.name for module in pkgutil.walk_packages(engine.__path__, "engine."))
+    assert "engine.reports.story" in modules  # which `import engine` alone does not load
     subprocess.run([sys.executable, "-S", "-E", "-c", f"import {modules}"], cwd=ROOT, check=True)

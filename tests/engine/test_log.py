@@ -4,8 +4,8 @@ import pytest
 
 from engine import Conflict, Log, Refusal, parse_line, read_record, write_record
 from engine.actions import End
+from engine.log.compound_edits import amend, reopen
 from engine.log.entries import ENTRY_VERSION, Entry
-from engine.log.second_thoughts import amend, reopen
 from engine.rules.game import Phase
 from tests.engine.table import DEAL, RUN, faults, fields, fix, kinds, penalties, pile, say, step_of, table
 

@@ -8,11 +8,11 @@ import pytest
 
 from engine import Log, Refusal, actions, read_record, write_record
 from engine.cards import DECK
+from engine.log.compound_edits import amend, give_turn, insert, reopen
 from engine.log.entries import Entry
-from engine.log.second_thoughts import amend, give_turn, insert, reopen
 from engine.piles import PILES, SLOTS
 from engine.record.record import replay
-from engine.reports.events_in_words import tell
+from engine.reports.events_in_words import event_in_words
 from engine.rules.options import CHOICES
 from tests.engine.table import NAMES, RandomGame, random_game, standing_events
 
@@ -36,7 +36,7 @@ def check_chips(game):
 
 
 def check_survival(log, announced):
-    """The listeners, the stored entries and the record all tell of the same game."""
+    """The listeners, the stored entries and the record all event_in_words of the same game."""
     assert {event["id"] for event in upheld(announced)} == {event["id"] for event in standing_events(log)}
     stored = json.loads(json.dumps([entry.to_json() for entry in log.entries]))
     assert Log(log.start.players, log.start.rules, map(Entry.from_json, stored)).steps == log.steps
@@ -46,7 +46,7 @@ def check_survival(log, announced):
     *events, standing = (said.to_json() for said in replayed)
     assert standing == {**log.game.standing(), "id": "end"}
     assert without_ids(upheld(events)) == without_ids(standing_events(log))
-    assert all(tell(said.event).endswith((".", "!", "?")) for said in replayed)
+    assert all(event_in_words(said.event).endswith((".", "!", "?")) for said in replayed)
 
 
 def any_action(random):

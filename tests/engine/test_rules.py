@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from engine import Refusal, Rules
-from engine.reports.rules_in_words import OPTION_LABELS, PRESET_SUMMARIES, explain_rules
+from engine.reports.rules_in_words import explain_rules
 from engine.rules.options import CHOICES, OPTIONS, PRESETS
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
@@ -55,5 +59,13 @@ def test_the_explanation_follows_every_option(option):
     assert explain_rules(rules.changed({option: other})) != explain_rules(rules)
 
 
-def test_every_option_and_preset_has_its_words():
-    assert (tuple(OPTION_LABELS), tuple(PRESET_SUMMARIES)) == (OPTIONS, tuple(PRESETS))
+@pytest.mark.parametrize("option", OPTIONS)
+def test_the_page_offers_every_option(option):
+    assert f'"{option}"' in (ROOT / "webui/static/js/parts/options.js").read_text(encoding="utf-8")
+
+
+def test_the_manual_lists_every_option_with_its_value_in_each_preset():
+    lines = (ROOT / "docs/house-rules.md").read_text(encoding="utf-8").splitlines()
+    rows = [[cell.strip(" `") for cell in line.strip("|").split("|")] for line in lines if line.startswith("| `")]
+    listed = {name: values for name, _, *values in rows if len(values) == len(PRESETS)}
+    assert listed == {option: [preset.options()[option] for preset in PRESETS.values()] for option in OPTIONS}

@@ -7,8 +7,8 @@ import pytest
 
 from tests.webui.evening import BEARER, KEY
 from webui import create_app, invitation
-from webui.security.access import OPEN_PAIRING_S, Access
-from webui.security.guess_limit import GUESSES_EACH, GUESSES_IN_ALL, WINDOW_S, GuessLimit
+from webui.security.access import OPEN_PAIRING_SECONDS, Access
+from webui.security.guess_limit import GUESS_WINDOW_SECONDS, GUESSES_IN_ALL, GUESSES_PER_ADDRESS, GuessLimit
 from webui.table import Refused
 
 GAME = {"players": ["Ann", "Bo"]}
@@ -66,8 +66,8 @@ def test_the_code_is_taken_as_people_type_it(app, code, typed):
 def test_guessing_codes_is_cut_off_but_not_for_the_other_phones(app, code):
     guesser = app.test_client()
     guesser.environ_base["REMOTE_ADDR"] = "127.0.0.2"
-    answers = [guesser.post("/ui/pair", json={"code": "AAAAAA"}).status_code for _ in range(GUESSES_EACH + 1)]
-    assert answers == [403] * GUESSES_EACH + [429]
+    answers = [guesser.post("/ui/pair", json={"code": "AAAAAA"}).status_code for _ in range(GUESSES_PER_ADDRESS + 1)]
+    assert answers == [403] * GUESSES_PER_ADDRESS + [429]
     assert guesser.get(f"/join/{code}").location == "/#join/stale"
     assert not may_play(guesser)
     assert may_play(paired(app, code))
@@ -77,7 +77,7 @@ def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
     now = 0.0
     limit = GuessLimit(lambda: now)
     assert sum(limit.attempt(str(guesser), False) for guesser in range(1000)) == GUESSES_IN_ALL
-    now = WINDOW_S + 1
+    now = GUESS_WINDOW_SECONDS + 1
     assert limit.attempt("0", True)
 
 
@@ -111,7 +111,7 @@ def test_holding_the_button_opens_pairing_for_a_minute(app, rig):
     now = 0.0
     access = Access(rig.table, clock=lambda: now)
     access.open_pairing()
-    now = OPEN_PAIRING_S
+    now = OPEN_PAIRING_SECONDS
     assert not access.is_open
 
 

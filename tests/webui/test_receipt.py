@@ -17,11 +17,11 @@ def test_every_chip_is_explained_a_foul_has_its_picture_and_an_inferred_pass_sta
     filmed.tell("play 6H N", "takeback", "play 6S N", "draw")
     filmed.see(lambda book: book.append(Draw(), Basis.INFERRED))
     filmed.tell("out Cy")
-    ann, bo, cy = accounts = json.loads(filmed.ask("GET", "/ui/receipts/1").body)["accounts"]
+    ann, bo, cy = statements = json.loads(filmed.ask("GET", "/ui/receipts/1").body)["statements"]
 
-    for account in accounts:
-        fined = sum(fine["chips"] for fine in account["fines"])
-        assert account["share"] - account["ante"] - fined + account["takings"] == account["purse"]
+    for statement in statements:
+        fined = sum(fine["chips"] for fine in statement["fines"])
+        assert statement["share"] - statement["ante"] - fined + statement["takings"] == statement["purse"]
     assert cy["points"] == 3 + 2 + 1 + 7 + 8  # antes, the foul, the pass, and two hands
     assert [(fine["reason"], fine["inferred"]) for fine in bo["fines"]] == [("pass", True), ("cards_left", False)]
     address = f"/ui/pictures/{ann['fines'][0]['picture']}"
@@ -55,15 +55,15 @@ def test_the_receipt_accounts_for_every_chip(rig, program, lines, options, left)
     view = game_view(rig, lines, **options)
     receipt = program.get("/ui/receipts/1").json
     assert receipt["left_in_pot"] == view["pot"] == left
-    assert sum(account["purse"] for account in receipt["accounts"]) + left == rig.state.game.rules.chips
-    for account in receipt["accounts"]:
-        fined = sum(fine["chips"] for fine in account["fines"])
-        assert account["share"] - account["ante"] - fined + account["takings"] == account["purse"]
+    assert sum(statement["purse"] for statement in receipt["statements"]) + left == rig.state.game.rules.chips
+    for statement in receipt["statements"]:
+        fined = sum(fine["chips"] for fine in statement["fines"])
+        assert statement["share"] - statement["ante"] - fined + statement["takings"] == statement["purse"]
 
 
 def test_a_foul_that_stood_is_not_called_a_try(rig, program):
     game_view(rig, f"{DEAL}; play 6H N; takeback; play 5S N; allow; waive Ann illegal_play", illegal_play_chips="1")
-    assert [fine["text"] for fine in program.get("/ui/receipts/1").json["accounts"][0]["fines"]] == [
+    assert [fine["text"] for fine in program.get("/ui/receipts/1").json["statements"][0]["fines"]] == [
         "Tried 6♥ on the north pile",
         "Put 5♠ on the north pile, a foul that was let stand",
     ]

@@ -11,7 +11,7 @@ from tests.referee.camera.squares import SquareCounter, heap, picture_of
 from tests.webui.evening import DEAL, KEY, Evening
 from webui import Site, SiteError
 from webui.commands import Prefer
-from webui.streams import PLACES, Role
+from webui.streams import MOST_STREAMS, Role
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_a_key_keeps_sixteen_streams_while_sixty_strangers_hold_theirs(evening, 
     assert evening.ask("POST", "/api/actions", {"line": "draw"}, phone).status == 200
     assert all(stream.next()["turn"] == "Bo" for stream in ours)
     served = [stream.next() is not None for stream in strangers]
-    assert served == [False] * (60 - PLACES[Role.WATCHER]) + [True] * PLACES[Role.WATCHER]
+    assert served == [False] * (60 - MOST_STREAMS[Role.WATCHER]) + [True] * MOST_STREAMS[Role.WATCHER]
 
 
 @pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHo"], ids=["nothing", "half a request"])
@@ -96,7 +96,7 @@ def test_abandoned_streams_do_not_push_out_one_that_listens(evening, listen):
 
 def test_a_greedy_phone_loses_its_own_streams_first(evening, listen):
     modest, greedy = listen(evening.pair()), evening.pair()
-    for _ in range(PLACES[Role.PHONE] + 5):
+    for _ in range(MOST_STREAMS[Role.PHONE] + 5):
         listen(greedy)
     evening.tell("draw")
     assert modest.next()["turn"] == "Bo"

@@ -1,9 +1,8 @@
 """Reads playing cards by their corner indices."""
 
-from vision.reader.grouping.piles import order_piles
 from vision.reader.index import Index
 from vision.reader.learning.decks import DeckError, DeckShelf, Example, LearnedDeck
-from vision.reader.learning.teaching import Proposal, example_of, propose
+from vision.reader.learning.teaching import Proposal, propose
 from vision.reader.pose import Pose
 from vision.reader.reader import ReadCard, Reader, Reading
 
@@ -18,7 +17,5 @@ __all__ = [
     "ReadCard",
     "Reader",
     "Reading",
-    "example_of",
-    "order_piles",
     "propose",
 ]

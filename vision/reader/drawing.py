@@ -12,8 +12,8 @@ from vision.reader.reader import Reading
 
 GREEN, AMBER, BLUE, BLACK = (80, 220, 60), (0, 190, 255), (255, 170, 40), (0, 0, 0)
 INDEX_BOX = ((-0.35, -0.6), (0.35, -0.6), (0.35, 0.6), (-0.35, 0.6))
-LONGEST_SIDE = 4096
-SHEET_COLUMNS, SHEET_ZOOM, CAPTION_HEIGHT = 13, 2, 28
+LONGEST_SIDE_PIXELS = 4096
+SHEET_COLUMNS, SHEET_ZOOM, CAPTION_HEIGHT_PIXELS = 13, 2, 28
 
 
 def _label(picture: np.ndarray, text: str, x: float, y: float, scale: float, colour: tuple[int, int, int]) -> None:
@@ -27,7 +27,7 @@ def _label(picture: np.ndarray, text: str, x: float, y: float, scale: float, col
 
 def draw_reading(image: np.ndarray, reading: Reading) -> np.ndarray:
     """A copy with each index boxed and named, and an arrow up each pile from its lowest card."""
-    zoom = min(1, LONGEST_SIDE / max(image.shape))
+    zoom = min(1, LONGEST_SIDE_PIXELS / max(image.shape))
     picture = resized(image, zoom).copy()
     clearest = {seen.card: seen.indices[0].zoomed(zoom) for seen in reading.cards}
     scale = max(0.45, max(picture.shape) / 2200)
@@ -49,9 +49,11 @@ def draw_sheet(proposals: Sequence[Proposal]) -> np.ndarray:
     tiles = []
     for number, proposal in enumerate(proposals, 1):
         crop = resized(proposal.confirmed()[0].pixels, SHEET_ZOOM)
-        tile = cv2.copyMakeBorder(crop, 2, CAPTION_HEIGHT, 2, 2, cv2.BORDER_CONSTANT)
+        tile = cv2.copyMakeBorder(crop, 2, CAPTION_HEIGHT_PIXELS, 2, 2, cv2.BORDER_CONSTANT)
         colour = GREEN if proposal.sure else AMBER
-        _label(tile, f"{number}: {proposal.guess}", tile.shape[1] / 2, len(tile) - CAPTION_HEIGHT / 2, 0.6, colour)
+        _label(
+            tile, f"{number}: {proposal.guess}", tile.shape[1] / 2, len(tile) - CAPTION_HEIGHT_PIXELS / 2, 0.6, colour
+        )
         tiles.append(tile)
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % SHEET_COLUMNS)
     return np.vstack([np.hstack(tiles[start : start + SHEET_COLUMNS]) for start in range(0, len(tiles), SHEET_COLUMNS)])

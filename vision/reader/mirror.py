@@ -10,9 +10,9 @@ from vision.reader.pose import Pose, turn_between
 
 Placed = TypeVar("Placed", bound=Pose)
 
-LEAST_DOUBT = 0.005
+LEAST_DOUBT_PROBABILITY = 0.005
 LEFT_CORNER_WEIGHT, RIGHT_CORNER_WEIGHT = 3.0, 2.0  # every deck has left corners, and only some have right ones
-CLEAR_LEAD = 3.5  # most pictures are not mirrored
+LEAST_MIRROR_LEAD = 3.5  # most pictures are not mirrored, so the mirror image must read this much better
 
 
 def reflected(pose: Placed, width: int) -> Placed:
@@ -22,7 +22,7 @@ def reflected(pose: Placed, width: int) -> Placed:
 
 def _legibility(indices: Sequence[Index]) -> float:
     """How surely these indices were read, summed. A mirrored 5 may pass for a 2, but seldom for a sure one."""
-    return sum(-math.log(max(1 - index.confidence, LEAST_DOUBT)) for index in indices)
+    return sum(-math.log(max(1 - index.confidence, LEAST_DOUBT_PROBABILITY)) for index in indices)
 
 
 def _surplus_of_left_corners(indices: Sequence[Index]) -> float:
@@ -34,4 +34,4 @@ def is_mirrored(as_taken: Sequence[Index], turned_back: Sequence[Index]) -> bool
     lefts = (_surplus_of_left_corners(as_taken) - _surplus_of_left_corners(turned_back)) / 2
     # One right corner is nothing unusual, so only those after the first speak for a mirror.
     sides = LEFT_CORNER_WEIGHT * max(lefts, 0) + RIGHT_CORNER_WEIGHT * min(lefts + 1, 0)
-    return _legibility(turned_back) - _legibility(as_taken) - sides > CLEAR_LEAD
+    return _legibility(turned_back) - _legibility(as_taken) - sides > LEAST_MIRROR_LEAD

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.cards import RANKS, Card
 from vision.reader.grouping.bodies import Body, gather, have_four_corners
-from vision.reader.grouping.corners import BEYOND_DOUBT, like_size
+from vision.reader.grouping.corners import BEYOND_DOUBT_CONFIDENCE, like_size
 from vision.reader.grouping.piles import once_each, stack
 from vision.reader.index import Index
 from vision.reader.learning.adapter import Adapter
@@ -22,13 +22,14 @@ from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS
 from vision.reader.networks.search import Pyramid, search
 from vision.reader.pose import Pose
 
-PLAUSIBLE = 0.3
-STANDS_BEHIND = 0.8
-ON_THE_FACE = 0.6  # in index lengths from a card's edge
-MIRROR_SAMPLE = 16  # the hottest places, which are read both ways round
+PLAUSIBLE_CONFIDENCE = 0.3
+LISTED_CONFIDENCE = 0.8  # `read` lists a card only if it is surer than this
+ON_THE_FACE_INDEX_LENGTHS = 0.6  # an index this far inside another card's edge lies on that card
+MIRROR_SAMPLE_PLACES = 16  # this many of the likeliest places are also read in the mirror image
 MOST_READINGS = 1500  # several whole decks; comparing them all with all stays quick
-PERSPECTIVE = 2.0  # the most that a slanted view changes the size of like cards
-SAME_PLACE, SAME_PLACE_AND_CARD = 0.24, 0.4  # in index lengths; any wider would lose a tight fan
+PERSPECTIVE_RATIO = 2.0  # the most that a slanted view changes the size of like cards
+SAME_PLACE_INDEX_LENGTHS = 0.24  # readings this close are of one index; any wider would merge the cards of a tight fan
+SAME_CARD_INDEX_LENGTHS = 0.4  # likewise, for two readings that name the same card
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +68,11 @@ class Reader:
         """The cards and piles. Unlike `indices`, this notices a mirrored picture."""
         pyramid, width = Pyramid(image), image.shape[1]
         proposals = sorted(self._propose(pyramid, length), key=lambda proposal: -proposal[0])
-        sample, mirror = proposals[:MIRROR_SAMPLE], Pyramid(cv2.flip(image, 1))
+        sample, mirror = proposals[:MIRROR_SAMPLE_PLACES], Pyramid(cv2.flip(image, 1))
         opinions = self._examine(pyramid, sample)
         turned_back = self._examine(mirror, [(heat, reflected(pose, width)) for heat, pose in sample])
         if not is_mirrored(_legible(opinions), _legible(turned_back)):
-            return conclude(_plausible(opinions + self._examine(pyramid, proposals[MIRROR_SAMPLE:])))
+            return conclude(_plausible(opinions + self._examine(pyramid, proposals[MIRROR_SAMPLE_PLACES:])))
         reading = conclude(_plausible(self.classify(mirror, length)))
         cards = (
             replace(seen, x=width - 1 - seen.x, indices=tuple(reflected(index, width) for index in seen.indices))
@@ -99,13 +100,13 @@ class Reader:
 
 
 def _plausible(opinions: Sequence[Classified]) -> list[Index]:
-    return distinct([index for index in map(interpret, opinions) if index.confidence > PLAUSIBLE])
+    return distinct([index for index in map(interpret, opinions) if index.confidence > PLAUSIBLE_CONFIDENCE])
 
 
 def _legible(opinions: Sequence[Classified]) -> list[Index]:
     """Foreign letters count here, or a German D would be turned back into a Q."""
     indices = (replace(interpret(opinion), confidence=opinion.certainty) for opinion in opinions)
-    return distinct([index for index in indices if index.confidence > PLAUSIBLE])
+    return distinct([index for index in indices if index.confidence > PLAUSIBLE_CONFIDENCE])
 
 
 def interpret(opinion: Classified) -> Index:
@@ -129,7 +130,8 @@ def distinct(indices: Sequence[Index]) -> list[Index]:
         card = index.card
         if all(
             math.hypot(index.x - other.x, index.y - other.y)
-            > (SAME_PLACE_AND_CARD if card == other_card else SAME_PLACE) * max(index.length, other.length)
+            > (SAME_CARD_INDEX_LENGTHS if card == other_card else SAME_PLACE_INDEX_LENGTHS)
+            * max(index.length, other.length)
             for other, other_card in kept
         ):
             kept.append((index, card))
@@ -138,14 +140,14 @@ def distinct(indices: Sequence[Index]) -> list[Index]:
 
 def conclude(indices: Sequence[Index]) -> Reading:
     """The cards that these indices establish, and their piles."""
-    bodies = [body for body in gather(indices) if body.corners.confidence > STANDS_BEHIND]
+    bodies = [body for body in gather(indices) if body.corners.confidence > LISTED_CONFIDENCE]
     whole = [body for body in bodies if body.corners.diagonal]
     bodies = once_each([body for body in bodies if _is_proven(body) or _fits_in(body, bodies, whole)])
     return Reading(tuple(map(_seen, bodies)), tuple(map(tuple, stack(bodies))))
 
 
 def _is_proven(body: Body) -> bool:
-    return len(body.corners.indices) > 1 or body.corners.confidence >= BEYOND_DOUBT
+    return len(body.corners.indices) > 1 or body.corners.confidence >= BEYOND_DOUBT_CONFIDENCE
 
 
 def _fits_in(body: Body, bodies: Sequence[Body], whole: Sequence[Body]) -> bool:
@@ -153,10 +155,10 @@ def _fits_in(body: Body, bodies: Sequence[Body], whole: Sequence[Body]) -> bool:
 
     It must be about the size of a whole card's. On another card's face, further cards must hide its other corners.
     """
-    if whole and not any(like_size(body.centre, other.centre, PERSPECTIVE) for other in whole):
+    if whole and not any(like_size(body.centre, other.centre, PERSPECTIVE_RATIO) for other in whole):
         return False
     others = [other for other in bodies if other is not body]
-    above = [other for other in others if not other.shows_on_it(body, ON_THE_FACE)]
+    above = [other for other in others if not other.shows_on_it(body, ON_THE_FACE_INDEX_LENGTHS)]
     unseen = body.hidden_corners(have_four_corners(whole))
     return len(above) == len(others) or all(any(other.depth(*at) > 0 for other in above) for at in unseen)
 

@@ -16,11 +16,12 @@ from vision.training.painting.chance import Chance
 from vision.training.painting.faces import PrintedIndex
 from vision.training.painting.scenes import CardScene, Studio, TrueIndex
 
-FINDER_SIDE = 128
-FINDER_LENGTHS = (12.5, 33.0)
+FINDER_SIDE_PIXELS = 128
+INDEX_LENGTHS_PIXELS = (12.5, 33.0)
 JITTER = np.array((0.055, 0.055, 0.1, 0.135))  # the finder's usual errors, as a correction
-SAME_INDEX = (0.3, 0.3, 0.5, 0.7)  # a pose this near to a true one is no fair negative
-FAINTEST = 0.85  # ink against paper
+# A pose that needs less correction than this to reach a true index is not used as a negative.
+SAME_INDEX = (0.3, 0.3, 0.5, 0.7)
+FAINTEST_INK_SHARE = 0.85  # of the paper's brightness
 ALL_RANKS = RANKS + outputs.FOREIGN_RANKS
 
 
@@ -31,11 +32,11 @@ def _wrong_scale(chance: Chance) -> float:
 
 def finder_target(indices: list[TrueIndex], poses: list[Pose]) -> np.ndarray:
     """The finder's channels, and one more that is 0 where neither answer would be wrong."""
-    cells = FINDER_SIDE // outputs.STRIDE
+    cells = FINDER_SIDE_PIXELS // outputs.STRIDE
     target = np.zeros((outputs.FINDER_CHANNELS + 1, cells, cells), np.float32)
     target[-1] = 1
     rows, columns = np.indices((cells, cells), np.float32)
-    shortest, longest = FINDER_LENGTHS
+    shortest, longest = INDEX_LENGTHS_PIXELS
     for index, pose in zip(indices, poses, strict=True):
         if index.hidden or not 0.65 * shortest < pose.length < 1.55 * longest:
             continue
@@ -47,7 +48,7 @@ def finder_target(indices: list[TrueIndex], poses: list[Pose]) -> np.ndarray:
         heat = np.exp(-squared / (2 * (0.45 + pose.length / 55) ** 2))
         heat.flat[heat.argmax()] = 1
         mine = heat > np.maximum(target[outputs.HEAT], 0.01)
-        channels = heat[mine], x - columns[mine], y - rows[mine], math.log(pose.length / outputs.FINDER_LENGTH)
+        channels = heat[mine], x - columns[mine], y - rows[mine], math.log(pose.length / outputs.FINDER_INDEX_PIXELS)
         for channel, value in enumerate((*channels, math.cos(pose.angle), math.sin(pose.angle))):
             target[channel, mine] = value
     return target
@@ -63,15 +64,17 @@ class IndexFinderExamples:
     def _paint(self) -> CardScene:
         chance = self._chance
         self._studio.renew(faces=chance.odds(0.6))
-        length = _wrong_scale(chance) if chance.odds(0.13) else chance.scale(*FINDER_LENGTHS)
+        length = _wrong_scale(chance) if chance.odds(0.13) else chance.scale(*INDEX_LENGTHS_PIXELS)
         groups = 0 if chance.odds(0.08) else 1 + round(min(4, chance.uniform(0.4, 1) * (30 / length) ** 2))
-        return self._studio.scene(FINDER_SIDE, length, groups)
+        return self._studio.scene(FINDER_SIDE_PIXELS, length, groups)
 
     def _turned(self, scene: CardScene) -> tuple[np.ndarray, np.ndarray]:
         image, poses = scene.image, [index.pose for index in scene.indices]
         for _ in range(self._chance.randrange(4)):
             image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE)
-            poses = [Pose(FINDER_SIDE - 1 - pose.y, pose.x, pose.length, pose.angle + math.pi / 2) for pose in poses]
+            poses = [
+                Pose(FINDER_SIDE_PIXELS - 1 - pose.y, pose.x, pose.length, pose.angle + math.pi / 2) for pose in poses
+            ]
         return finder_input(image), finder_target(scene.indices, poses)
 
     def batch(self) -> tuple[np.ndarray, np.ndarray]:
@@ -89,22 +92,22 @@ class ProposedIndex:
     def washed_out(self) -> bool:
         """Whether glare has left too little of the rank or of the pip for anyone to read."""
         halves = upright(self.image, self.pose, (12, 28), length=28).min(2).reshape(2, -1)
-        return bool((halves.min(1) > FAINTEST * halves.max(1)).any())
+        return bool((halves.min(1) > FAINTEST_INK_SHARE * halves.max(1)).any())
 
 
 class ClassifierExamples:
-    """Shows every place once, and again, framed afresh, the more often the harder it proves."""
+    """Shows the classifier every place once. The harder a place proves, the more often it is shown again."""
 
     BATCH, FRESH = 128, 58
-    KEPT = 24_000
+    KEPT_PLACES = 24_000
     UNSEEN_PRIORITY, MOST_PRIORITY = 1.0, 0.5
     LEAST_PRIORITY = (0.01, 0.06)  # of what is no index, and of an index
 
     def __init__(self, studio: Studio, chance: Chance, finder: Callable[[np.ndarray], np.ndarray]) -> None:
         self._studio, self._chance, self._finder = studio, chance, finder
         self._places: dict[int, ProposedIndex] = {}
-        self._priority = np.zeros(self.KEPT)
-        self._showings = np.zeros(self.KEPT)
+        self._priority = np.zeros(self.KEPT_PLACES)
+        self._showings = np.zeros(self.KEPT_PLACES)
         self._painted, self._wanted = 0, 20 * self.BATCH
         self._chosen = np.zeros(0, int)
 
@@ -115,7 +118,7 @@ class ClassifierExamples:
         length = (
             _wrong_scale(chance) if wrong else chance.scale(13, 28) if chance.odds(0.65) else chance.uniform(24, 46)
         )
-        side = FINDER_SIDE if wrong else round(min(7.5 * length, 200))
+        side = FINDER_SIDE_PIXELS if wrong else round(min(7.5 * length, 200))
         scene = self._studio.scene(side, length, chance.choice((0, 0, 1, 2, 3)) if wrong else 3)
         found = [
             ProposedIndex(scene.image, index.pose, index.printed)
@@ -147,7 +150,7 @@ class ClassifierExamples:
         ]
 
     def _false_peaks(self, image: np.ndarray, zoom: float, eager: bool) -> list[Pose]:
-        """The finder is seldom fooled by painted clutter as it is by real, so its faintest hunches count too."""
+        """Painted clutter fools the finder less than real clutter does, so even its weakest peaks are used."""
         small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         least_heat, most = (0.008, 6) if eager else (0.06, 12)
         return [pose.zoomed(1 / zoom) for _, pose in peaks(self._finder(small), least_heat, most)]
@@ -157,10 +160,10 @@ class ClassifierExamples:
         self._wanted += self.FRESH
         while self._painted < self._wanted:
             for place in self._paint():
-                slot = self._painted % self.KEPT
+                slot = self._painted % self.KEPT_PLACES
                 self._places[slot], self._priority[slot], self._showings[slot] = place, self.UNSEEN_PRIORITY, 0
                 self._painted += 1
-        self._chosen = arrays.choice(self.KEPT, self.BATCH, p=self._priority / self._priority.sum())
+        self._chosen = arrays.choice(self.KEPT_PLACES, self.BATCH, p=self._priority / self._priority.sum())
         jitters = (
             arrays.normal(0, 1, (self.BATCH, 4)).clip(-2.2, 2.2) * JITTER * arrays.uniform(0.15, 1.4, (self.BATCH, 1))
         )
@@ -176,7 +179,7 @@ class ClassifierExamples:
         return classifier_input(crops), targets
 
     def grade(self, losses: np.ndarray) -> None:
-        """Note how hard the last batch proved. Priority fades with each showing, lest junk be memorised."""
+        """Notes how hard the last batch proved. Priority fades with each showing, so no bad crop is memorised."""
         self._showings[self._chosen] += 1
         least = [self.LEAST_PRIORITY[bool(self._places[slot].printed)] for slot in self._chosen.tolist()]
         hardness = (losses - 0.05).clip(least, self.MOST_PRIORITY)

@@ -49,7 +49,7 @@ def url_at(host: str, port: int) -> str:
 
 
 def is_our_host(header: str, listening_on: str) -> bool:
-    """Any bare address will do: it is a stranger's *name*, pointed here, that lets their page read ours."""
+    """Guards against DNS rebinding, which needs a stranger's host name. So any bare address is accepted."""
     try:
         name = (urlsplit(f"//{header}").hostname or "").rstrip(".")
     except ValueError:

@@ -16,7 +16,7 @@ from webui.network.addresses import local_name, reachable_at, url_at
 from webui.network.hotspot import our_hotspot
 from webui.security.access import Access
 from webui.security.guard import COOKIE, address, public
-from webui.security.guess_limit import WINDOW_S
+from webui.security.guess_limit import GUESS_WINDOW_SECONDS
 from webui.streams import Role
 
 routes = Blueprint("joining", __name__)
@@ -68,7 +68,9 @@ def _pair(code: str, response: Response) -> Response:
     if not shared.access.is_open:
         correct = shared.access.is_code(code)
         if not shared.wrong_codes.attempt(address(), correct):
-            raise TooManyRequests("Too many wrong codes. Try again in five minutes.", retry_after=int(WINDOW_S))
+            raise TooManyRequests(
+                "Too many wrong codes. Try again in five minutes.", retry_after=int(GUESS_WINDOW_SECONDS)
+            )
         if not correct:
             raise Forbidden("That is not this table's code. Look at the join card, or ask someone who has joined.")
     label = next((name for sign, name in _DEVICES.items() if sign in request.user_agent.string), "Phone")

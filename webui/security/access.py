@@ -16,7 +16,7 @@ from webui.table import Memory, Missing
 
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # no vowels, so no words; no L, which passes for 1
 CODE_LENGTH = 6
-OPEN_PAIRING_S = 60.0
+OPEN_PAIRING_SECONDS = 60.0
 MOST_PHONES = 100  # past this the one paired longest ago is forgotten
 _NAME = "pairing"
 
@@ -68,7 +68,7 @@ class Access:
         return self._clock() < self._open_until
 
     def open_pairing(self) -> None:
-        self._open_until = self._clock() + OPEN_PAIRING_S
+        self._open_until = self._clock() + OPEN_PAIRING_SECONDS
 
     def is_key(self, offered: bytes) -> bool:
         return hmac.compare_digest(offered, self.key.encode(errors="surrogateescape"))

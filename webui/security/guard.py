@@ -9,7 +9,7 @@ from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests, Unauthor
 
 from webui.context import context
 from webui.network.addresses import is_our_host
-from webui.security.guess_limit import WINDOW_S
+from webui.security.guess_limit import GUESS_WINDOW_SECONDS
 from webui.streams import Caller, Role
 
 COOKIE = "kings_referee"
@@ -71,5 +71,5 @@ def _turn_away() -> None:
     if "Authorization" not in request.headers:
         raise Unauthorized("This needs a paired phone, or the key. Scan the table's code to pair.", None, challenge)
     if not context().wrong_keys.attempt(address(), correct=False):
-        raise TooManyRequests("Too many wrong keys. The right one still works.", retry_after=int(WINDOW_S))
+        raise TooManyRequests("Too many wrong keys. The right one still works.", retry_after=int(GUESS_WINDOW_SECONDS))
     raise Unauthorized("That is not this table's key. Send 'Authorization: Bearer KEY'.", None, challenge)

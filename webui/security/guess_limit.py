@@ -5,8 +5,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-WINDOW_S = 300.0
-GUESSES_EACH = 15
+GUESS_WINDOW_SECONDS = 300.0
+GUESSES_PER_ADDRESS = 15
 GUESSES_IN_ALL = 150
 
 
@@ -19,13 +19,13 @@ class GuessLimit:
         self._lock = threading.Lock()
 
     def attempt(self, address: str, correct: bool) -> bool:
-        """Whether this guess may be answered. One that may not is not counted, so the wait always ends."""
+        """Whether this guess may be answered. A refused guess is not counted, so the wait always comes to an end."""
         with self._lock:
             now = self._clock()
-            while self._failures and self._failures[0][0] < now - WINDOW_S:
+            while self._failures and self._failures[0][0] < now - GUESS_WINDOW_SECONDS:
                 self._failures.popleft()
             own = sum(guesser == address for _, guesser in self._failures)
-            if own >= GUESSES_EACH or len(self._failures) >= GUESSES_IN_ALL:
+            if own >= GUESSES_PER_ADDRESS or len(self._failures) >= GUESSES_IN_ALL:
                 return False
             if not correct:
                 self._failures.append((now, address))

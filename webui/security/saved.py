@@ -1,4 +1,4 @@
-"""Versioned JSON in the table's memory."""
+"""Saves and loads versioned JSON through `webui.table.Memory`."""
 
 from typing import TypeVar
 

@@ -45,7 +45,7 @@ def receipt_view(receipt: Receipt, snapshot: Snapshot) -> View:
         "counted_pot": receipt.counted_pot,
         "left_in_pot": receipt.pot if _moves_chips(receipt) else None,
         "overruled": receipt.overruled and list(receipt.overruled.items()),
-        "accounts": [_account(name, receipt, fines) for name in receipt.shares],
+        "statements": [_statement(name, receipt, fines) for name in receipt.shares],
         "story": story_view(steps),
     }
 
@@ -80,7 +80,7 @@ def _moves_chips(receipt: Receipt) -> bool:
     return receipt.rules.uses_chips and (receipt.ending != "result" or receipt.ledger_pot > 0)
 
 
-def _account(name: str, receipt: Receipt, fines: Sequence[View]) -> View:
+def _statement(name: str, receipt: Receipt, fines: Sequence[View]) -> View:
     has_chips = _moves_chips(receipt)
     return {
         "name": name,

@@ -6,7 +6,7 @@ from engine import actions
 from engine.cards import Card
 from engine.events import PenaltyEvent
 from engine.log.steps import Step
-from engine.reports.events_in_words import tell
+from engine.reports.events_in_words import event_in_words
 from engine.reports.steps_in_words import Piece, step_pieces
 from engine.rules.game import Game
 
@@ -38,7 +38,7 @@ def step_view(step: Step) -> View:
         "said": [_piece_view(piece) for piece in step_pieces(step)],
         "players": step.after.round_players,
         "turn_before": _turn_before(step),
-        "pays": [tell(penalty) for penalty in penalties if penalty.reason != "cards_left"],
+        "pays": [event_in_words(penalty) for penalty in penalties if penalty.reason != "cards_left"],
     }
     match action:
         case actions.Play(card, pile, drawn, by):

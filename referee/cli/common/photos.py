@@ -9,7 +9,7 @@ import click
 import cv2
 import numpy as np
 
-from referee.cli import BAD_INPUT
+from referee.cli import EXIT_BAD_INPUT
 from vision.photos import PhotoError, load_photo
 
 annotate_option = click.option(
@@ -36,11 +36,11 @@ def each_photo(
         else:
             yield path, image
     if failed:
-        raise click.exceptions.Exit(BAD_INPUT)
+        raise click.exceptions.Exit(EXIT_BAD_INPUT)
 
 
 def save_annotated(picture: np.ndarray, folder: Path, stem: str) -> None:
-    """Never over another file: that could be an original, or the copy of a photo of the same name."""
+    """Never overwrites a file, which could be an original, or the copy of another photo with the same name."""
     path, number = folder / f"{stem}.jpg", 1
     try:
         folder.mkdir(parents=True, exist_ok=True)

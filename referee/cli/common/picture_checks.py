@@ -24,8 +24,8 @@ from vision.reader import Reader
 CHECKS = ("light", "focus", "glare", "card size", "colour", "cards")
 SETTLING_SECONDS = 8.0  # a first focus scan is over by then
 FILM_SAMPLES, FILM_SAMPLE_SECONDS = 6, 3.0
-CARDS_ACROSS = 6  # card lengths across a well-framed picture's short side
-DEAL = "Deal four cards face up around the stock, and run this again."
+SHORT_SIDE_CARD_LENGTHS = 6  # of a well-framed picture
+DEAL_FIRST = "Deal four cards face up around the stock, and run this again."
 
 
 class _Sample(NamedTuple):
@@ -62,24 +62,24 @@ def _judge_picture(sample: _Sample) -> list[Finding]:
         return [Finding.fault("light", darkness.text), *unchecked("It needs more light.", CHECKS[1:])]
     # Glare can hide the very cards that would show where to look for it.
     glare = faults if layout else (*faults, *quality.assess(image, _centred_layout(image)))
-    focus = _verdict("focus", quality.BLURRED, faults, "The edges are crisp.")
+    focus = _finding("focus", quality.BLURRED, faults, "The edges are crisp.")
     if quality.SMALL in faults:  # any edge is soft beside so small a card
         focus = Finding.skipped("focus", "It needs larger cards.")
     elif not cards and quality.BLURRED not in faults:
-        focus = Finding.skipped("focus", DEAL)
+        focus = Finding.skipped("focus", DEAL_FIRST)
     return [
         Finding.ok("light", "There is enough."),
         focus,
-        _verdict("glare", quality.GLARE, glare, "None hides the middle of the table."),
+        _finding("glare", quality.GLARE, glare, "None hides the middle of the table."),
         _judge_size(cards, faults),
-        _verdict("colour", quality.NO_COLOUR, faults, "Red can be told from black.")
+        _finding("colour", quality.NO_COLOUR, faults, "Red can be told from black.")
         if cards
-        else Finding.skipped("colour", DEAL),
+        else Finding.skipped("colour", DEAL_FIRST),
         _judge_cards(cards, faults, is_mirrored),
     ]
 
 
-def _verdict(check: str, fault: Fault, found: Sequence[Fault], otherwise: str) -> Finding:
+def _finding(check: str, fault: Fault, found: Sequence[Fault], otherwise: str) -> Finding:
     alike = next((one for one in found if one.reason == fault.reason), None)
     return Finding.fault(check, alike.text) if alike else Finding.ok(check, otherwise)
 
@@ -88,21 +88,21 @@ def _judge_cards(cards: Sequence[LyingCard], faults: Sequence[Fault], is_mirrore
     if twice := next((fault for fault in faults if fault.reason == quality.CARD_TWICE), None):
         return Finding.fault("cards", twice.text)
     if not cards:
-        return Finding.skipped("cards", DEAL)
+        return Finding.skipped("cards", DEAL_FIRST)
     return Finding.ok("cards", "None is there twice." + is_mirrored * " The picture is mirrored, and is turned back.")
 
 
 def _judge_size(cards: Sequence[LyingCard], faults: Sequence[Fault]) -> Finding:
     length = statistics.median(card.length for card in cards) if cards else None
-    if quality.SMALL in faults or (length and length < quality.SMALLEST_CARD):
+    if quality.SMALL in faults or (length and length < quality.SMALLEST_CARD_PIXELS):
         return Finding.fault("card size", quality.SMALL.text)
     if cut_off := next((fault for fault in faults if fault.reason == quality.OUT_OF_VIEW), None):
         return Finding.fault("card size", cut_off.text)
     if not length:
-        return Finding.skipped("card size", f"No card could be read. {DEAL}")
+        return Finding.skipped("card size", f"No card could be read. {DEAL_FIRST}")
     names = " ".join(sorted({str(card.card) for card in cards}))
     return Finding.ok(
-        "card size", f"About {length:.0f} pixels long, and {quality.SMALLEST_CARD} will do. Read: {names}."
+        "card size", f"About {length:.0f} pixels long, and {quality.SMALLEST_CARD_PIXELS} will do. Read: {names}."
     )
 
 
@@ -144,7 +144,7 @@ def _read_sample(image: Image, reader: Reader) -> _Sample:
 
 def _centred_layout(image: Image) -> Layout:
     width, height = _size(image)
-    x, y, length = width / 2, height / 2, min(width, height) / CARDS_ACROSS
+    x, y, length = width / 2, height / 2, min(width, height) / SHORT_SIDE_CARD_LENGTHS
     return Layout.from_slots(
         (width, height), [(x, y - length), (x + length, y), (x, y + length), (x - length, y)], length
     )

@@ -7,7 +7,7 @@ import click
 
 from engine.cards import card_code
 from engine.events import Announcement, DealEvent, NoticeEvent, QuestionEvent, StandingEvent, UndoEvent
-from engine.reports.events_in_words import tell
+from engine.reports.events_in_words import event_in_words
 
 _LABELS: dict[type, str] = {NoticeEvent: "Note: ", QuestionEvent: "Question: "}
 _encode = json.JSONEncoder(check_circular=False).encode
@@ -30,7 +30,7 @@ class EventPrinter:
             case UndoEvent(str(withdrawn)) if withdrawn in self._told:
                 text = f"Withdrawn: {self._told.pop(withdrawn)}"
             case event:
-                text = self._told[said.id] = _LABELS.get(type(event), "") + tell(event)
+                text = self._told[said.id] = _LABELS.get(type(event), "") + event_in_words(event)
         if said.t is not None:
             minutes, seconds = divmod(round(said.t, 1), 60)
             text = f"{minutes:3.0f}:{seconds:04.1f}  {text}"

@@ -31,14 +31,18 @@ def check_revision(log: Log | None, command: Command, seen: int, now: int) -> No
     since = list(takewhile(lambda change: change[0].number > seen, log.latest_first())) if log else []
     if len(since) != now - seen:
         raise MovedOn(["Another game is on the table"] if seen < now else [], now)
-    if not all(_is_beside(entry, command) for entry, _ in since):
+    if not all(_cannot_clash(entry, command) for entry, _ in since):
         named = [_in_words(*change) for change in islice(since, MOST_CHANGES_NAMED)]
         earlier = [f"There were {len(since)} changes, ending with these"] if len(since) > len(named) else []
         raise MovedOn([*earlier, *reversed(named)], now)
 
 
-def _is_beside(entry: Entry, command: Command) -> bool:
-    """A correction names its step or round, so the camera may go on meanwhile. And people show their hands at once."""
+def _cannot_clash(entry: Entry, command: Command) -> bool:
+    """Whether the command means the same whether or not its sender had seen this entry.
+
+    A correction names its step or round, so what the camera adds meanwhile does not matter. Nor does it matter that
+    someone else has shown their own hand, as everyone does at the same time.
+    """
     if not entry.actions or not isinstance(command, Replace | Insert | Amend):
         return False
     if entry.basis is not Basis.TOLD:
@@ -48,7 +52,7 @@ def _is_beside(entry: Entry, command: Command) -> bool:
 
 
 def _hands_shown(actions: Sequence[Action]) -> set[str]:
-    """Whose they are; nobody's if the actions do anything else too."""
+    """The players whose hands these actions show. It is empty if the actions do anything else as well."""
     shown = [action for action in actions if isinstance(action, Show)]
     return {name_key(action.player) for action in shown} if len(shown) == len(actions) else set()
 

@@ -148,7 +148,10 @@ class LiveTable:
         return summary
 
     def _secret_from(self) -> float | None:
-        """With no camera now, there is no telling which of an earlier run's observations are of this round."""
+        """The camera's time from which hands must stay secret, or None between rounds.
+
+        With no camera now, there is no telling which of an earlier run's observations are of this round, so all count.
+        """
         if camera := self._session.camera:
             return camera.round_began
         game = self.snapshot().game

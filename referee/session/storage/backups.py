@@ -9,7 +9,7 @@ from referee.store.errors import BadBackupFile
 
 
 class Backups(BackupFiles):
-    """Refuses too whatever would stop the referee from going on after the restore."""
+    """Also refuses a file whose settings or open game could not be read after the restore."""
 
     def __init__(self, folder: DataFolder, store: Store) -> None:
         from vision.reader.learning import decks  # it loads OpenCV, which a scorepad needs for nothing else

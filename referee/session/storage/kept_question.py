@@ -36,7 +36,7 @@ class KeptQuestion:
         self._kept: Question | None = None
 
     def recall(self, game_id: int | None) -> Question | None:
-        """The question that was open in this game. One that cannot be read is only a question, and is dropped."""
+        """The question that was open in this game. If it cannot be read it is dropped, since no play is lost."""
         with suppress(msgspec.DecodeError, Refusal):
             old = msgspec.json.decode(self._store.recall(NAME) or "null", type=_Question | None)
             if old and old.version <= VERSION and old.game == game_id:

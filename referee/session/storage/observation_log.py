@@ -15,10 +15,10 @@ PART_BYTES = 8_000_000
 
 
 class ObservationLog:
-    """Two parts, so that the latest call always has a long past. Each starts with the record as it then stood.
+    """The file is kept in two parts, so that when a new part starts, the play just before it is still there.
 
-    The first observation of a game or of a run starts a fresh file: its judge and its clock are new.
-    A file that cannot be written is merely cut short.
+    Each part starts with the game's record as it then stood. The first observation of a game, or after a restart,
+    starts a fresh file, since its judge and its clock are new. If the disk refuses a write, the file is only cut short.
     """
 
     def __init__(self, path: Path, record: Callable[[], str], part_bytes: int = PART_BYTES) -> None:
@@ -48,7 +48,7 @@ class ObservationLog:
                 lines[:1] = self._older.read_bytes().splitlines(keepends=True)
         except OSError:
             return None
-        return b"".join(lines if secret_from is None else (_discreet(line, secret_from) for line in lines))
+        return b"".join(lines if secret_from is None else (_without_hands(line, secret_from) for line in lines))
 
     def erase(self) -> None:
         self._size, self._continues_older = None, False
@@ -85,7 +85,7 @@ def _items_of(change: Change) -> list[Item]:
     return [Corrected(len(old) - first, last - first + 1, lines)]
 
 
-def _discreet(line: bytes, secret_from: float) -> bytes:
+def _without_hands(line: bytes, secret_from: float) -> bytes:
     if b'"spreads":' not in line:
         return line
     try:

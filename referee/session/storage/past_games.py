@@ -22,7 +22,7 @@ class PastGames:
         self._is_damaged: dict[int, bool] = {}
 
     def is_damaged(self, game_id: int) -> bool:
-        """In both copies. A game's checksums are tried once while the referee runs, and nothing is replayed."""
+        """Whether both copies are damaged. Only the checksums are tried, and only once while the referee runs."""
         if game_id not in self._is_damaged:
             try:
                 self._store.game(game_id)

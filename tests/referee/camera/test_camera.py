@@ -3,7 +3,7 @@ import pytest
 
 from engine import parse_card, parse_line
 from engine.piles import Pile
-from referee.camera.jpegs import BLANK
+from referee.camera.jpegs import BLANK_LEVEL
 from referee.judge.book import Choice, Question
 from tests.referee.session.rig import DEAL, LAYOUT, SIZE, WHITE, pixels, until
 from vision.observations import Fault, PileView, SeenCard
@@ -54,7 +54,7 @@ def test_during_a_round_the_live_picture_shows_the_places_alone(filmed):
     filmed.begin()
     assert corner_and_middle() == (WHITE, WHITE)
     filmed.tell(DEAL)
-    assert corner_and_middle() == (BLANK, WHITE)
+    assert corner_and_middle() == (BLANK_LEVEL, WHITE)
     filmed.tell("out Ann")
     assert corner_and_middle() == (WHITE, WHITE)
 
@@ -63,7 +63,7 @@ def test_during_a_round_with_no_places_found_nothing_shows(switch_on):
     rig = switch_on(camera=True)
     rig.begin(DEAL, "play 5S N")
     rig.see(lambda book: book.ask(Question("k", "Well?", WHO.choices)))
-    assert pixels(rig.table.picture("camera")).max() == BLANK
+    assert pixels(rig.table.picture("camera")).max() == BLANK_LEVEL
     assert (rig.state.pictures, rig.state.question.picture) == ({}, None)
 
 

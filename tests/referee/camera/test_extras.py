@@ -1,6 +1,5 @@
 """Counting chips, learning a deck, and filming."""
 
-import numpy as np
 import pytest
 
 from engine import parse_card
@@ -8,7 +7,8 @@ from hardware.film import Film
 from referee.camera import deck_learning, recordings
 from tests.referee.camera.squares import SquareCounter, heap, picture_of
 from tests.referee.session.rig import DEAL, pixels, until
-from vision.reader import DeckShelf, Pose, Proposal, example_of
+from tests.vision.reader.painted import noisy_crop
+from vision.reader import DeckShelf, Proposal
 from webui import commands
 from webui.table import Refused
 
@@ -43,9 +43,7 @@ def test_a_count_that_differs_from_the_ledger_is_offered_and_changes_no_score(sw
 @pytest.fixture
 def spread(monkeypatch):
     def proposal(card, sure, seed):
-        noise = np.random.default_rng(seed).integers(0, 255, (200, 200, 3), np.uint8)
-        crop = example_of(noise, Pose(100, 100, 35, np.pi / 2), parse_card(card)).png
-        return Proposal(parse_card(card), sure, 0, 0, (crop,))
+        return Proposal(parse_card(card), sure, 0, 0, (noisy_crop(seed),))
 
     proposals = [proposal("7H", True, 1), proposal("JS", False, 2), proposal("2C", False, 3)]
     monkeypatch.setattr(deck_learning, "propose", lambda reader, image: proposals)

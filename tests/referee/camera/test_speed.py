@@ -8,7 +8,7 @@ import pytest
 
 from hardware.checks import Status
 from hardware.frames import Frame
-from referee.camera.speed import BUSY_LOOKS, FEWEST_TO_JUDGE, KEPT_LOOKS, SpeedMeter
+from referee.camera.speed import BUSY_LOOKS, FEWEST_TIMINGS, KEPT_LOOKS, SpeedMeter
 from tests.referee.session.rig import DEAL, FakeEyes, until
 from vision.reader import Reader
 
@@ -44,7 +44,7 @@ def test_the_check_up_times_the_running_referee(switch_on, monkeypatch, spend, l
 
     def read_and_check():
         rig.settle()
-        for _ in range(FEWEST_TO_JUDGE):
+        for _ in range(FEWEST_TIMINGS):
             rig.eyes.reader.indices(IMAGE)
         return by_check(rig.table.upkeep.check_up("192.168.1.5", 8000))
 
@@ -77,7 +77,7 @@ def test_a_slow_camera_is_a_fault_but_one_that_was_unplugged_for_a_while_is_not(
     meter = SpeedMeter()
 
     def camera_after(start, fps):
-        for count in range(FEWEST_TO_JUDGE):
+        for count in range(FEWEST_TIMINGS):
             meter.note_frame(Frame(IMAGE, start + count / fps))
         return by_check(meter.findings())["camera"]
 

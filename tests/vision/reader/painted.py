@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.cards import RANKS, parse_card
 from vision.reader import Reader
+from vision.reader.learning.decks import EXAMPLE_SIZE_PIXELS
 from vision.training.painting.chance import Chance
 from vision.training.painting.faces import paint_face
 from vision.training.painting.masks import Art
@@ -49,3 +50,9 @@ def one_hot(code, sureness=1.0):
     ranks = np.full(len(RANKS), (1 - sureness) / 12)
     ranks[card.rank - 1] = sureness
     return tuple(ranks), tuple(float(suit == card.suit) for suit in "CDHS")
+
+
+def noisy_crop(seed):
+    """A PNG of the size that a learned deck stores, different for each seed."""
+    noise = np.random.default_rng(seed).integers(0, 255, (*EXAMPLE_SIZE_PIXELS[::-1], 3), np.uint8)
+    return cv2.imencode(".png", noise)[1].tobytes()

@@ -7,8 +7,8 @@ import pytest
 
 from engine.cards import DECK, parse_card
 from tests.vision.reader.painted import named, reader, table
-from vision.reader import DeckError, DeckShelf, Example, LearnedDeck, Reader, example_of, propose
-from vision.reader.learning.decks import EXAMPLE_SIZE, MOST_PER_CARD
+from vision.reader import DeckError, DeckShelf, Example, LearnedDeck, Reader, propose
+from vision.reader.learning.decks import EXAMPLE_SIZE_PIXELS, MOST_EXAMPLES_PER_CARD
 
 SAMPLE = Path(__file__).with_name("deck-format-1.json")
 SAMPLE_2 = SAMPLE.with_name("deck-format-2.json")
@@ -23,7 +23,7 @@ def spread(codes, angle=0.0, zoom=0.55):
 
 def blank(code, shade):
     return Example(
-        parse_card(code), cv2.imencode(".png", np.full((*EXAMPLE_SIZE[::-1], 3), shade, np.uint8))[1].tobytes()
+        parse_card(code), cv2.imencode(".png", np.full((*EXAMPLE_SIZE_PIXELS[::-1], 3), shade, np.uint8))[1].tobytes()
     )
 
 
@@ -60,10 +60,11 @@ def test_teaching_a_few_cards_renames_no_other_and_leaves_the_sure_ones_sure():
     assert len(shaken) <= 1 and all(before < 0.9 and after > 0.5 for before, after in shaken.values()), shaken
 
 
-def test_a_correction_in_play_becomes_an_example():
-    canvas = table(("VD", 300, 200, 0.5))
-    examples = [example_of(canvas.image, index.pose, parse_card("JD")) for index in canvas.truth()]
-    assert named(Reader(LearnedDeck("French").taught(examples)).read(spread(["VD"], angle=4))) == ["JD"]
+@pytest.mark.parametrize("meant", ["JD", "QD"])
+def test_a_card_is_learned_as_whatever_the_person_names_it(meant):
+    [proposal] = propose(reader(), table(("VD", 300, 200, 0.5)).image)
+    taught = Reader(LearnedDeck("French").taught(proposal.confirmed(parse_card(meant))))
+    assert named(taught.read(spread(["VD"], angle=4))) == [meant]
 
 
 @pytest.mark.parametrize("sample", [SAMPLE, SAMPLE_2], ids=["1", "2"])
@@ -101,7 +102,7 @@ def test_a_crop_keeps_its_newest_label_and_a_card_its_newest_crops():
     deck = LearnedDeck("x").taught([blank("AS", 0)]).taught([blank("AH", 0)])
     assert deck.examples == (blank("AH", 0),)
     many = [blank("AH", shade) for shade in range(1, 20)]
-    assert deck.taught(many).examples == tuple(many[-MOST_PER_CARD:])
+    assert deck.taught(many).examples == tuple(many[-MOST_EXAMPLES_PER_CARD:])
 
 
 @pytest.mark.parametrize("name", ["", " ", "../up", "a/b", ".hidden", "x" * 41, "nul\0"])

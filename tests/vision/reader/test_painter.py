@@ -8,7 +8,7 @@ import pytest
 from tests.vision.reader.painted import table
 from vision.reader.networks import outputs
 from vision.reader.networks.inputs import peaks
-from vision.training.examples import FINDER_SIDE, finder_target
+from vision.training.examples import FINDER_SIDE_PIXELS, finder_target
 from vision.training.painting.chance import Chance
 from vision.training.painting.masks import Art
 from vision.training.painting.scenes import Studio
@@ -16,7 +16,7 @@ from vision.training.painting.scenes import Studio
 
 def scenes(seed):
     studio = Studio(Art(), Chance(seed), stock=12)
-    return [studio.scene(FINDER_SIDE, 22, 2) for _ in range(25)]
+    return [studio.scene(FINDER_SIDE_PIXELS, 22, 2) for _ in range(25)]
 
 
 def test_a_seed_decides_every_pixel():
@@ -35,7 +35,7 @@ def test_a_covered_index_is_labelled_hidden():
 
 
 def test_the_finders_target_decodes_to_the_true_poses():
-    canvas = table(("9D", 64, 64, 0.6), size=(FINDER_SIDE, FINDER_SIDE), zoom=0.35)
+    canvas = table(("9D", 64, 64, 0.6), size=(FINDER_SIDE_PIXELS, FINDER_SIDE_PIXELS), zoom=0.35)
     poses = [index.pose for index in canvas.truth()]
     cells = finder_target(canvas.truth(), poses)[: outputs.FINDER_CHANNELS]
     found = [pose for _, pose in peaks(cells, least_heat=1 / (1 + math.exp(-0.99)), most=9)]

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from engine.cards import DECK
 from tests.vision.reader.painted import named, one_hot
-from vision.reader import Index, Pose, order_piles
+from vision.reader import Index, Pose
+from vision.reader.grouping.bodies import gather
+from vision.reader.grouping.piles import once_each, stack
 from vision.reader.reader import conclude
 
 REACH, HALF_CARD = (1.45, 1.85), (1.72, 2.5)
@@ -39,6 +41,10 @@ def showing(cards, four_corners=False):
 
 def at(right, down=0):
     return Pose(LENGTH * right, LENGTH * down, LENGTH, UPRIGHT)
+
+
+def order_piles(indices):
+    return stack(once_each(gather(indices)))
 
 
 def piles(indices):

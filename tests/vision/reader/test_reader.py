@@ -7,7 +7,7 @@ import pytest
 from engine.cards import DECK
 from tests.vision.reader.painted import FELT, named, reader, table
 from vision.reader.networks.runtime import WEIGHTS
-from vision.reader.networks.search import TILE
+from vision.reader.networks.search import TILE_PIXELS
 from vision.training.painting.chance import Chance
 from vision.training.painting.decoys import paint_decoy
 from vision.training.painting.masks import Art
@@ -41,7 +41,7 @@ def test_an_index_is_placed_where_it_is_printed(length):
 
 def test_an_index_on_the_seam_between_tiles_is_read_once():
     for shift in range(-12, 13, 4):
-        canvas = table(("7D", TILE + 40 + shift, 90), size=(180, 2 * TILE), zoom=0.4)
+        canvas = table(("7D", TILE_PIXELS + 40 + shift, 90), size=(180, 2 * TILE_PIXELS), zoom=0.4)
         assert [str(index.card) for index in reader().indices(canvas.image, 21)] == ["7D", "7D"]
 
 

@@ -9,9 +9,10 @@ from engine.actions import SetTurn
 from referee.camera import deck_learning
 from referee.judge.book import Choice, Question
 from tests.referee.session.rig import until
+from tests.vision.reader.painted import noisy_crop
 from tests.webui.browser.tour import begin, shows, tap, visit
 from tests.webui.evening import DEAL
-from vision.reader import Pose, Proposal, example_of
+from vision.reader import Proposal
 
 ROUND = (DEAL, "play 6S N", "play 5H N", "draw", "draw")  # Ann plays twice, Bo passes, and it is Cy's turn
 WON = (*ROUND, "hand Cy 1", "play 8D E")
@@ -180,7 +181,7 @@ def test_a_question_a_dragged_place_and_a_lost_camera(filmed, open_phone):
 
 
 def test_a_deck_is_checked_named_and_forgotten(filmed, open_phone, monkeypatch):
-    crop = example_of(filmed.camera.image, Pose(100, 100, 35, 0), parse_card("7H")).png
+    crop = noisy_crop(seed=1)
     guesses = [Proposal(parse_card(card), card == "7H", 0, 0, (crop,)) for card in ("7H", "JS", "2C")]
     monkeypatch.setattr(deck_learning, "propose", lambda reader, image: guesses)
     page = open_phone(filmed)

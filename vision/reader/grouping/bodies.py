@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.reader.grouping.corners import (
-    BEYOND_DOUBT,
-    CLEAR,
-    PARALLEL,
+    BEYOND_DOUBT_CONFIDENCE,
+    CLEAR_CONFIDENCE,
+    PARALLEL_RADIANS,
     Corners,
     agreeing,
     like_size,
@@ -24,12 +24,14 @@ from vision.reader.pose import Pose, turn_between
 USUAL_REACH = (1.4, 1.8)  # from an index to its card's centre, across and down
 MARGIN = (0.28, 0.68)  # from an index's centre to the card's side and top
 CARD_SHAPE = (0.6, 0.9)  # across over down, between opposite indices
-SAME_CORNER = 0.42
+SAME_CORNER = 0.42  # an index this near a card's corner may be that corner
 WELL_INSIDE = 0.3  # further than an estimated edge is likely to be out
 BENT = 0.6  # how far outside its estimated edge a bent or tilted card may show a corner
-# Where a covered card may lie, against a cost of 1 for each card that it contradicts.
+# A covered card is put where it costs least. Each card that it would contradict there costs 1. These are the costs of
+# a far corner that nothing hides though it was not read, and of a side that the classifier disagrees with.
 BARE_CORNER_COST, WRONG_SIDE_COST = 0.3, 0.6
-RIGHT_AGAINST_THE_DECK = 0.01  # where whole cards show only left corners, a right one must be beyond doubt
+# In a deck with only left corners, an index must be this unlikely to be a left one to count as a right one.
+RIGHT_CORNER_BELOW_PROBABILITY = 0.01
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Body:
         return [self.centre.point(x * self.reach[0], y * self.reach[1]) for x, y in signs if (x, y) not in seen]
 
     def far_corner(self) -> tuple[float, float]:
-        """Opposite its clearest index."""
+        """The corner that is diagonally opposite its clearest index."""
         index = self.corners.indices[0]
         return 2 * self.centre.x - index.x, 2 * self.centre.y - index.y
 
@@ -81,7 +83,7 @@ class Body:
         facing = self.centre.angle + (math.pi if down > 0 else 0)
         return (
             math.dist((abs(across), abs(down)), self.reach) < SAME_CORNER
-            and abs(turn_between(facing, index.angle)) < PARALLEL / 2
+            and abs(turn_between(facing, index.angle)) < PARALLEL_RADIANS / 2
             and like_size(index, self.centre)
         )
 
@@ -111,7 +113,7 @@ def _estimated(corners: Corners, measured: Sequence[Body]) -> list[Body]:
     length, (across, down) = (model.centre.length, model.reach) if model else (first.length, USUAL_REACH)
     frame = Pose(first.x, first.y, length, first.angle)
     two_corner_deck = model and all(index.left_corner > 0.5 for body in alike for index in body.corners.indices)
-    side = 1 if first.left_corner > (RIGHT_AGAINST_THE_DECK if two_corner_deck else 0.5) else -1
+    side = 1 if first.left_corner > (RIGHT_CORNER_BELOW_PROBABILITY if two_corner_deck else 0.5) else -1
     sides: tuple[int, ...] = (1,) if two_corner_deck and side > 0 else (side, -side)
     for other in corners.indices[1:2]:
         frame = Pose(first.x, first.y, length, shared_frame(first, other).angle)
@@ -133,9 +135,12 @@ def _placings(corner_sets: Sequence[Corners]) -> list[list[Body]]:
 
 
 def _settled(placings: Sequence[Sequence[Body]]) -> list[Body]:
-    """A covered card lies to the side of its indices that best suits the other cards. The worst placed choose first."""
+    """Puts each covered card on whichever side of its indices best suits the other cards.
+
+    The cards that fit worst are decided first.
+    """
     bodies = [choices[0] for choices in placings]
-    clear = [number for number, body in enumerate(bodies) if body.corners.confidence > CLEAR]
+    clear = [number for number, body in enumerate(bodies) if body.corners.confidence > CLEAR_CONFIDENCE]
 
     def cost(number: int, body: Body) -> float:
         others = [bodies[other] for other in clear if other != number]
@@ -149,9 +154,10 @@ def _settled(placings: Sequence[Sequence[Body]]) -> list[Body]:
 
 
 def gather(indices: Iterable[Index]) -> list[Body]:
-    """One body a card, surest first.
+    """One body for each card, the surest first.
 
-    Indices on a surer card's empty corners are that card, misread. One that can be no card's corner is left out.
+    An index that lies where a surer card has an unread corner is taken as that corner, misread. An index that cannot be
+    any card's corner is left out.
     """
     placings = _placings(sorted(without_borrowed_ink(agreeing(indices)), key=lambda corners: -corners.support))
     bodies = [choices[0] for choices in placings]
@@ -172,13 +178,15 @@ def gather(indices: Iterable[Index]) -> list[Body]:
 def _is_print_on(body: Body, other: Body) -> bool:
     """Whether a lone index is part of a surer card's face: an ace's ornament, or some pips."""
     corners = body.corners
-    if len(corners.indices) > 1 or other.corners.support <= max(corners.support, CLEAR):
+    if len(corners.indices) > 1 or other.corners.support <= max(corners.support, CLEAR_CONFIDENCE):
         return False
     if not other.shows_on_it(body):
         return False
     if not like_size(corners.indices[0], other.centre):  # a card held above the pile looks larger, but never smaller
-        return corners.confidence < BEYOND_DOUBT or corners.indices[0].length < other.centre.length
-    return body.shows_on_it(other) and (corners.confidence < BEYOND_DOUBT or other.corners.diagonal is not None)
+        return corners.confidence < BEYOND_DOUBT_CONFIDENCE or corners.indices[0].length < other.centre.length
+    return body.shows_on_it(other) and (
+        corners.confidence < BEYOND_DOUBT_CONFIDENCE or other.corners.diagonal is not None
+    )
 
 
 def _misread(body: Body, owner: Body, group: Sequence[Index], bodies: Sequence[Body]) -> bool:
@@ -190,14 +198,14 @@ def _misread(body: Body, owner: Body, group: Sequence[Index], bodies: Sequence[B
     if on_its_corners and _left_and_right([*group, *strays]):
         return True
     # A bent or tilted card is no rectangle, and its far side is the harder to read.
-    doubtful = max(stray.confidence for stray in strays) < BEYOND_DOUBT
+    doubtful = max(stray.confidence for stray in strays) < BEYOND_DOUBT_CONFIDENCE
     bent = doubtful and "diagonal" in relations and owner.shows_on_it(body, -BENT) and body.shows_on_it(owner, -BENT)
     if not (on_its_corners or bent or _opposite_left_corners([*group, *strays])):
         return False
     # In a fan, some other card's index falls on the hidden corner by chance. A fan shows itself by a third card.
     others = (other for third in bodies if third is not owner and third is not body for other in third.corners.indices)
     return not any(
-        other.confidence > CLEAR and max(owner.depth(other.x, other.y), body.depth(other.x, other.y)) > 0
+        other.confidence > CLEAR_CONFIDENCE and max(owner.depth(other.x, other.y), body.depth(other.x, other.y)) > 0
         for other in others
     )
 
@@ -205,7 +213,12 @@ def _misread(body: Body, owner: Body, group: Sequence[Index], bodies: Sequence[B
 def _left_and_right(indices: Sequence[Index]) -> bool:
     """Two lone indices side by side, of which one is plainly a left corner and the other a right one."""
     sides = sorted(index.left_corner for index in indices)
-    return len(indices) == 2 and relation(*indices) == "beside" and sides[0] < 1 - CLEAR and sides[1] > CLEAR
+    return (
+        len(indices) == 2
+        and relation(*indices) == "beside"
+        and sides[0] < 1 - CLEAR_CONFIDENCE
+        and sides[1] > CLEAR_CONFIDENCE
+    )
 
 
 def _opposite_left_corners(indices: Sequence[Index]) -> bool:
@@ -214,7 +227,7 @@ def _opposite_left_corners(indices: Sequence[Index]) -> bool:
         return False
     one, other = indices
     across, down = one.offset(other.x, other.y)
-    squared_up = abs(turn_between(one.angle + math.pi, other.angle)) < PARALLEL / 3
+    squared_up = abs(turn_between(one.angle + math.pi, other.angle)) < PARALLEL_RADIANS / 3
     return (
         squared_up and min(one.left_corner, other.left_corner) > 0.5 and CARD_SHAPE[0] < across / down < CARD_SHAPE[1]
     )

@@ -14,12 +14,13 @@ from vision.reader.index import Index, likeliest
 from vision.reader.pose import Pose, turn_between
 
 ACROSS, DOWN = (0.9, 5.2), (1.2, 6.5)  # between the indices of one card, from jumbo to miniature
-PARALLEL = 0.55  # radians, with room for perspective
-LIKE_SIZE = 1.4
-DISSENT = 0.005  # no index, however sure, can veto a card
-CLEAR, BEYOND_DOUBT = 0.8, 0.97  # confidences
+PARALLEL_RADIANS = 0.55  # two indices whose directions differ by less are parallel, allowing for perspective
+LIKE_SIZE_RATIO = 1.4
+LEAST_VOTE_PROBABILITY = 0.005  # added to every vote, so that one index, however sure, cannot rule a card out
+CLEAR_CONFIDENCE = 0.8
+BEYOND_DOUBT_CONFIDENCE = 0.97
 RANK_AT, PIP_AT = -0.23, 0.3  # down from an index's centre
-SAME_INK = 0.25
+SAME_INK = 0.25  # two ranks or pips this close together are one printed mark
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,12 @@ class Corners:
 
     @cached_property
     def _votes(self) -> tuple[np.ndarray, np.ndarray]:
-        ranks = np.prod([(np.array(index.ranks) + DISSENT) ** index.confidence for index in self.indices], 0)
-        suits = np.prod([(np.array(index.suits) + DISSENT) ** index.confidence for index in self.indices], 0)
+        ranks = np.prod(
+            [(np.array(index.ranks) + LEAST_VOTE_PROBABILITY) ** index.confidence for index in self.indices], 0
+        )
+        suits = np.prod(
+            [(np.array(index.suits) + LEAST_VOTE_PROBABILITY) ** index.confidence for index in self.indices], 0
+        )
         return ranks, suits
 
     @cached_property
@@ -40,9 +45,10 @@ class Corners:
 
     @cached_property
     def confidence(self) -> float:
-        """Corners share a typeface and a lamp, and so their mistakes: each after the first counts for half.
+        """How sure the corners are together.
 
-        Where they disagree, it is no more than the winner's share of the vote.
+        They share a typeface and a lamp, so they tend to make the same mistakes, and each after the first counts for
+        only half. If they disagree, the result is no more than the winning card's share of the vote.
         """
         doubts = [1 - index.confidence for index in self.indices if index.card == self.card] or [1.0]
         agreed = 1 - min(doubts) ** 0.5 * math.prod(doubts) ** 0.5
@@ -60,7 +66,7 @@ class Corners:
         return next((pair for pair in combinations(self.indices, 2) if relation(*pair) == "diagonal"), None)
 
 
-def like_size(one: Pose, other: Pose, ratio: float = LIKE_SIZE) -> bool:
+def like_size(one: Pose, other: Pose, ratio: float = LIKE_SIZE_RATIO) -> bool:
     return 1 / ratio < one.length / other.length < ratio
 
 
@@ -73,12 +79,12 @@ def shared_frame(one: Index, other: Index) -> Pose:
 def relation(one: Index, other: Index) -> str | None:
     """How two indices would lie on one card, or None if they cannot."""
     turn = abs(turn_between(one.angle, other.angle))
-    if not like_size(one, other, LIKE_SIZE**1.5) or PARALLEL < turn < math.pi - PARALLEL:
+    if not like_size(one, other, LIKE_SIZE_RATIO**1.5) or PARALLEL_RADIANS < turn < math.pi - PARALLEL_RADIANS:
         return None
     across, down = shared_frame(one, other).offset(other.x, other.y)
     if abs(across) > ACROSS[1]:
         return None
-    if turn < PARALLEL:
+    if turn < PARALLEL_RADIANS:
         return "beside" if abs(across) > ACROSS[0] and abs(down) < 0.6 * abs(across) else None
     if DOWN[0] < down < DOWN[1]:
         return "diagonal" if abs(across) > max(ACROSS[0], 0.4 * down) else "below"

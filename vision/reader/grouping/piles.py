@@ -1,23 +1,17 @@
 """Which cards lie together, and in what order, from where their indices show. The rules play no part."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import cv2
 import numpy as np
 
 from engine.cards import Card
-from vision.reader.grouping.bodies import Body, gather, have_four_corners
-from vision.reader.index import Index
+from vision.reader.grouping.bodies import Body, have_four_corners
 
-LEAST_OVERLAP = 0.05  # of a card's area; cards that only touch seem to overlap by less
-EDGE_DOUBT = 0.3  # in index lengths
-HIDDEN_WEIGHT = 0.6  # glare or a thumb can hide a corner too
-
-
-def order_piles(indices: Iterable[Index]) -> list[list[Card]]:
-    """The piles that these indices show, each from its lowest card to its uppermost."""
-    return stack(once_each(gather(indices)))
+LEAST_OVERLAP_SHARE = 0.05  # of a card's area; cards that only touch seem to overlap by less
+EDGE_DOUBT_INDEX_LENGTHS = 0.3  # how far out a card's estimated edge may be
+HIDDEN_WEIGHT = 0.6  # a missing corner is weaker evidence than one that shows, since glare or a thumb can hide it
 
 
 def once_each(bodies: Sequence[Body]) -> list[Body]:
@@ -29,12 +23,13 @@ def once_each(bodies: Sequence[Body]) -> list[Body]:
 
 
 def stack(bodies: Sequence[Body]) -> list[list[Card]]:
+    """The piles that these cards make, each from its lowest card to its uppermost."""
     four_corners = have_four_corners(bodies)
     outlines = [body.outline() for body in bodies]
     above = np.zeros((len(bodies), len(bodies)))
     pile_of = np.arange(len(bodies))
     for one, other in combinations(range(len(bodies)), 2):
-        if _overlap(outlines[one], outlines[other]) > LEAST_OVERLAP:
+        if _overlap(outlines[one], outlines[other]) > LEAST_OVERLAP_SHARE:
             pile_of[pile_of == pile_of[other]] = pile_of[one]
             lead = _covers(bodies[one], bodies[other], four_corners) - _covers(bodies[other], bodies[one], four_corners)
             above[one, other], above[other, one] = max(lead, 0), max(-lead, 0)
@@ -51,7 +46,7 @@ def _covers(upper: Body, lower: Body, four_corners: bool) -> float:
     """The evidence for this order: the upper card's indices show within the lower, whose own are missing under it."""
 
     def within(body: Body, x: float, y: float) -> float:
-        return min(max(0.5 + body.depth(x, y) / EDGE_DOUBT / 2, 0), 1)
+        return min(max(0.5 + body.depth(x, y) / EDGE_DOUBT_INDEX_LENGTHS / 2, 0), 1)
 
     showing = sum(within(lower, index.x, index.y) for index in upper.corners.indices)
     return showing + HIDDEN_WEIGHT * sum(within(upper, *corner) for corner in lower.hidden_corners(four_corners))

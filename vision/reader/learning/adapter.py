@@ -7,27 +7,27 @@ the classifier already names the examples rightly, and fades to nil for anything
 import cv2
 import numpy as np
 
-from vision.reader.learning.decks import EXAMPLE_LENGTH, LearnedDeck
+from vision.reader.learning.decks import EXAMPLE_INDEX_PIXELS, LearnedDeck
 from vision.reader.networks import outputs
 from vision.reader.networks.classify import classify, softmax
 from vision.reader.networks.inputs import upright
 from vision.reader.networks.runtime import Network
 from vision.reader.pose import Pose
 
-BLURS = (0, 0, 0.8, 1.1, 1.4, 1.7)  # each example is also seen as a farther or worse camera would see it
-JITTER = (0.025, 0.025, 0.04, 0.05)
+BLURS_PIXELS = (0, 0, 0.8, 1.1, 1.4, 1.7)  # each example is also seen as a farther or worse camera would see it
+JITTER = (0.025, 0.025, 0.04, 0.05)  # the spread of random changes to an example's pose: right, down, growth and turn
 NAMING = (outputs.RANK, outputs.SUIT)
 KERNEL_WIDTH = 0.22  # in cosine distance
-STEPS, RATE, MOMENTUM, SHRINKAGE = 250, 2.0, 0.95, 0.0003
+STEPS, LEARNING_RATE, MOMENTUM, SHRINKAGE = 250, 2.0, 0.95, 0.0003
 
 
 def _views(crop: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
-    centred = Pose((crop.shape[1] - 1) / 2, (len(crop) - 1) / 2, EXAMPLE_LENGTH, np.pi / 2)
+    centred = Pose((crop.shape[1] - 1) / 2, (len(crop) - 1) / 2, EXAMPLE_INDEX_PIXELS, np.pi / 2)
     return [
         upright(
             cv2.GaussianBlur(crop, (0, 0), blur) if blur else crop, centred.corrected(random.normal(0, JITTER).tolist())
         )
-        for blur in BLURS
+        for blur in BLURS_PIXELS
     ]
 
 
@@ -40,9 +40,9 @@ class Adapter:
         random = np.random.default_rng(0)
         views = [view for example in deck.examples for view in _views(example.pixels, random)]
         answers, embeddings = map(np.array, zip(*classify(classifier, views), strict=True))
-        self._anchors = _unit(_unit(embeddings).reshape(len(deck.examples), len(BLURS), -1).mean(1))
+        self._anchors = _unit(_unit(embeddings).reshape(len(deck.examples), len(BLURS_PIXELS), -1).mean(1))
         self._opinions = [
-            np.sqrt(softmax(answers[:, columns]).reshape(len(deck.examples), len(BLURS), -1).mean(1))
+            np.sqrt(softmax(answers[:, columns]).reshape(len(deck.examples), len(BLURS_PIXELS), -1).mean(1))
             for columns in NAMING
         ]
         truth = np.zeros_like(answers)
@@ -52,11 +52,14 @@ class Adapter:
                 outputs.SUIT.start + outputs.SUITS.index(example.card.suit),
                 outputs.IS_INDEX,
             ]
-            truth[number * len(BLURS) : (number + 1) * len(BLURS), columns] = 1
+            truth[number * len(BLURS_PIXELS) : (number + 1) * len(BLURS_PIXELS), columns] = 1
         self._pulls = _fit(self._likeness(answers, embeddings), answers, truth)
 
     def _likeness(self, answers: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
-        """An example sways only what the classifier takes for the same thing, so teaching a B leaves the 8 alone."""
+        """How much these resemble each example.
+
+        Only what the classifier takes for the same rank and suit counts as alike, so teaching a B leaves the 8 alone.
+        """
         likeness = np.exp((_unit(embeddings) @ self._anchors.T - 1) / KERNEL_WIDTH)
         for columns, opinions in zip(NAMING, self._opinions, strict=True):
             likeness *= np.sqrt(softmax(answers[..., columns])) @ opinions.T
@@ -76,6 +79,8 @@ def _fit(likeness: np.ndarray, answers: np.ndarray, truth: np.ndarray) -> np.nda
         for columns in NAMING:
             errors[:, columns] = softmax(logits[:, columns]) - truth[:, columns]
         errors[:, outputs.IS_INDEX] = np.tanh(logits[:, outputs.IS_INDEX] / 2) / 2 - 0.5
-        velocity = MOMENTUM * velocity - RATE * (likeness.T @ errors + SHRINKAGE * pulls) / (crowding + SHRINKAGE)
+        velocity = MOMENTUM * velocity - LEARNING_RATE * (likeness.T @ errors + SHRINKAGE * pulls) / (
+            crowding + SHRINKAGE
+        )
         pulls += velocity
     return pulls

@@ -1,4 +1,4 @@
-"""Learned decks on disk: named sets of labelled crops, which hold nothing of any one network and so outlive it."""
+"""Learned decks on disk. Each is a named set of labelled crops, so it still works when the reader is retrained."""
 
 import os
 import re
@@ -16,12 +16,11 @@ import numpy as np
 from engine.cards import DECK, Card
 
 FORMAT = 2  # format 1 had no checksum
-EXAMPLE_SIZE = (56, 64)  # upright, with room to reframe
-EXAMPLE_LENGTH = 35
-MOST_PER_CARD = 8
-NAME = re.compile(
-    r'(?!\.)[^\\/:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,40}'
-)  # what any system allows in a file's name
+EXAMPLE_SIZE_PIXELS = (56, 64)  # upright, with room to reframe
+EXAMPLE_INDEX_PIXELS = 35
+MOST_EXAMPLES_PER_CARD = 8
+# What any system allows in a file's name.
+NAME = re.compile(r'(?!\.)[^\\/:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,40}')
 CARDS = {str(card): card for card in DECK}
 
 
@@ -58,7 +57,7 @@ class LearnedDeck:
         kept = []
         for example in reversed(newest.values()):
             counts[example.card] += 1
-            if counts[example.card] <= MOST_PER_CARD:
+            if counts[example.card] <= MOST_EXAMPLES_PER_CARD:
                 kept.append(example)
         return LearnedDeck(self.name, tuple(reversed(kept)), self.revision + 1)
 
@@ -181,7 +180,7 @@ def parse_deck(stored: bytes, name: str) -> LearnedDeck:
         if profile.checksum != (profile.worked_out_checksum() if profile.format > 1 else None):
             raise damaged
         examples = tuple(Example(CARDS[card], png) for card, png in profile.examples)
-        if any(np.shape(example.pixels)[1::-1] != EXAMPLE_SIZE for example in examples):
+        if any(np.shape(example.pixels)[1::-1] != EXAMPLE_SIZE_PIXELS for example in examples):
             raise damaged
     except (msgspec.DecodeError, UnicodeError, KeyError, cv2.error):
         raise damaged from None

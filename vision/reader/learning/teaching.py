@@ -9,16 +9,16 @@ import numpy as np
 from engine.cards import RANKS, Card
 from vision.reader.grouping.bodies import gather
 from vision.reader.index import Index
-from vision.reader.learning.decks import EXAMPLE_SIZE, Example
+from vision.reader.learning.decks import EXAMPLE_SIZE_PIXELS, Example
 from vision.reader.networks import outputs
 from vision.reader.networks.classify import Classified
 from vision.reader.networks.search import Pyramid
 from vision.reader.pose import Pose
 from vision.reader.reader import Reader, distinct, interpret
 
-WORTH_ASKING = 0.35
-SURE = 0.97
-GUESSED = 0.6  # the most confidence that a guess at a foreign letter gets
+WORTH_ASKING_PROBABILITY = 0.35  # that something is an index at all
+SURE_CONFIDENCE = 0.97
+FOREIGN_GUESS_CONFIDENCE = 0.6  # the most that a guess at a foreign letter gets
 # Bube, Dame, Roi, Valet, Caballo, Es, Heer, kNekt, and the French ace.
 USUAL_MEANING = {"B": "J", "D": "Q", "R": "K", "V": "J", "C": "Q", "E": "A", "H": "K", "N": "J", "1": "A"}
 
@@ -38,23 +38,18 @@ class Proposal:
         return [Example(card or self.guess, crop) for crop in self.crops]
 
 
-def example_of(image: np.ndarray, index: Pose, card: Card) -> Example:
-    """The example that an index in a picture makes, once a person has said which card it is."""
-    return Example(card, _png(Pyramid(image), index))
-
-
 def propose(reader: Reader, image: np.ndarray) -> list[Proposal]:
     """Everything in the picture that looks like a card, legible or not, in order of its guess."""
     pyramid = Pyramid(image)
     indices = distinct(
-        [_best_guess(opinion) for opinion in reader.classify(pyramid) if opinion.presence > WORTH_ASKING]
+        [_best_guess(opinion) for opinion in reader.classify(pyramid) if opinion.presence > WORTH_ASKING_PROBABILITY]
     )
     corner_sets = [body.corners for body in gather(indices)]
     claims = Counter(corners.card for corners in corner_sets)
     proposals = [
         Proposal(
             guess=corners.card,
-            sure=corners.indices[0].confidence > SURE and claims[corners.card] == 1,
+            sure=corners.indices[0].confidence > SURE_CONFIDENCE and claims[corners.card] == 1,
             x=corners.indices[0].x,
             y=corners.indices[0].y,
             crops=tuple(_png(pyramid, index) for index in corners.indices),
@@ -70,8 +65,12 @@ def _best_guess(opinion: Classified) -> Index:
     if foreign < 0:
         return index
     meaning = USUAL_MEANING[outputs.FOREIGN_RANKS[foreign]]
-    return replace(index, ranks=tuple(float(rank == meaning) for rank in RANKS), confidence=GUESSED * opinion.presence)
+    return replace(
+        index,
+        ranks=tuple(float(rank == meaning) for rank in RANKS),
+        confidence=FOREIGN_GUESS_CONFIDENCE * opinion.presence,
+    )
 
 
 def _png(pyramid: Pyramid, index: Pose) -> bytes:
-    return bytes(cv2.imencode(".png", pyramid.crop(index, EXAMPLE_SIZE))[1])
+    return bytes(cv2.imencode(".png", pyramid.crop(index, EXAMPLE_SIZE_PIXELS))[1])

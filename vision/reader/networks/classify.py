@@ -13,15 +13,17 @@ from vision.reader.networks.runtime import Network
 from vision.reader.networks.search import Pyramid
 from vision.reader.pose import Pose
 
-BATCH = 32
-HOPELESS = -3.5  # a first opinion with a lower logit earns no second
-# The least certainty, and the largest correction still wanted, that settle the first, second and last opinion.
-ENOUGH = ((0.98, 0.15), (0.0, 0.07), (0.0, 0.2))
-HEAT_WEIGHT, NEUTRAL_HEAT = 4.0, 0.6
-BLURRED_LENGTH = 19  # pixels; below it, a spade's point blurs into a club's top lobe
+BATCH_CROPS = 32
+HOPELESS_LOGIT = -3.5  # a place that is this unlikely to be an index is not looked at again
+# A place is read up to three times. For each reading, the least certainty and the largest remaining correction to the
+# framing with which it is accepted.
+SETTLING_LIMITS = ((0.98, 0.15), (0.0, 0.07), (0.0, 0.2))
+HEAT_WEIGHT = 4.0
+NEUTRAL_HEAT = 0.6  # the finder's probability of an index that neither raises nor lowers the classifier's
+BLURRED_INDEX_PIXELS = 19  # in a shorter index, a spade's point blurs into a club's top lobe
 CLUB, SPADE = (outputs.SUITS.index(suit) for suit in "CS")
-LEAST_RIVAL = 0.08  # the probability at which the other black suit is worth a closer look
-CLOSER = (0, 0, -0.1, 0)  # as a correction
+LEAST_RIVAL_PROBABILITY = 0.08  # if a spade and a club are both this likely, the pip gets a closer look
+TIGHTER_FRAMING = (0, 0, -0.1, 0)  # a correction to a pose: right, down, growth and turn
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -53,7 +55,7 @@ class Classified:
 
     @property
     def presence(self) -> float:
-        """The probability that this is an index at all. The finder sees the surroundings, so it has a say."""
+        """The probability that this is an index at all. The finder's heat counts, as it sees the surroundings."""
         return sigmoid(self.answers[outputs.IS_INDEX] + HEAT_WEIGHT * math.log(self.heat / NEUTRAL_HEAT))
 
     @property
@@ -64,8 +66,8 @@ class Classified:
 def classify(classifier: Network, crops: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each crop's answers and embedding."""
     results: list[tuple[np.ndarray, np.ndarray]] = []
-    for start in range(0, len(crops), BATCH):
-        results += zip(*classifier(classifier_input(np.stack(crops[start : start + BATCH]))), strict=True)
+    for start in range(0, len(crops), BATCH_CROPS):
+        results += zip(*classifier(classifier_input(np.stack(crops[start : start + BATCH_CROPS]))), strict=True)
     return results
 
 
@@ -78,12 +80,15 @@ def _opinions(classifier: Network, pyramid: Pyramid, places: Sequence[tuple[floa
 
 
 def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Classified]:
-    """Read each proposal again, better framed, until it settles. One that never holds still is no index."""
+    """Reads each proposed place, and frames it better, until the framing stops changing.
+
+    A place whose framing keeps changing is not an index, and is left out.
+    """
     settled, waiting = [], list(proposals)
-    for certainty, framing in ENOUGH:
+    for certainty, framing in SETTLING_LIMITS:
         opinions, waiting = _opinions(classifier, pyramid, waiting), []
         for opinion in opinions:
-            if opinion.answers[outputs.IS_INDEX] <= HOPELESS:
+            if opinion.answers[outputs.IS_INDEX] <= HOPELESS_LOGIT:
                 continue
             if opinion.certainty >= certainty and np.abs(_correction(opinion.answers)).max() < framing:
                 settled.append(opinion)
@@ -93,13 +98,13 @@ def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[flo
 
 
 def _spade_or_club(opinion: Classified) -> bool:
-    small = opinion.pose.length < BLURRED_LENGTH
-    return small and opinion.presence > 0.5 and min(opinion.suits[CLUB], opinion.suits[SPADE]) > LEAST_RIVAL
+    small = opinion.pose.length < BLURRED_INDEX_PIXELS
+    return small and opinion.presence > 0.5 and min(opinion.suits[CLUB], opinion.suits[SPADE]) > LEAST_RIVAL_PROBABILITY
 
 
 def _closer_look(classifier: Network, pyramid: Pyramid, opinion: Classified) -> Classified:
     """Blur spreads the ink, so a small index is framed too widely. A tighter crop shows the pip's outline better."""
-    ((closer, _),) = classify(classifier, [pyramid.crop(opinion.pose.corrected(CLOSER))])
+    ((closer, _),) = classify(classifier, [pyramid.crop(opinion.pose.corrected(TIGHTER_FRAMING))])
     answers = opinion.answers.copy()
     answers[outputs.SUIT] = closer[outputs.SUIT]
     return replace(opinion, answers=answers)

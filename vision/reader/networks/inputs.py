@@ -10,18 +10,18 @@ from vision.reader.networks.black_cards import as_white_cards, on_black
 from vision.reader.pose import Pose
 
 CROP_WIDTH, CROP_HEIGHT = 40, 48
-CROP_LENGTH = 35  # of the index within a crop
-NEIGHBOURHOOD = (31, 31)
+CROP_INDEX_PIXELS = 35  # the length of the index within a crop
+NEIGHBOURHOOD_PIXELS = (31, 31)
 LOG_LEVELS = 2 * np.log(np.arange(256, dtype=np.float32) + 10)
 PAPER_QUANTILE = 0.85
-FAINTEST_INK = 0.2
+FAINTEST_INK_SHARE = 0.2  # of the paper's brightness
 
 
 def finder_input(image: np.ndarray) -> np.ndarray:
     """Log brightness against its surroundings, which neither exposure nor a colour cast changes. Channels last."""
     levels = cv2.LUT(image, LOG_LEVELS)
-    levels -= cv2.blur(levels, NEIGHBOURHOOD)
-    below, beside = (-side % outputs.FINDER_MULTIPLE for side in image.shape[:2])
+    levels -= cv2.blur(levels, NEIGHBOURHOOD_PIXELS)
+    below, beside = (-side % outputs.FINDER_MULTIPLE_PIXELS for side in image.shape[:2])
     return cv2.copyMakeBorder(levels, 0, below, 0, beside, cv2.BORDER_CONSTANT)
 
 
@@ -35,7 +35,7 @@ def peaks(cells: np.ndarray, least_heat: float, most: int) -> list[tuple[float, 
         row, column = int(rows[peak]), int(columns[peak])
         logit, shift_x, shift_y, log_length, cosine, sine = cells[:, row, column].tolist()
         x, y = (column + shift_x) * outputs.STRIDE, (row + shift_y) * outputs.STRIDE
-        pose = Pose(x, y, outputs.FINDER_LENGTH * math.exp(log_length), math.atan2(sine, cosine))
+        pose = Pose(x, y, outputs.FINDER_INDEX_PIXELS * math.exp(log_length), math.atan2(sine, cosine))
         found.append((1 / (1 + math.exp(-logit)), pose))
     return found
 
@@ -44,7 +44,7 @@ def upright(
     image: np.ndarray,
     pose: Pose,
     size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT),
-    length: float = CROP_LENGTH,
+    length: float = CROP_INDEX_PIXELS,
     interpolation: int = cv2.INTER_LINEAR,
 ) -> np.ndarray:
     """A crop with the index upright in its middle, `length` pixels long."""
@@ -64,7 +64,7 @@ def classifier_input(crops: np.ndarray) -> np.ndarray:
     middle = planes[:, :, 7:-7:2, 11:-11:2].reshape(len(crops), 3, -1)
     middle = np.sort(middle, axis=2)
     paper = middle[:, :, int(PAPER_QUANTILE * middle.shape[2])]
-    depth = np.maximum(1 - (middle[:, :, 2] / paper).min(1), FAINTEST_INK)
+    depth = np.maximum(1 - (middle[:, :, 2] / paper).min(1), FAINTEST_INK_SHARE)
     gain = 2 / depth[:, None, None, None]
     planes *= gain / paper[:, :, None, None]
     planes -= gain

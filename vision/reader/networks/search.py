@@ -10,16 +10,18 @@ import numpy as np
 
 from vision.reader.networks import outputs
 from vision.reader.networks.black_cards import as_white_cards, may_hold_black_cards, on_black
-from vision.reader.networks.inputs import CROP_HEIGHT, CROP_LENGTH, CROP_WIDTH, peaks, upright
+from vision.reader.networks.inputs import CROP_HEIGHT, CROP_INDEX_PIXELS, CROP_WIDTH, peaks, upright
 from vision.reader.networks.runtime import Network, find_cells
 from vision.reader.pose import Pose
 
 LEAST_HEAT, WHITE_CARD_HEAT = 0.22, 0.8
-TILE, TILE_MARGIN = 576, 32
+TILE_PIXELS, TILE_MARGIN_PIXELS = 576, 32
 PIXELS_PER_PEAK = 900  # denser than any table of cards; bounds the work on a hostile pattern
-SMALLEST_SIDE = 48  # an index can fill a picture this small
-ENLARGED_UP_TO, ENLARGEMENT = 1000, 1.5  # a small picture may hold indices below the finder's range
-ALIAS_FREE = 1.35 * CROP_LENGTH
+SMALLEST_SIDE_PIXELS = 48  # an index can fill a picture this small
+ENLARGED_UP_TO_PIXELS = 1000  # a picture this small may hold indices that are too short for the finder
+ENLARGEMENT = 1.5
+# A longer index is cropped from a halved picture, to avoid aliasing.
+LONGEST_UNHALVED_INDEX_PIXELS = 1.35 * CROP_INDEX_PIXELS
 
 
 def resized(image: np.ndarray, zoom: float) -> np.ndarray:
@@ -49,21 +51,21 @@ class Pyramid:
     def zooms(self, length: float | None) -> list[float]:
         """The scales at which to look for indices of this length, or of any length."""
         if length is not None:
-            return [min(outputs.FINDER_LENGTH / length, ENLARGEMENT)]
+            return [min(outputs.FINDER_INDEX_PIXELS / length, ENLARGEMENT)]
         side = max(self._octaves[0].shape[:2])
-        halvings = [0.5**number for number in range(1 + max(0, int(math.log2(side / SMALLEST_SIDE))))]
-        return [ENLARGEMENT, *halvings] if side <= ENLARGED_UP_TO else halvings
+        halvings = [0.5**number for number in range(1 + max(0, int(math.log2(side / SMALLEST_SIDE_PIXELS))))]
+        return [ENLARGEMENT, *halvings] if side <= ENLARGED_UP_TO_PIXELS else halvings
 
     def crop(self, pose: Pose, size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT)) -> np.ndarray:
-        number = max(0, math.ceil(math.log2(pose.length / ALIAS_FREE)))
+        number = max(0, math.ceil(math.log2(pose.length / LONGEST_UNHALVED_INDEX_PIXELS)))
         # Enlarging linearly would blur a tiny spade into a club.
-        interpolation = cv2.INTER_CUBIC if pose.length < outputs.FINDER_LENGTH else cv2.INTER_LINEAR
+        interpolation = cv2.INTER_CUBIC if pose.length < outputs.FINDER_INDEX_PIXELS else cv2.INTER_LINEAR
         return upright(self.octave(number), pose.zoomed(0.5**number), size, interpolation=interpolation)
 
 
 def _spans(side: int) -> Iterator[tuple[int, int]]:
-    count = math.ceil(side / TILE)
-    step = math.ceil(side / count / outputs.FINDER_MULTIPLE) * outputs.FINDER_MULTIPLE
+    count = math.ceil(side / TILE_PIXELS)
+    step = math.ceil(side / count / outputs.FINDER_MULTIPLE_PIXELS) * outputs.FINDER_MULTIPLE_PIXELS
     return ((start, min(start + step, side)) for start in range(0, side, step))
 
 
@@ -80,8 +82,8 @@ def _search_tile(finder: Network, tile: np.ndarray) -> list[tuple[float, Pose]]:
 def search(finder: Network, image: np.ndarray) -> Iterator[tuple[float, Pose]]:
     """Every place that may hold an index, with its heat."""
     for (top, bottom), (left, right) in product(_spans(image.shape[0]), _spans(image.shape[1])):
-        x, y = max(left - TILE_MARGIN, 0), max(top - TILE_MARGIN, 0)
-        tile = image[y : bottom + TILE_MARGIN, x : right + TILE_MARGIN]
+        x, y = max(left - TILE_MARGIN_PIXELS, 0), max(top - TILE_MARGIN_PIXELS, 0)
+        tile = image[y : bottom + TILE_MARGIN_PIXELS, x : right + TILE_MARGIN_PIXELS]
         for heat, pose in _search_tile(finder, tile):
             # Neighbouring tiles may place one index a pixel apart, so both claim the seam.
             if (

@@ -1,4 +1,4 @@
-"""Faces of cards from decks that do not exist."""
+"""Paints the faces of cards, each in a design that is made up at random."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -8,7 +8,7 @@ import numpy as np
 from vision.training.painting.chance import Chance, Colour
 
 MASK_HEIGHT = 64
-INKED = 110
+INKED_LEVEL = 110
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Art:
 
 
 def trim(mask: np.ndarray) -> np.ndarray:
-    left, top, width, height = cv2.boundingRect((mask > INKED).view(np.uint8))
+    left, top, width, height = cv2.boundingRect((mask > INKED_LEVEL).view(np.uint8))
     return mask[top : top + height, left : left + width] if min(width, height) > 1 else mask
 
 

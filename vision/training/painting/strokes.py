@@ -18,7 +18,7 @@ SUBPIXEL_BITS = 3
 
 
 class Pen:
-    """The habits of one typeface."""
+    """The random choices that make one typeface."""
 
     def __init__(self, chance: Chance) -> None:
         self.between = chance.uniform

@@ -1,4 +1,5 @@
-// Changing the game: once, on the table that the player saw, and only after any consequence has been named.
+// Sends changes to the game. Each is applied once, only if the game is still as the player saw it, and only after the
+// player has agreed to any consequence.
 
 import { h } from "./dom.js";
 import { caughtUp } from "./link.js";
@@ -15,14 +16,14 @@ let ownRevision = null;
 
 export const noteChange = (from) => (lastChange = { at: performance.now(), from });
 
-/** A tap just after someone else's change was aimed at what the page showed before it. */
+/** The revision that the player was looking at. Just after someone else's change, that is still the one before it. */
 function revisionSeen() {
   if (app.sheet) return app.sheet.view.revision;
   const tooSoon = app.view.revision !== ownRevision && performance.now() - lastChange.at < REACTION_MS;
   return tooSoon ? lastChange.from : app.view.revision;
 }
 
-/** Asking the same thing again from one sheet, as after a lost reply, is the same request. */
+/** A command that is sent again from the same sheet, as after a lost reply, keeps its id and so is applied once. */
 function requestIdOf(command) {
   const ids = app.sheet?.requestIds ?? new Map();
   const text = JSON.stringify(command);
@@ -51,7 +52,7 @@ function explainRefusal(order, { message, answer = {} }) {
   }
 }
 
-/** Until the page shows the result, no other tap is taken, so that none is aimed at a table that is already gone. */
+/** Other taps are ignored until the page shows the result, since they would be meant for the game as it was. */
 async function submit(order) {
   if (app.sending) return false;
   const from = app.sheet;

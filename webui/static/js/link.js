@@ -3,7 +3,7 @@
 import { forgetLoaded } from "./requests.js";
 import { app, redraw } from "./state.js";
 
-const SILENCE_MS = 10000; // two heartbeats and a bit
+const SILENCE_MS = 10000; // a little over two of the server's heartbeats
 const RETRY_MS = 1500;
 const CATCHING_UP_MS = 3000;
 
@@ -32,7 +32,7 @@ function cutOff() {
   connectIn(RETRY_MS);
 }
 
-/** A browser holds only six connections to one host, so a seventh tab would never load if hidden ones kept theirs. */
+/** A hidden tab gives up its stream. A browser allows six connections to a host, so a seventh tab would never load. */
 function letGo() {
   source?.close();
   clearTimeout(timer);

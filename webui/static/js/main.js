@@ -24,6 +24,7 @@ import { app, choose, closeSheet, onRedraw, say } from "./state.js";
 import { stayAwake } from "./voice/awake.js";
 import { call, voiceNeedsTap, wakeVoice } from "./voice/caller.js";
 
+// Each screen by its address, as in #history. `game` ones need an open game, and `paired` ones a phone that has joined.
 const SCREENS = {
   tv: { draw: televisionScreen },
   guide: { draw: guideScreen },
@@ -55,7 +56,7 @@ function screen(name, details) {
   return draw && (app.view.game || !game) ? draw(...details.map(encodeURIComponent)) : tableScreen();
 }
 
-/** Takes the taps that must do nothing: all of them while a change is on its way, and then a double tap's second. */
+/** An invisible cover that swallows taps: all of them while a change is being sent, then a double tap's second. */
 function shield() {
   if (app.sending) return h(".shield.whole");
   return app.shield && h(".shield", { "--x": `${app.shield.x}px`, "--y": `${app.shield.y}px` });

@@ -5,8 +5,8 @@ import { icon } from "./parts/controls.js";
 import { upload } from "./requests.js";
 import { app, redraw, say } from "./state.js";
 
-const LONGEST_SIDE = 2000; // pixels
-const QUALITY = 0.9;
+const LONGEST_SIDE_PIXELS = 2000;
+const JPEG_QUALITY = 0.9;
 
 let reading = false;
 
@@ -19,11 +19,11 @@ async function shrunk(file) {
   } finally {
     URL.revokeObjectURL(image.src);
   }
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
+  const scale = Math.min(1, LONGEST_SIDE_PIXELS / Math.max(image.width, image.height));
   const [width, height] = [image.width, image.height].map((side) => Math.max(1, Math.round(side * scale)));
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d").drawImage(image, 0, 0, width, height);
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
 }
 
 /** A button that opens the phone's own chooser, and hands `take` the file. */

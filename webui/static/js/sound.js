@@ -2,7 +2,7 @@
 
 import { app } from "./state.js";
 
-const NOTE_S = 0.14;
+const NOTE_SECONDS = 0.14;
 const TUNES = {
   alarm: [330, 247, 247],
   gentle: [523, 440],
@@ -28,13 +28,13 @@ export function chime(tune) {
   if (!app.mine.sound || !audio) return;
   if (BUZZES_MS[tune]) navigator.vibrate?.(BUZZES_MS[tune]);
   TUNES[tune].forEach((frequency, position) => {
-    const start = audio.currentTime + position * NOTE_S;
+    const start = audio.currentTime + position * NOTE_SECONDS;
     const note = new OscillatorNode(audio, { frequency, type: "triangle" });
     const volume = new GainNode(audio);
-    volume.gain.setValueAtTime(0.3, start).exponentialRampToValueAtTime(0.001, start + 2 * NOTE_S);
+    volume.gain.setValueAtTime(0.3, start).exponentialRampToValueAtTime(0.001, start + 2 * NOTE_SECONDS);
     note.connect(volume).connect(audio.destination);
     note.start(start);
-    note.stop(start + 2 * NOTE_S);
+    note.stop(start + 2 * NOTE_SECONDS);
   });
 }
 

@@ -2,7 +2,7 @@
 
 const STORAGE_KEY = "kings-referee-1";
 const TOAST_MS = 6000;
-export const REACTION_MS = 500; // a tap this soon after a change was aimed at what the page showed before it
+export const REACTION_MS = 500; // a tap this soon after a change was meant for what the page showed before
 
 export const app = {
   view: null, // the table's newest state, whole
@@ -18,7 +18,7 @@ export const app = {
     sound: false,
     speech: false,
     awake: true,
-    device: crypto.getRandomValues(new Uint32Array(2)).join("-"), // by which the table can name it as the caller
+    device: crypto.getRandomValues(new Uint32Array(2)).join("-"), // this phone's id, for choosing the caller
     hints: false,
     camera: false,
     theme: "auto",
@@ -54,13 +54,13 @@ export const setting = (draft, changes) => () => {
   redraw();
 };
 
-/** The table as the open sheet shows it, which stays put under the player's finger whatever others do. */
+/** The state to draw from. An open sheet keeps the state that it was opened on, so that its buttons do not move. */
 export const shown = () => app.sheet?.view ?? app.view;
 
 addEventListener("pointerdown", ({ clientX, clientY }) => (lastTap = { x: clientX, y: clientY }), true);
 addEventListener("keydown", () => (lastTap = null), true);
 
-/** Call when something else comes under the finger. */
+/** Call when the page changes under the finger, so that the second tap of a double tap hits nothing. */
 export function shieldLastTap() {
   app.shield = lastTap;
   clearTimeout(shieldTimer);

@@ -37,19 +37,19 @@ def test_a_hand_glimpsed_during_a_round_is_kept_back_until_it_ends(filmed, tmp_p
 
 
 def test_the_file_is_bounded_and_always_has_an_unbroken_recent_past(tmp_path):
-    trail = ObservationLog(tmp_path / "trail.jsonl", lambda: f"before {t}", part_bytes=500)
+    observation_log = ObservationLog(tmp_path / "seen.jsonl", lambda: f"before {t}", part_bytes=500)
     for t in range(1000):
-        trail.add(Observation(t))
-    record, items = saved(tmp_path, trail.read())
+        observation_log.add(Observation(t))
+    record, items = saved(tmp_path, observation_log.read())
     first = int(items[0].t)
     assert (record, items) == (f"before {first}", [Observation(t) for t in range(first, 1000)])
-    assert 500 < sum(path.stat().st_size for path in tmp_path.glob("trail*")) < 1100
+    assert 500 < sum(path.stat().st_size for path in tmp_path.glob("seen*")) < 1100
 
 
 def test_a_full_disk_leaves_a_gap_but_no_damage(tmp_path):
-    trail = ObservationLog(tmp_path / "trail.jsonl", lambda: "")
-    trail.add(Observation(1))
+    observation_log = ObservationLog(tmp_path / "seen.jsonl", lambda: "")
+    observation_log.add(Observation(1))
     with full_disk():
-        trail.add(Observation(2))
-    trail.add(Observation(3))
-    assert saved(tmp_path, trail.read())[1] == [Observation(1), Observation(3)]
+        observation_log.add(Observation(2))
+    observation_log.add(Observation(3))
+    assert saved(tmp_path, observation_log.read())[1] == [Observation(1), Observation(3)]

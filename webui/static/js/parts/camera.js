@@ -10,7 +10,7 @@ const RETRY_MS = 1500;
 const RING = ["NW", "N", "NE", "W", null, "E", "SW", "S", "SE"];
 const STATUS = { starting: "Starting the camera…", lost: "The camera is not answering" };
 
-let shown = null; // the newest picture, kept so that the next never flickers in
+let shown = null; // the newest picture, which stays up until the next has loaded
 let fetching = false;
 
 export const pictureAddress = (name) => `/ui/pictures/${encodeURIComponent(name)}`;

@@ -28,7 +28,7 @@ const PIPS = {
 const split = (code) => [code.slice(0, -1), code.slice(-1)];
 const colour = (suit) => ("HD".includes(suit) ? "red" : "black");
 
-/** Brings the drawings into the page. Left in their file, they would be fetched again and vanish when cut off. */
+/** Copies art.svg into the page. If it were only linked, the drawings would vanish whenever the Wi-Fi dropped. */
 export async function loadArt() {
   const text = await (await fetch("/ui/static/art.svg")).text();
   document.getElementById("art").append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);

@@ -7,19 +7,19 @@ import { emblemOf, EMBLEMS, initialOf } from "./emblems.js";
 const BOX = { width: 320, height: 190, left: 30, right: 22, top: 14, bottom: 26 };
 const GRID_LINES = 4;
 const MOST_ROUND_LABELS = 10;
-const BADGE = 9;
-const ROUND_NUMBER = 5;
+const BADGE_RADIUS = 9;
+const TIDY_POINTS = 5;
 
-const roundUp = (gap) => (gap > ROUND_NUMBER ? Math.ceil(gap / ROUND_NUMBER) * ROUND_NUMBER : Math.ceil(gap));
+const roundUp = (gap) => (gap > TIDY_POINTS ? Math.ceil(gap / TIDY_POINTS) * TIDY_POINTS : Math.ceil(gap));
 
 /** Spreads out the ends of lines that finish together, so that each initial can be read. */
 function badgeHeights(ends) {
   const heights = [];
   let floor = Infinity;
   for (const seat of [...ends.keys()].sort((a, b) => ends[b] - ends[a])) {
-    heights[seat] = floor = Math.min(ends[seat], floor - 2 * BADGE);
+    heights[seat] = floor = Math.min(ends[seat], floor - 2 * BADGE_RADIUS);
   }
-  const overflow = Math.max(0, BADGE - floor);
+  const overflow = Math.max(0, BADGE_RADIUS - floor);
   return heights.map((height) => height + overflow);
 }
 
@@ -52,8 +52,8 @@ export function chart(names, totals, arrivals) {
         "g",
         { class: colourOf(names[seat], arrivals) },
         h("polyline", { points: scores.map((score, round) => `${x(round)},${y(score)}`).join(" ") }),
-        h("circle", { cx: x(totals.length) + BADGE, cy: heights[seat], r: BADGE }),
-        badgeFace(names[seat], x(totals.length) + BADGE, heights[seat]),
+        h("circle", { cx: x(totals.length) + BADGE_RADIUS, cy: heights[seat], r: BADGE_RADIUS }),
+        badgeFace(names[seat], x(totals.length) + BADGE_RADIUS, heights[seat]),
       ),
     ),
   );

@@ -6,7 +6,7 @@ import { art } from "./cards.js";
 import { emblemOf, EMBLEMS, initialOf } from "./emblems.js";
 
 const SEAT_COLOURS = 9;
-const MOST_TYPED = 99999;
+const LARGEST_TYPED_NUMBER = 99999;
 
 export const icon = (name) => h("svg.icon", { "aria-hidden": true }, art(name));
 
@@ -67,7 +67,7 @@ export const segments = (label, options, chosen, pick) =>
   );
 
 /** `value` is a number, or else the text that was typed, which is never turned into some other number. */
-export function stepperRow(title, detail, value, change, { least = 0, most = MOST_TYPED, by = 1 } = {}) {
+export function stepperRow(title, detail, value, change, { least = 0, most = LARGEST_TYPED_NUMBER, by = 1 } = {}) {
   const isNumber = typeof value === "number";
   const isValid = isNumber && value >= least && value <= most;
   const stepTo = (wanted) => () => change(isNumber ? Math.min(most, Math.max(least, wanted)) : least);

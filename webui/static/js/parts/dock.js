@@ -12,7 +12,7 @@ const primary = (label, action) => button(label, action, { look: "primary" });
 const tool = (symbol, label, action, disabled) => pressable(".tool", action, { disabled }, icon(symbol), label);
 
 function turnButton({ stock, drawn, played, options }) {
-  // The camera needs no telling, so while it follows the game this is one small tool among the others.
+  // While the camera follows the game, nobody needs this button, so it is drawn small among the others.
   const offer = app.view.camera.status === "watching" ? (label, action) => tool("arrow", label, action) : primary;
   if (!stock || drawn) return offer(played ? "End turn" : "Pass", () => tell("end"));
   if (options.draw === "start") return offer("Draw", () => tell("draw"));

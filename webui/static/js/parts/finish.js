@@ -5,17 +5,17 @@ import { save } from "../requests.js";
 import { avatar, button, colourOf, icon } from "./controls.js";
 import { emblemOf, EMBLEMS, initialOf } from "./emblems.js";
 
-const STEPS = 3;
-const SIDE = 1080; // of the picture, in pixels
-const STEP_WIDTH = 290;
-const FLOOR = 850;
+const PODIUM_STEPS = 3;
+const SIDE_PX = 1080; // of the square picture
+const STEP_PX = 290;
+const FLOOR_PX = 850;
 const SERIF = '"Iowan Old Style", Charter, Georgia, "Noto Serif", serif';
 const GOLD = "#f2c14e";
 
 /** Second, first and third, from the left. */
 const asTheyStand = (podium) => [podium[1], podium[0], podium[2]].filter(Boolean);
-const heightOf = (place) => Math.max(1, STEPS + 1 - place);
-const theRest = (podium) => podium.slice(STEPS).map(({ name, score }) => `${name} ${score}`);
+const heightOf = (place) => Math.max(1, PODIUM_STEPS + 1 - place);
+const theRest = (podium) => podium.slice(PODIUM_STEPS).map(({ name, score }) => `${name} ${score}`);
 
 function seatColour(name) {
   const probe = document.body.appendChild(Object.assign(document.createElement("i"), { className: colourOf(name) }));
@@ -24,7 +24,7 @@ function seatColour(name) {
   return colour;
 }
 
-function write(pen, text, x, y, size, colour = "#fff", width = SIDE - 80) {
+function write(pen, text, x, y, size, colour = "#fff", width = SIDE_PX - 80) {
   Object.assign(pen, { font: `700 ${size}px ${SERIF}`, fillStyle: colour, textAlign: "center", textBaseline: "middle" });
   pen.fillText(text, x, y, width);
 }
@@ -42,27 +42,29 @@ function paintAvatar(pen, name, x, y) {
 }
 
 function savePicture({ headline, podium, rules_name: rules }) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
+  const canvas = Object.assign(document.createElement("canvas"), { width: SIDE_PX, height: SIDE_PX });
   const pen = canvas.getContext("2d");
-  const felt = pen.createRadialGradient(SIDE / 2, SIDE / 3, SIDE / 5, SIDE / 2, SIDE / 3, SIDE);
+  const felt = pen.createRadialGradient(SIDE_PX / 2, SIDE_PX / 3, SIDE_PX / 5, SIDE_PX / 2, SIDE_PX / 3, SIDE_PX);
   felt.addColorStop(0, "#1b7352");
   felt.addColorStop(1, "#0f4c36");
   pen.fillStyle = felt;
-  pen.fillRect(0, 0, SIDE, SIDE);
-  write(pen, "Kings in the Corner", SIDE / 2, 90, 44, GOLD);
-  write(pen, headline, SIDE / 2, 190, 84);
+  pen.fillRect(0, 0, SIDE_PX, SIDE_PX);
+  write(pen, "Kings in the Corner", SIDE_PX / 2, 90, 44, GOLD);
+  write(pen, headline, SIDE_PX / 2, 190, 84);
   asTheyStand(podium).forEach(({ name, score, place }, position, all) => {
-    const [x, height] = [SIDE / 2 + (position - (all.length - 1) / 2) * (STEP_WIDTH + 12), 40 + 95 * heightOf(place)];
+    const [x, height] = [SIDE_PX / 2 + (position - (all.length - 1) / 2) * (STEP_PX + 12), 40 + 95 * heightOf(place)];
     pen.fillStyle = place === 1 ? GOLD : "#08251a";
-    pen.fillRect(x - STEP_WIDTH / 2, FLOOR - height, STEP_WIDTH, height);
-    write(pen, score, x, FLOOR - height + 70, 80, place === 1 ? "#3d2c00" : "#fff", STEP_WIDTH - 20);
-    write(pen, name, x, FLOOR - height - 42, 48, "#fff", STEP_WIDTH);
-    paintAvatar(pen, name, x, FLOOR - height - 145);
+    pen.fillRect(x - STEP_PX / 2, FLOOR_PX - height, STEP_PX, height);
+    write(pen, score, x, FLOOR_PX - height + 70, 80, place === 1 ? "#3d2c00" : "#fff", STEP_PX - 20);
+    write(pen, name, x, FLOOR_PX - height - 42, 48, "#fff", STEP_PX);
+    paintAvatar(pen, name, x, FLOOR_PX - height - 145);
   });
   const today = new Date();
-  write(pen, theRest(podium).join("  ·  "), SIDE / 2, FLOOR + 70, 42);
-  write(pen, `${today.toLocaleDateString(undefined, { dateStyle: "long" })}  ·  ${rules}`, SIDE / 2, SIDE - 70, 36, GOLD);
-  canvas.toBlob((picture) => save(picture, `kings-${today.toLocaleDateString("sv")}.png`)); // Swedish dates sort
+  write(pen, theRest(podium).join("  ·  "), SIDE_PX / 2, FLOOR_PX + 70, 42);
+  const date = today.toLocaleDateString(undefined, { dateStyle: "long" });
+  write(pen, `${date}  ·  ${rules}`, SIDE_PX / 2, SIDE_PX - 70, 36, GOLD);
+  // The Swedish locale writes the date as YYYY-MM-DD.
+  canvas.toBlob((picture) => save(picture, `kings-${today.toLocaleDateString("sv")}.png`));
 }
 
 const step = ({ name, score, place }, position) =>
@@ -79,8 +81,8 @@ export const finish = (game, maySave) =>
     ".result.finish",
     h("span.medal", icon("cup")),
     h("h2", { role: "status" }, game.headline),
-    h("ol.podium", game.podium.slice(0, STEPS).map(step)),
-    game.podium.length > STEPS && h("p", theRest(game.podium).join(" · ")),
+    h("ol.podium", game.podium.slice(0, PODIUM_STEPS).map(step)),
+    game.podium.length > PODIUM_STEPS && h("p", theRest(game.podium).join(" · ")),
     game.to_pay.length > 0 && h("small", `Last round: ${game.to_pay.join(", ")}`),
     maySave && button("Save a picture", () => savePicture(game), { symbol: "download" }),
   );

@@ -26,7 +26,7 @@ function fineItem(fine, round) {
   );
 }
 
-function account({ name, points, reason, hand, deduced, notes, fines, share, ante, takings, purse }, receipt) {
+function statement({ name, points, reason, hand, deduced, notes, fines, share, ante, takings, purse }, receipt) {
   const heading = h(
     ".row",
     avatar(name),
@@ -34,7 +34,7 @@ function account({ name, points, reason, hand, deduced, notes, fines, share, ant
     receipt.settled && h("span.score", { class: !points && "nil" }, points ? `+${points}` : 0),
   );
   return h(
-    ".account",
+    ".statement",
     heading,
     hand.length > 0 && h(".item", h(".wrap", deduced ? "Must have held" : "Held", hand.map(index))),
     share !== null && [item("Started with", chips(share)), ante > 0 && item("Ante", signed(-ante))],
@@ -48,7 +48,7 @@ function account({ name, points, reason, hand, deduced, notes, fines, share, ant
 export function missingHands(receipt) {
   const ask = ({ name, cards_left: count }) =>
     row(avatar(name), `Pick ${name}'s ${plural(count, "card")}`, null, () => showHands(receipt, [name]));
-  const missing = receipt.accounts.filter(({ name }) => receipt.waiting_for.includes(name));
+  const missing = receipt.statements.filter(({ name }) => receipt.waiting_for.includes(name));
   return missing.length > 0 && list(missing.map(ask));
 }
 
@@ -62,14 +62,14 @@ export function receiptBody(receipt) {
   const { game } = app.view;
   const countable = receipt.ledger_pot !== null && receipt.number === game.round;
   const mayShow = receipt.settled && receipt.may_show.length > 0;
-  const shown = receipt.accounts.filter(({ hand, deduced }) => hand.length && !deduced);
+  const shown = receipt.statements.filter(({ hand, deduced }) => hand.length && !deduced);
   return [
     countable && potCount(receipt),
     story(receipt.story),
     section(
       `Round ${receipt.number}'s receipt`,
       list(
-        receipt.accounts.map((each) => account(each, receipt)),
+        receipt.statements.map((each) => statement(each, receipt)),
         receipt.left_in_pot > 0 && h(".item.total.pot", h("span.said", "In the pot"), chips(receipt.left_in_pot)),
       ),
     ),

@@ -1,4 +1,4 @@
-// The players' names, standing where the referee takes them to sit. Moving one tells it where they really do.
+// The players' names, drawn where the referee thinks that they sit. Dragging a name corrects it.
 //
 // A bearing is in degrees clockwise from the top of the camera's picture, seen from the middle of the layout.
 

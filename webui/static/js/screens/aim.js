@@ -8,7 +8,7 @@ import { centreOf, pictureFrame, seats } from "../parts/seats.js";
 import { send } from "../requests.js";
 import { app, redraw } from "../state.js";
 
-const NUDGE = 0.01;
+const NUDGE_FRACTION = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 let held = null; // { place, x, y } from the first move of a drag until the table has taken it
@@ -33,7 +33,7 @@ function nudge(place, [x, y], event) {
   const [across, down] = ARROWS[event.key] ?? [];
   if (across === undefined) return;
   event.preventDefault();
-  send("MovePlace", { place, x: within(x + across * NUDGE), y: within(y + down * NUDGE) });
+  send("MovePlace", { place, x: within(x + across * NUDGE_FRACTION), y: within(y + down * NUDGE_FRACTION) });
 }
 
 function asHeld(place, corners) {

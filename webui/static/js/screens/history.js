@@ -9,9 +9,9 @@ import { story } from "../parts/story.js";
 import { download, forgetLoaded, load, send } from "../requests.js";
 import { app, go, redraw, setting } from "../state.js";
 
-const PAGE_OF_GAMES = 30;
+const GAMES_PER_PAGE = 30;
 const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
-const listed = { most: PAGE_OF_GAMES };
+const listed = { most: GAMES_PER_PAGE };
 
 const day = (seconds) => new Date(seconds * 1000).toLocaleDateString(undefined, DAY);
 const isOpen = (id) => id === String(app.view.game?.id);
@@ -58,7 +58,7 @@ export function historyScreen() {
     "#",
     players.length > 0 && ui.section("Wins", ui.list(players.map(tally), ui.row("chart", "The family's table", "Streaks, best rounds and comebacks", "#family"))),
     ui.section("Games", ui.list(games.slice(0, listed.most).map(gameRow))),
-    games.length > listed.most && ui.button("Older games", setting(listed, { most: listed.most + PAGE_OF_GAMES })),
+    games.length > listed.most && ui.button("Older games", setting(listed, { most: listed.most + GAMES_PER_PAGE })),
     ui.button("Download all as CSV", download("/ui/history.csv"), { symbol: "download" }),
   );
 }

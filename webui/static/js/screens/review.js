@@ -27,7 +27,7 @@ export function receiptScreen(asked) {
   return page(
     receipt?.outcome ?? "Receipt",
     "#",
-    receipt?.accounts && [missingHands(receipt), receiptBody(receipt)],
+    receipt?.statements && [missingHands(receipt), receiptBody(receipt)],
     h(
       ".pair.filled",
       number > 1 && button(`Round ${number - 1}`, `#receipt/${number - 1}`, { symbol: "left" }),

@@ -10,8 +10,8 @@ import { emblemPicker, gentleToggle } from "../sheets/person.js";
 import { app, choose, closeSheet, go, openSheet, redraw, say, setting } from "../state.js";
 import { callerChoice } from "../voice/choosing.js";
 
-const FEWEST = 2;
-const MOST = 6;
+const FEWEST_PLAYERS = 2;
+const MOST_PLAYERS = 6;
 const ONE_ROUND = { scoring: "wins", target: "1" };
 const WAYS = {
   boxed: { title: "Boxed set", detail: "Chips and a pot. Kings must be played.", preset: "boxed" },
@@ -52,7 +52,8 @@ const isSeated = (name) => draft.players.some((other) => nameKey(other) === name
 /** Returns whether the name was seated. If it was not, the page has said why. */
 function seat(name) {
   if (isSeated(name)) say(`There is a ${name} already. Add an initial, or clear the box.`);
-  else if (draft.players.length === MOST) say(`Only ${MOST} can play. Remove someone to seat ${name}, or clear the box.`);
+  else if (draft.players.length === MOST_PLAYERS)
+    say(`Only ${MOST_PLAYERS} can play. Remove someone to seat ${name}, or clear the box.`);
   else return draft.players.push(name) > 0;
   return false;
 }
@@ -106,7 +107,7 @@ function seats(known) {
     "Who is playing?",
     ui.note("In the order that you sit, clockwise. Tap a name for an emblem, or gentle play."),
     draft.players.length > 0 && ui.list(draft.players.map(seatRow)),
-    (draft.players.length < MOST || draft.text) && [
+    (draft.players.length < MOST_PLAYERS || draft.text) && [
       ui.entry("Add a name", draft, "Add", seatTyped, { maxlength: 40, autocapitalize: "words" }),
       h(
         ".wrap",
@@ -145,7 +146,7 @@ function ways(presets, chosen) {
 
 async function start(chosen) {
   if (!seatTyped()) return;
-  if (draft.players.length < FEWEST) return say("Add at least two names first.");
+  if (draft.players.length < FEWEST_PLAYERS) return say("Add at least two names first.");
   if (lacksChips(draft.options)) return say(NO_CHIPS);
   const first = draft.players.indexOf(dealer()) + 1;
   const players = [...draft.players.slice(first), ...draft.players.slice(0, first)];

@@ -148,7 +148,7 @@ function live(controls) {
   const calls = [
     alarm && alarmCall(alarm, controls),
     question ? questionCall(question, controls) : asking && questionWaiting(),
-    receipt?.accounts && [missingHands(receipt), potQuestion(receipt)],
+    receipt?.statements && [missingHands(receipt), potQuestion(receipt)],
     !controls && potQuestion(),
     tapForSound(),
   ];
@@ -171,7 +171,7 @@ function live(controls) {
   );
 }
 
-const details = (game, receipt, controls) => (receipt?.accounts ? receiptBody(receipt) : lastPlays(game, controls));
+const details = (game, receipt, controls) => (receipt?.statements ? receiptBody(receipt) : lastPlays(game, controls));
 
 export const tableScreen = () => [topBar(false), app.view.game ? [live(app.view.paired), dock()] : welcome()];
 

@@ -1,4 +1,4 @@
-// Putting one step right. The table works out all that followed it again.
+// Correcting one step. The referee then works out again everything that followed it.
 
 import { insert, replace } from "../acting.js";
 import { h } from "../dom.js";
@@ -51,7 +51,7 @@ function missedButton(step) {
   return step.turn_before && button("Something was missed before it", () => openSheet(missedSheet), { symbol: "plus" });
 }
 
-/** A card that the next player laid most often means that the draw before it went unrecorded. */
+/** If a card was really the next player's, the usual cause is that the draw before it went unrecorded. */
 function giveTo(step, by) {
   const outOfTurn = () => replace(step.id, lines.play({ ...step, by }));
   const { player, may_draw: mayDraw, draw } = step.turn_before;

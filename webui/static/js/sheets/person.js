@@ -1,4 +1,4 @@
-// What is one person's own: their emblem, and whether they play gently.
+// One person's own settings: their emblem, and whether they play gently.
 
 import { h } from "../dom.js";
 import { emblemIcon, pressable, section, toggle } from "../parts/controls.js";

@@ -11,7 +11,7 @@ const COUNTS_IN_A_ROW = 7;
 
 const everyone = () => [...shown().game.players, ...shown().game.gone];
 
-/** Those who play the latest round, or who saw it out before they left. */
+/** The players in the latest round, including any who left after it ended. */
 export const dealtIn = () =>
   everyone()
     .filter((player) => player.dealt_in)

@@ -42,31 +42,31 @@ export function enterDeal() {
 
 /** Asks for each of these players' cards in turn, and tells the table only once it has them all. */
 export function showHands(receipt, names) {
-  const accounts = receipt.accounts.filter(({ name }) => names.includes(name));
-  const hands = accounts.map(() => []);
-  const asking = () => accounts.findIndex((account, at) => hands[at].length < account.cards_left);
+  const statements = receipt.statements.filter(({ name }) => names.includes(name));
+  const hands = statements.map(() => []);
+  const asking = () => statements.findIndex((statement, at) => hands[at].length < statement.cards_left);
   async function pick(card) {
     if (asking() < 0) return;
     const hand = hands[asking()];
     toggleIn(hand, card);
     if (asking() >= 0) return;
-    const told = accounts.map(({ name }, at) => lines.show(name, hands[at]));
+    const told = statements.map(({ name }, at) => lines.show(name, hands[at]));
     if (!(await amend(receipt.number, ...told))) toggleIn(hand, card);
   }
   function takePhoto(at, cards) {
-    const { name, cards_left: count } = accounts[at];
+    const { name, cards_left: count } = statements[at];
     if (cards.length > count) return say(`The photo shows ${plural(cards.length, "card")}, but ${name} holds ${count}.`);
     hands[at] = cards.slice(0, -1);
     pick(cards.at(-1));
   }
   openSheet(() => {
-    const at = asking() < 0 ? accounts.length - 1 : asking();
+    const at = asking() < 0 ? statements.length - 1 : asking();
     const { game } = shown();
     const onTable = receipt.number === game.round ? Object.values(game.piles).flat() : [];
-    const held = receipt.accounts.flatMap(({ name, hand }) => (names.includes(name) ? [] : hand));
+    const held = receipt.statements.flatMap(({ name, hand }) => (names.includes(name) ? [] : hand));
     return sheet(
-      `${accounts[at].name}'s ${plural(accounts[at].cards_left, "card")}`,
-      tray(hands[at], accounts[at].cards_left, (card) => toggleIn(hands[at], card)),
+      `${statements[at].name}'s ${plural(statements[at].cards_left, "card")}`,
+      tray(hands[at], statements[at].cards_left, (card) => toggleIn(hands[at], card)),
       cardsPhotoButton([...onTable, ...held, ...hands.slice(0, at).flat()], (cards) => takePhoto(at, cards)),
       picker(pick, { chosen: hands[at], taken: [...onTable, ...held, ...hands.flat()] }),
     );
@@ -102,10 +102,10 @@ export function enterPoints() {
 }
 
 export function changeResult(receipt) {
-  const scored = receipt.accounts.filter((account) => !account.left_early);
+  const scored = receipt.statements.filter((statement) => !statement.left_early);
   const points = new Map(scored.map(({ name, points }) => [name, points]));
   askPoints(`Points for round ${receipt.number}`, points, () => {
-    if (scored.every((account) => account.points === points.get(account.name))) closeSheet();
+    if (scored.every((statement) => statement.points === points.get(statement.name))) closeSheet();
     else amend(receipt.number, lines.score("rescore", [...points]));
   });
 }

@@ -5,7 +5,7 @@
 
 import { app } from "../state.js";
 
-const REWIND_AFTER_S = 1;
+const REWIND_AFTER_SECONDS = 1;
 
 let film;
 let lock = null; // a promise of the wake lock, from when it is asked for until it is released
@@ -14,7 +14,7 @@ const isWanted = () => app.mine.awake && !document.hidden && app.view?.game && a
 
 function silentFilm() {
   const video = Object.assign(document.createElement("video"), { src: "/ui/static/silence.mp4", playsInline: true });
-  video.addEventListener("timeupdate", () => video.currentTime > REWIND_AFTER_S && (video.currentTime = 0));
+  video.addEventListener("timeupdate", () => video.currentTime > REWIND_AFTER_SECONDS && (video.currentTime = 0));
   video.addEventListener("ended", stayAwake);
   return video;
 }

@@ -1,4 +1,4 @@
-"""Corrections that people ask for in one word, and that take several edits of the log."""
+"""Corrections that take one tap on a phone, but several edits of the log."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,7 +29,10 @@ def insert(log: Log, step_id: str, actions: Sequence[Action]) -> Change:
 
 
 def give_turn(log: Log, action: SetTurn) -> Change:
-    """If that player has just laid cards out of turn, their turn began with the first of them, and is no pass."""
+    """Gives a player the turn.
+
+    If they have just laid cards out of turn, their turn is made to begin with the first of those, so it is not a pass.
+    """
     first = None
     if log.game.turn not in (None, player := find_player(action.player, log.game.round_players)):
         for step in reversed(log.steps):
@@ -44,9 +47,10 @@ def give_turn(log: Log, action: SetTurn) -> Change:
 
 
 def reopen(log: Log) -> Change:
-    """Go back into the last round that stopped, even by being dealt again. Whoever went out holds one card.
+    """Goes back into the last round that ended, or that was abandoned by a new deal.
 
-    All that came after is withdrawn, but people who have come or gone since stay so, if the round can go on that way.
+    Whoever went out is given one card back. Everything that came after is withdrawn, except that people who have joined
+    or left since stay so, if the round can go on that way.
     """
     number = log.game.round_number - (log.game.turn is not None)
     edits: dict[str, tuple[Action, ...]] = {}

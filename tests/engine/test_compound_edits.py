@@ -8,8 +8,8 @@ import pytest
 
 from engine import Log, Refusal, parse_line, read_record, write_record
 from engine.actions import Draw, SetTurn
+from engine.log.compound_edits import amend, give_turn, insert, reopen
 from engine.log.entries import Entry
-from engine.log.second_thoughts import amend, give_turn, insert, reopen
 from engine.reports.consequences import consequences
 from engine.reports.steps_in_words import edit_in_words
 from tests.engine.table import DEAL, RUN, fix, penalties, pile, random_game, say, step_of, table

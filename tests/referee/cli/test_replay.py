@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from engine.events import Announcement, DrawEvent
 from referee.cli import main
 from referee.cli.common.printing import EventPrinter
 
@@ -33,7 +34,7 @@ def test_a_person_gets_sentences(record, capsys):
 
 
 def test_an_event_from_a_film_shows_its_time():
-    assert EventPrinter(False).format({"event": "draw", "player": "Bo", "t": 119.97}) == "  2:00.0  Bo draws."
+    assert EventPrinter(False).format(Announcement("1.1", DrawEvent("Bo"), t=119.97)) == "  2:00.0  Bo draws."
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,8 @@ Json = dict[str, Any]
 class Server:
     """A referee in a process of its own, on a free port of this machine."""
 
+    answer_seconds = 30
+
     def __init__(self, data: Path, *options: str) -> None:
         arguments = ["run", "--host", "127.0.0.1", "--port", "0", "--data", str(data), *(options or ["--camera=none"])]
         self.process = subprocess.Popen(
@@ -56,7 +58,7 @@ class Server:
         raise RuntimeError(f"The referee did not start: {self.said}")
 
     def ask(self, path: str, body: Json | None = None) -> tuple[int, Any]:
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=self.answer_seconds)
         try:
             headers = {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
             connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers)

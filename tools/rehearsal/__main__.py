@@ -4,7 +4,7 @@
 It needs Debian, root, this project's git history, and:
   apt install qemu-system-arm qemu-utils qemu-user-static mmdebstrap arch-test device-tree-compiler cpio kmod systemd
 
-Name some STEPS to run only those. Without `install` among them, they use the machine that it last left.
+Name some STEPS to run only those. They use the machine that `install` last left, or `upgrade` for `uninstall`.
 """
 
 import fcntl
@@ -15,20 +15,25 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from http.client import HTTPException
+from pathlib import Path
 
 import click
 
 from hardware.unit import NAME
 from tools.rehearsal import board, debian, sources
-from tools.rehearsal.first_evening import install, pins, power_cuts, watchdog, webcam
+from tools.rehearsal.first_evening import backup, install, pins, power_cuts, watchdog, webcam
 from tools.rehearsal.machine import Failed, Machine
 from tools.rehearsal.pi_wheels import wheels
-from tools.rehearsal.upgrading import upgrade
+from tools.rehearsal.upgrading import uninstall, upgrade
 from tools.rehearsal.wifi import hotspot
 
 SHARE = debian.CACHE / "share"
-STEPS = {step.__name__: step for step in (install, watchdog, pins, webcam, hotspot, power_cuts, upgrade, wheels)}
-ON_A_FRESH_CARD = (install, upgrade)
+STEPS = {
+    step.__name__: step
+    for step in (install, watchdog, backup, pins, webcam, hotspot, power_cuts, upgrade, uninstall, wheels)
+}
+ON_THE_UPGRADED_CARD = (upgrade, uninstall)
+PROGRAMS = ("qemu-system-aarch64", "qemu-img", "mmdebstrap", "arch-test", "dtc", "cpio", "depmod", "systemd-sysusers")
 FAILURES = (Failed, AssertionError, OSError, HTTPException)
 
 
@@ -37,14 +42,21 @@ class Runner:
 
     def __init__(self) -> None:
         self._machine: Machine | None = None
+        self._folder: Path | None = None
 
     def run(self, step: Callable[[Machine], None]) -> None:
-        folder = debian.CACHE / ("upgraded" if step is upgrade else "installed")
-        if step in ON_A_FRESH_CARD:
+        folder, first = (
+            (debian.CACHE / "upgraded", upgrade)
+            if step in ON_THE_UPGRADED_CARD
+            else (debian.CACHE / "installed", install)
+        )
+        if step is first or folder != self._folder:
             self.close()
+        self._folder = folder
+        if step is first:
             shutil.rmtree(folder, ignore_errors=True)
         elif not folder.exists():
-            raise Failed("Run the step install first.")
+            raise Failed(f"Run the step {first.__name__} first.")
         if self._machine is None:
             self._machine = Machine(board.prepare(SHARE / "first"), folder, SHARE)
             self._machine.switch_on()
@@ -54,8 +66,9 @@ class Runner:
             if self._machine.can_run_commands:
                 print(self._machine.attempt(f"journalctl -b -n 40 -u {NAME} -u NetworkManager")[1])
             raise
-        if step is upgrade:
+        if step is uninstall:  # nothing is left on that card for another run to use
             self.close()
+            shutil.rmtree(folder)
 
     def close(self) -> None:
         if machine := self._machine:
@@ -66,6 +79,8 @@ class Runner:
 @click.command(help=__doc__)
 @click.argument("steps", nargs=-1, type=click.Choice(list(STEPS)))
 def main(steps: tuple[str, ...]) -> None:
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
+        raise click.ClickException(f"{missing[0]} is not installed. --help lists the packages to install.")
     debian.CACHE.mkdir(parents=True, exist_ok=True)
     try:
         fcntl.flock(os.open(debian.CACHE, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -78,6 +78,21 @@ def watchdog(machine: Machine) -> None:
     expect(machine.pages.ask("/api/state")[1] == before, "the same game")
 
 
+def backup(machine: Machine) -> None:
+    """From the sandbox a backup is downloaded and restored, and one that is cut short changes nothing."""
+    wait_for_referee(machine)
+    _start_a_round(machine)
+    pages = machine.pages
+    saved, file = pages.ask("/api/record")[1], pages.ask("/ui/backup")[1]
+    pages.ask("/api/actions", {"line": "play 6S N"})
+    later = pages.ask("/api/record")[1]
+    expect(later != saved, "a play after the backup")
+    refusal = pages.upload("/ui/backup", file[:-20])
+    expect("damaged" in refusal.text and pages.ask("/api/record")[1] == later, f"a refusal, and not {refusal.text}")
+    restored = pages.upload("/ui/backup", file)
+    expect(pages.ask("/api/record")[1] == saved, f"the game as it was saved, after {restored.text}")
+
+
 def pins(machine: Machine) -> None:
     """Real lgpio finds a renumbered chip, drives a light and hears a button, even from a read-only folder."""
     wiring = "\n".join(f'{name} = "{PINS.get(name, "none")}"' for name in DEFAULT_PINS)
@@ -96,12 +111,13 @@ def pins(machine: Machine) -> None:
 
 
 def webcam(machine: Machine) -> None:
-    """A real V4L2 device, the kernel's vivid, is opened from the sandbox, unplugged, and found again."""
+    """A real V4L2 device, the kernel's vivid, is opened from the sandbox, timed, unplugged, and found again."""
     plug_in = "modprobe vivid n_devs=1 node_types=0x1 vid_cap_nr=0"
     machine.run(f"{plug_in}; udevadm settle")
     _set_camera(machine, "usb:0")
     machine.pages.ask("/api/games", {"players": PLAYERS})  # during a round the picture shows only the piles
     _wait_for_moving_pictures(machine)
+    wait_for("the check-up to time the camera", lambda: "ms a frame" in machine.pages.upload("/ui/check-up", b"").text)
     machine.run("v4l2-ctl --set-ctrl disconnect=1")
     _wait_for_journal(machine, "USB camera 0")
     machine.wait_until("the referee to let go of the camera", "rmmod vivid")

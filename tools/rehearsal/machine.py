@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import math
 import socket
 import subprocess
 import time
@@ -11,12 +12,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from benchmarks.kills import Server
+from benchmarks.kills import KEY, Server
 from tools.rehearsal.board import QEMU
 from webui import DEFAULT_PORT
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 1200  # of this computer's time, which may be far slower than the machine's own
+COMMAND_SECONDS = 1200  # of the machine's own time
 POLL_SECONDS = 1.0
 FOR_SPEED = "cryptomgr.notests mitigations=off nokaslr init_on_alloc=0 audit=0"
 MOUNT_SHARE = "mountpoint -q /mnt || mount -t 9p -o trans=virtio,version=9p2000.L,msize=512000,ro share /mnt"
@@ -48,14 +50,22 @@ class Reply(NamedTuple):
 class Pages(Server):
     """The referee inside the machine, through the one port that is forwarded to this computer's loopback."""
 
+    answer_seconds = PATIENCE_SECONDS
+
     def __init__(self) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
 
     def ask_as_phone(self, path: str, body: dict[str, str] | None = None, cookie: str = "") -> Reply:
-        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_SECONDS)) as connection:
-            headers = {"Cookie": cookie, "Content-Type": "application/json"}
-            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+        headers = {"Cookie": cookie, "Content-Type": "application/json"}
+        return self._send(path, json.dumps(body).encode() if body else None, headers)
+
+    def upload(self, path: str, file: bytes) -> Reply:
+        return self._send(path, file, {"Authorization": f"Bearer {KEY}", "Content-Type": "application/octet-stream"})
+
+    def _send(self, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=self.answer_seconds)) as connection:
+            connection.request("GET" if body is None else "POST", path, body, headers)
             response = connection.getresponse()
             return Reply(response.status, response.headers, response.read().decode())
 
@@ -146,14 +156,14 @@ class Machine:
         return output
 
     def attempt(self, script: str) -> tuple[int, str]:
-        arguments = ["-ec", f"exec 2>&1; export HOME=/root LANG=C.UTF-8; {script}"]
-        started = self._ask_agent("guest-exec", {"path": "/bin/sh", "arg": arguments, "capture-output": True})
+        arguments = [str(COMMAND_SECONDS), "/bin/sh", "-ec", f"exec 2>&1; export HOME=/root LANG=C.UTF-8; {script}"]
+        started = self._ask_agent("guest-exec", {"path": "/usr/bin/timeout", "arg": arguments, "capture-output": True})
 
         def finished() -> Any:
             status = self._ask_agent("guest-exec-status", started)
             return status["exited"] and status
 
-        status = wait_for(f"'{script}' to end", finished)
+        status = wait_for(f"'{script}' to end", finished, seconds=math.inf)  # `timeout` ends it
         return status.get("exitcode", -1), base64.b64decode(status.get("out-data", "")).decode(errors="replace")
 
     def wait_until(self, what: str, script: str, seconds: int = 120) -> None:

@@ -1,4 +1,4 @@
-"""Two emulated radios inside the machine. One is the Pi's. The other is first the home's router, and then a phone."""
+"""Two emulated radios inside the machine. One is the Pi's. The other is the home's router or a phone."""
 
 import re
 
@@ -9,10 +9,12 @@ from webui import DEFAULT_PORT
 
 OUTSIDE = "ip netns exec outside"  # the second radio has a network of its own, so its packets really cross the air
 HOME_NAME, HOME_PASSWORD = "Home", "home-password"
+AS_A_ROUTER = "mode=2\nfrequency=2437\nproto=RSN\npairwise=CCMP"
+HOTSPOT = f"{NAME}-hotspot"
 
 
 def hotspot(machine: Machine) -> None:
-    """At home the Pi joins the Wi-Fi. Elsewhere it starts its hotspot, and a phone opens kings.local there."""
+    """The Pi joins its Wi-Fi, or else starts a hotspot on which a phone opens kings.local. A restart leaves it."""
     wait_for_referee(machine)
     machine.run(
         f"nmcli connection add type wifi con-name home ssid {HOME_NAME} wifi-sec.key-mgmt wpa-psk"
@@ -22,11 +24,23 @@ def hotspot(machine: Machine) -> None:
         "systemctl stop NetworkManager; modprobe mac80211_hwsim radios=2; udevadm settle;"
         f"ip netns add outside; iw phy $(cat /sys/class/net/wlan1/phy80211/name) set netns name outside; {MOUNT_SHARE}"
     )
-    _start_outside_radio(machine, HOME_NAME, HOME_PASSWORD, "mode=2\nfrequency=2437\nproto=RSN\npairwise=CCMP")
+    _start_outside_radio(machine, HOME_NAME, HOME_PASSWORD, AS_A_ROUTER)
     expect(_connection_after_start(machine) == "home", "the home's Wi-Fi to be preferred")
 
-    machine.run("systemctl stop NetworkManager; kill $(cat /run/outside.pid)")
-    expect(_connection_after_start(machine) == f"{NAME}-hotspot", "the hotspot at another house")
+    _stop_outside_radio(machine)
+    expect(_connection_after_start(machine) == HOTSPOT, "the hotspot at another house")
+    _join_as_a_phone(machine)
+
+    _stop_outside_radio(machine)
+    _start_outside_radio(machine, HOME_NAME, "another-password", AS_A_ROUTER)
+    expect(_connection_after_start(machine) == HOTSPOT, "the hotspot when the home's password has changed")
+
+    _stop_outside_radio(machine)
+    _start_outside_radio(machine, HOME_NAME, HOME_PASSWORD, AS_A_ROUTER)
+    expect(_connection_after_start(machine) == "home", "a restart to leave the hotspot for the home's Wi-Fi")
+
+
+def _join_as_a_phone(machine: Machine) -> None:
     shown = re.search(r"join the Wi-Fi (\S+) with the password (\S+)", machine.run(f"{NAME} service code"))
     expect(shown, "`service code` to show the hotspot")
     assert shown
@@ -53,11 +67,16 @@ def _start_outside_radio(machine: Machine, name: str, password: str, more: str =
     )
 
 
+def _stop_outside_radio(machine: Machine) -> None:
+    machine.run("kill $(cat /run/outside.pid)")
+    machine.wait_until("the second radio to stop", "! test -e /run/outside.pid")
+
+
 def _connection_after_start(machine: Machine) -> str:
     """NetworkManager starts as it does at boot, remembering no earlier connection or scan."""
     machine.run(
-        "rm -rf /run/NetworkManager; systemctl restart wpa_supplicant; sleep 35;"  # the kernel forgets a scan in 30 s
-        "systemctl start NetworkManager"
+        "systemctl stop NetworkManager; rm -rf /run/NetworkManager; systemctl restart wpa_supplicant;"
+        "sleep 35; systemctl start NetworkManager"  # the kernel forgets a scan in 30 s
     )
     machine.wait_until("the Wi-Fi to connect", "nmcli -t device | grep -q ^wlan0:wifi:connected:")
     return machine.run("nmcli -g GENERAL.CONNECTION device show wlan0").strip()

@@ -36,7 +36,7 @@ export function ringed({ src, height }, marks, box, { others = [], tap } = {}) {
   const label = `The pot, with ${plural(marks.length, "chip")} ringed`;
   return h(
     "svg.ringed",
-    { viewBox: box.join(" "), role: "img", "aria-label": label, onclick: tap && onclick },
+    { viewBox: box.join(" "), "--shape": box[2] / box[3], role: "img", "aria-label": label, onclick: tap && onclick },
     h("image", { href: src, width: 1, height, preserveAspectRatio: "none" }),
     others.map(([cx, cy, r]) => h("circle.other", { cx, cy, r })),
     marks.map(([cx, cy, r]) => [h("circle.halo", { cx, cy, r }), h("circle.chosen", { cx, cy, r })]),

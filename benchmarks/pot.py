@@ -37,7 +37,7 @@ def poured_round(seed: int) -> Script:
 
 
 def is_in_view(script: Script) -> bool:
-    """The simulated winner does not mind the picture's edge, so some pots run out of it."""
+    """A pot runs out of the picture only where the table has no room for it."""
     half_height = script.span / 2
     half_width = half_height * script.scenario.aspect
     chips = script.table_at(script.truth["pot"]["t"]).pot

@@ -6,6 +6,7 @@ from statistics import median
 
 import pytest
 
+from benchmarks.pot import is_in_view, poured_round
 from engine import Pile, Rules, parse_card, read_record
 from referee.simulator.director import write_script
 from referee.simulator.painter.furniture import CHIP_WIDTH
@@ -124,6 +125,11 @@ def test_the_poured_pot_holds_the_winners_points_and_no_chip_covers_another():
         table = script.table_at(script.truth["pot"]["t"])
         assert len(table.pot) == script.truth["pot"]["count"] == sum(script.truth["standing"]["scores"].values())
         assert all(a.pose.distance_to(b.pose) >= CHIP_WIDTH for a, b in combinations(table.pot, 2))
+
+
+@pytest.mark.parametrize("seed", [2000, 2018, 2028])
+def test_a_pot_that_would_run_out_of_the_picture_is_poured_inside_it(seed):
+    assert is_in_view(poured_round(seed))
 
 
 def test_the_stock_is_lifted_for_each_ante_after_the_deal_and_put_back_whole():

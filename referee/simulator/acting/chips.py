@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 from referee.simulator.painter.furniture import CHIP_COLOURS, CHIP_WIDTH
 from referee.simulator.painter.scene import Pose, Prop, Thing
@@ -13,6 +14,8 @@ from referee.simulator.staging.stage import Stage, Visit
 
 PURSE_SCATTER, POT_SCATTER, POT_UNDER_SCATTER = 12.0, 14.0, 5.0  # millimetres
 POURED_GAP, POURED_CLEARANCE = CHIP_WIDTH + 1, 40.0
+CLEAR_OF_A_HAND = 35.0
+SLIDES = sorted(product(range(-200, 201, 8), repeat=2), key=lambda slide: math.hypot(*slide))
 MOST_SEEN_IN_A_HAND = 4
 STOCK_HELD_SECONDS = 1.9  # long enough for the other hand to come and go
 STOCK_HELD_SHARE = 0.45  # of the way to its holder
@@ -67,6 +70,7 @@ class Chips:
         poured: list[Thing] = []
         for chip in table.pot:
             poured.append(replace(chip, pose=self._free_place(spot, poured)))
+        poured = self._brought_into_view(poured)
         visits = [
             Visit("pot", self._pot(), table=replace(table, pot=()), linger=0.4),
             Visit("seat", spot, _in_a_hand(len(poured)), replace(table, pot=tuple(poured)), linger=0.8),
@@ -117,6 +121,33 @@ class Chips:
             if all(place.distance_to(chip.pose) >= POURED_GAP for chip in lying):
                 return place
             radius += 0.5
+
+    def _brought_into_view(self, poured: list[Thing]) -> list[Thing]:
+        """A heap that runs out of the picture, or under a resting hand, is slid the shortest way to a clear place.
+
+        This draws no random number and takes no time, so the rest of the film is the same either way.
+        """
+        stage = self._stage
+        half_height = stage.laying.span / 2
+        right, bottom = half_height * stage.scenario.aspect - CHIP_WIDTH / 2, half_height - CHIP_WIDTH / 2
+        purses = [chip.pose for purse in stage.table.purses.values() for chip in purse]
+        nearest = min(stage.laying.piles_end, *(chip.pose.distance_to(Pose()) for chip in poured))
+
+        sitting = stage.seating.postures.values() if Hazard.HELD_CARDS in stage.scenario.hazards else ()
+        hands = [hand for posture in sitting for hand in (posture.free_hand, posture.cards)]
+
+        def is_shown(pose: Pose) -> bool:
+            in_picture = abs(pose.x) <= right and abs(pose.y) <= bottom
+            return in_picture and all(pose.distance_to(hand) >= CLEAR_OF_A_HAND for hand in hands)
+
+        def is_clear(pose: Pose) -> bool:
+            return pose.distance_to(Pose()) >= nearest and all(pose.distance_to(own) >= CHIP_WIDTH for own in purses)
+
+        for across, down in SLIDES:
+            poses = [replace(chip.pose, x=chip.pose.x + across, y=chip.pose.y + down) for chip in poured]
+            if all(map(is_shown, poses)) and (across == down == 0 or all(map(is_clear, poses))):
+                return [replace(chip, pose=pose) for chip, pose in zip(poured, poses, strict=True)]
+        return poured
 
 
 def _in_a_hand(count: int) -> tuple[Prop, ...]:

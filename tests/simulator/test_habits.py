@@ -10,7 +10,7 @@ from benchmarks.pot import is_in_view, poured_round
 from engine import Pile, Rules, parse_card, read_record
 from referee.simulator.director import write_script
 from referee.simulator.painter.furniture import CHIP_WIDTH
-from referee.simulator.painter.scene import CARD_HEIGHT, Pose
+from referee.simulator.painter.scene import CARD_HEIGHT, STALL_RADIUS, Pose
 from referee.simulator.scenario import LIVELY, Hazard, Scenario
 from referee.simulator.script import LEFT, Errand
 
@@ -130,6 +130,13 @@ def test_the_poured_pot_holds_the_winners_points_and_no_chip_covers_another():
 @pytest.mark.parametrize("seed", [2000, 2018, 2028])
 def test_a_pot_that_would_run_out_of_the_picture_is_poured_inside_it(seed):
     assert is_in_view(poured_round(seed))
+
+
+@pytest.mark.parametrize("seed", [1010, 1018])
+def test_no_chip_of_a_large_pot_rolls_under_the_stand(seed):
+    script = poured_round(seed)
+    nearest = min(chip.pose.distance_to(Pose()) for chip in script.table_at(script.truth["pot"]["t"]).pot)
+    assert nearest - CHIP_WIDTH / 2 >= STALL_RADIUS + CARD_HEIGHT / 2
 
 
 def test_the_stock_is_lifted_for_each_ante_after_the_deal_and_put_back_whole():

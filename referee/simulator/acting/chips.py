@@ -123,31 +123,32 @@ class Chips:
             radius += 0.5
 
     def _brought_into_view(self, poured: list[Thing]) -> list[Thing]:
-        """A heap that runs out of the picture, or under a resting hand, is slid the shortest way to a clear place.
+        """A chip that is out of the picture, among the piles or under a resting hand goes to the nearest free place.
 
         This draws no random number and takes no time, so the rest of the film is the same either way.
         """
-        stage = self._stage
+        stage, chips = self._stage, list(poured)
         half_height = stage.laying.span / 2
         right, bottom = half_height * stage.scenario.aspect - CHIP_WIDTH / 2, half_height - CHIP_WIDTH / 2
-        purses = [chip.pose for purse in stage.table.purses.values() for chip in purse]
-        nearest = min(stage.laying.piles_end, *(chip.pose.distance_to(Pose()) for chip in poured))
-
+        purses = [chip for purse in stage.table.purses.values() for chip in purse]
         sitting = stage.seating.postures.values() if Hazard.HELD_CARDS in stage.scenario.hazards else ()
         hands = [hand for posture in sitting for hand in (posture.free_hand, posture.cards)]
 
         def is_shown(pose: Pose) -> bool:
-            in_picture = abs(pose.x) <= right and abs(pose.y) <= bottom
-            return in_picture and all(pose.distance_to(hand) >= CLEAR_OF_A_HAND for hand in hands)
+            return (
+                abs(pose.x) <= right
+                and abs(pose.y) <= bottom
+                and pose.distance_to(Pose()) >= stage.laying.piles_end + CHIP_WIDTH / 2
+                and all(pose.distance_to(hand) >= CLEAR_OF_A_HAND for hand in hands)
+            )
 
-        def is_clear(pose: Pose) -> bool:
-            return pose.distance_to(Pose()) >= nearest and all(pose.distance_to(own) >= CHIP_WIDTH for own in purses)
-
-        for across, down in SLIDES:
-            poses = [replace(chip.pose, x=chip.pose.x + across, y=chip.pose.y + down) for chip in poured]
-            if all(map(is_shown, poses)) and (across == down == 0 or all(map(is_clear, poses))):
-                return [replace(chip, pose=pose) for chip, pose in zip(poured, poses, strict=True)]
-        return poured
+        for number, chip in enumerate(poured):
+            if not is_shown(chip.pose):
+                others = chips[:number] + chips[number + 1 :] + purses
+                shown = filter(is_shown, (chip.pose.moved(*slide) for slide in SLIDES))
+                free = (pose for pose in shown if all(pose.distance_to(other.pose) >= POURED_GAP for other in others))
+                chips[number] = replace(chip, pose=next(free, chip.pose))
+        return chips
 
 
 def _in_a_hand(count: int) -> tuple[Prop, ...]:

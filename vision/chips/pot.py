@@ -1,6 +1,7 @@
 """Groups counted chips into heaps, and tells the poured pot from the players' purses. Distances are in chip radii."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import cv2
@@ -12,6 +13,9 @@ SAME_HEAP = 5.0  # between centres, which leaves a gap of one and a half chips
 SAME_POUR = 8.0  # a poured pot scatters
 DOUBT_REACH = 3.0
 UNMOVED, NUDGED = 0.5, 3.0
+TOUCHING = 2.0
+SAME_PLACE = 1.2  # a chip this near an earlier one may have lain under it
+STAYED_SHARE = 0.6  # of a purse's places that still hold a chip, if it has not been nudged
 MISCOUNT = 2  # chips by which a purse may seem to grow, or a moved one to differ
 THUMBNAIL_WIDTH = 320  # pixels
 LARGEST_KNOCK = 0.13  # of the picture's shorter side
@@ -79,21 +83,38 @@ def new_heap(before: CountedPicture, now: CountedPicture) -> ChipCount | None:
     if not groups:
         return None
     pot = (likely or groups)[0]
-    mingled = (_gaps(pot, list(nudged)) <= NUDGED).any()
+    mingled = (_gaps(pot, [*nudged, *vanished]) <= NUDGED).any()
     return _part(now.counted, pot, sure=len(likely) == 1 and not mingled)
 
 
 def _pair_off(earlier: Sequence[Chip], chips: Sequence[Chip]) -> tuple[set[Chip], set[Chip], set[Chip]]:
-    """Matches chips with earlier ones, nearest first. Gives those that appeared, that vanished and that were nudged."""
+    """Matches chips with earlier ones, nearest first. Gives those that appeared, that vanished and that were nudged.
+
+    A chip that is gone from a purse which has stayed in its place was paid, and is not the new one beside the purse.
+    """
     appeared, vanished, nudged = set(chips), set(earlier), set()
     gaps = _gaps(earlier, chips)
-    for old, new in sorted(np.argwhere(gaps <= NUDGED).tolist(), key=lambda pair: gaps[pair[0], pair[1]]):
+    stayed = {
+        chip
+        for purse in _groups(earlier, SAME_HEAP)
+        if (_gaps(purse, chips) <= SAME_PLACE).any(1).mean() >= STAYED_SHARE
+        for chip in purse
+    }
+    reach = np.array([SAME_PLACE if chip in stayed else NUDGED for chip in earlier])
+    for old, new in sorted(np.argwhere(gaps <= reach[:, None]).tolist(), key=lambda pair: gaps[pair[0], pair[1]]):
         if earlier[old] in vanished and chips[new] in appeared:
             vanished.remove(earlier[old])
             appeared.remove(chips[new])
             if gaps[old, new] > UNMOVED:
                 nudged.add(chips[new])
-    return appeared, vanished, nudged
+    return appeared - _come_to_light(list(appeared), list(stayed)), vanished, nudged
+
+
+def _come_to_light(appeared: list[Chip], purses: list[Chip]) -> set[Chip]:
+    """The new chips that overlap a purse, and lie at least twice as near to it as to any new chip on the bare table."""
+    to_purse = _gaps(appeared, purses).min(1, initial=np.inf)
+    to_poured = _gaps(appeared, list(compress(appeared, to_purse >= TOUCHING))).min(1, initial=np.inf)
+    return set(compress(appeared, (to_purse < TOUCHING) & (2 * to_purse <= to_poured)))
 
 
 def _aligned(before: CountedPicture, picture: np.ndarray) -> tuple[list[Chip], np.ndarray, np.ndarray]:

@@ -74,6 +74,20 @@ def test_a_pot_poured_against_a_purse_is_told_from_it():
     assert pot(ANN, ANN + heap(8, 170, 40)) == (8, True)
 
 
+def test_a_pot_poured_against_a_purse_that_has_just_paid_keeps_all_its_chips_but_is_not_sure():
+    paid = [place for place in ANN if place[0] < 144]
+    assert pot(ANN + BO, paid + BO + heap(8, 170, 40)) == (8, False)
+
+
+@pytest.mark.parametrize("place", [(132, 46), (120, 22)], ids=["in its middle", "at its edge"])
+def test_a_chip_that_comes_to_light_in_a_purse_beside_the_pot_is_not_part_of_it(place):
+    assert pot(ANN, [*ANN, place, *heap(8, 180, 40)]) == (8, True)
+
+
+def test_a_chip_of_the_pot_that_laps_over_a_purse_is_still_part_of_it():
+    assert pot(ANN, ANN + heap(8, 164, 40))[0] == 8
+
+
 def test_a_chip_that_rolled_a_little_way_belongs_to_the_pot_and_one_far_off_casts_doubt():
     assert pot(ANN, [*ANN, *POT, (530, 290)]) == (18, True)
     assert pot(ANN, [*ANN, *POT, (750, 100)]) == (17, False)

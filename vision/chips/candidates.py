@@ -13,6 +13,8 @@ SIZE_BLUR, SIZE_REACH = 0.3, 0.45  # in the logarithm of the radius
 RIVAL_SUPPORT = 0.25
 CLEAR = 0.9
 COUNTED = 0.5
+CERTAIN = 0.99
+FAINT_MARKS_OF_PRINT = 10  # for each clear one
 DOUBTFUL = (0.06, 0.9)  # a score in this range could as well have fallen the other way
 STANDING_OUT = 0.6  # with no clear chip, the share of all marks that the likely ones must make up
 SPECK = 7.5  # in pixels: anything of a smaller radius is weave or print
@@ -20,7 +22,7 @@ SPECK = 7.5  # in pixels: anything of a smaller radius is weave or print
 LEAST_SPREAD, FEW_CHIPS_SPREAD = 0.05, 0.4
 DEVIATIONS_PER_MEDIAN, USUAL_DEVIATIONS = 1.48, 2.0
 ODD_SIZE_COST, MOST_COST = 1.5, 3.0  # in log odds, for each further deviation and in all
-HEAPED = 0.4
+HEAPED = 0.25
 BURYING = 0.8  # radii between two chips, of which one hides half of the other
 
 
@@ -40,7 +42,7 @@ def with_log_odds(seen: Candidate, evidence: float) -> Candidate:
     return seen._replace(score=weighed / (weighed + (1 - seen.score)))
 
 
-def _gaps(candidates: np.ndarray, seen: Candidate) -> np.ndarray:
+def gaps(candidates: np.ndarray, seen: Candidate) -> np.ndarray:
     """The distance from each row to `seen`, in radii of the larger."""
     return np.hypot(candidates[:, 0] - seen.x, candidates[:, 1] - seen.y) / np.maximum(candidates[:, 2], seen.radius)
 
@@ -52,7 +54,7 @@ def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
     for number, seen in enumerate(ranked):
         if free[number]:
             kept.append(seen)
-            free &= _gaps(table, seen) > SAME_CHIP
+            free &= gaps(table, seen) > SAME_CHIP
     return kept
 
 
@@ -61,7 +63,7 @@ def agreed(looks: Sequence[Sequence[Candidate]]) -> list[Candidate]:
     tables = [np.array(distinct(look)) for look in looks if look]
     means = []
     for seen in distinct([seen for look in looks for seen in look]):
-        matches = [table[gaps.argmin()] for table in tables if (gaps := _gaps(table, seen)).min() <= SAME_CHIP]
+        matches = [table[apart.argmin()] for table in tables if (apart := gaps(table, seen)).min() <= SAME_CHIP]
         mean = Candidate(*np.mean(matches or [seen], 0).tolist())
         means.append(mean._replace(score=mean.score * len(matches) / len(looks)))
     return distinct(means)
@@ -82,6 +84,14 @@ def likely_radii(candidates: Sequence[Candidate]) -> list[float]:
 
 def evidence(candidates: Sequence[Candidate]) -> float:
     return sum(max(0, seen.score - CLEAR) for seen in candidates)
+
+
+def is_print(candidates: Sequence[Candidate]) -> bool:
+    """Whether the few clear marks are only the likeliest of many faint ones, as on ornate cards. Chips stand apart."""
+    scores = np.array([seen.score for seen in candidates])
+    faint = np.count_nonzero((scores > DOUBTFUL[0]) & (scores < CLEAR))
+    clear = np.count_nonzero(scores >= CLEAR)
+    return bool(clear and faint > FAINT_MARKS_OF_PRINT * clear and scores.max() < CERTAIN)
 
 
 def _in_company(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -111,5 +121,6 @@ def decide(candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Candi
     candidates = _in_company(candidates)
     chips = [seen for seen in candidates if seen.score >= COUNTED]
     table = np.reshape(chips, (-1, len(Candidate._fields)))
-    heaped = {chip for chip in chips if chip.heaped > HEAPED or (_gaps(table, chip) < BURYING).sum() > 1}
-    return chips, [seen for seen in candidates if seen in heaped or DOUBTFUL[0] < seen.score < DOUBTFUL[1]]
+    heaped = {chip for chip in chips if chip.heaped > HEAPED or (gaps(table, chip) < BURYING).sum() > 1}
+    doubted = heaped if len(chips) > 1 else set(chips)  # a disc with no other like it may as well be a logo
+    return chips, [seen for seen in candidates if seen in doubted or DOUBTFUL[0] < seen.score < DOUBTFUL[1]]

@@ -1,4 +1,4 @@
-"""Has the checker look at each candidate by itself, and again from other sides while it is in doubt."""
+"""Has the checker look at each candidate, and again from other sides and in stronger colours while it is in doubt."""
 
 import math
 from collections.abc import Sequence
@@ -21,13 +21,14 @@ FINDER_DOUBT = 0.03
 HEAPED_MARGIN = 2.0  # most chips are not heaped, so that question is settled so much nearer to even odds
 
 
-def _ask(checker: Network, pyramid: Pyramid, places: np.ndarray, directions: np.ndarray) -> np.ndarray:
+def _ask(checker: Network, pyramid: Pyramid, places: np.ndarray, directions: np.ndarray, vivid: bool) -> np.ndarray:
     pictures = []
     for x, y, radius in places.tolist():
         octave = max(0, math.ceil(math.log2(radius / LARGEST)))
         zoom = 0.5**octave
         centre = (x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5
-        pictures.append(crops.crop(pyramid.octave(octave), *centre, radius * zoom, directions))
+        pixels = crops.crop(pyramid.octave(octave), *centre, radius * zoom, directions)
+        pictures.append(crops.vivid(pixels) if vivid else pixels)
     batches = (crops.checker_input(pictures[start : start + BATCH]) for start in range(0, len(pictures), BATCH))
     return np.vstack([checker(np.ascontiguousarray(batch))[0] for batch in batches])
 
@@ -39,10 +40,10 @@ def check(
     table = np.reshape(candidates, (-1, len(Candidate._fields))).astype(float)
     places, sums, looks = table[:, :3], np.zeros((len(table), 2)), np.zeros((len(table), 1))
     waiting = np.arange(len(table))
-    for directions, settled in zip(VIEWS[:views], SETTLED, strict=False):
+    for number, (directions, settled) in enumerate(zip(VIEWS[:views], SETTLED, strict=False)):
         if not len(waiting):
             break
-        answers = _ask(checker, pyramid, places[waiting], directions)
+        answers = _ask(checker, pyramid, places[waiting], directions, vivid=number > 0)
         sums[waiting] += answers[:, [crops.IS_CHIP, crops.HEAPED]]
         looks[waiting] += 1
         # Only for a chip does the checker know which way to move.

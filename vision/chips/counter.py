@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.chips import cells, crops
-from vision.chips.candidates import Candidate, agreed, decide, distinct, evidence, likely_radii
+from vision.chips.candidates import COUNTED, Candidate, agreed, decide, distinct, evidence, is_print, likely_radii
 from vision.chips.check import check
 from vision.chips.colours import by_colour
 from vision.chips.scan import scan
@@ -39,6 +39,13 @@ class ChipCount:
     doubts: tuple[Chip, ...] = ()  # where it saw a heap, a stack, or what may or may not be a chip
 
 
+def _weigh(image: np.ndarray, candidates: list[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+    """The chips, and whatever casts doubt on their number."""
+    if is_print(candidates):
+        return [], [seen for seen in candidates if seen.score >= COUNTED]
+    return decide(by_colour(image, candidates))
+
+
 class ChipCounter:
     """Keeps nothing between pictures, and runs on the caller's thread alone."""
 
@@ -49,7 +56,7 @@ class ChipCounter:
         """Count the chips in a BGR picture."""
         chips, doubts = (
             tuple(Chip(seen.x, seen.y, seen.radius) for seen in sorted(some, key=lambda seen: seen.y))
-            for some in decide(by_colour(image, self._candidates(image)))
+            for some in _weigh(image, self._candidates(image))
         )
         return ChipCount(len(chips), not doubts, chips, doubts)
 

@@ -13,6 +13,7 @@ IS_CHIP, HEAPED = 0, 1
 CORRECTION = slice(2, 5)  # to the right and down in radii, and the logarithm of the radius
 CORRECTION_GAIN = 5.0
 BRIGHTEST, MOST_GAIN = 235, 5.0
+VIVID_SPREAD, MOST_VIVID_GAIN = 0.15, 4.0  # of the hues in a crop, in log levels
 
 
 def axes(turn: float, mirrored: bool) -> np.ndarray:
@@ -28,6 +29,15 @@ def crop(image: np.ndarray, x: float, y: float, radius: float, directions: np.nd
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     pixels = cv2.warpAffine(image, matrix, (SIDE, SIDE), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return cv2.convertScaleAbs(pixels, alpha=BRIGHTEST / max(int(pixels.max()), BRIGHTEST / MOST_GAIN))
+
+
+def vivid(pixels: np.ndarray) -> np.ndarray:
+    """The crop with its hues pulled apart if they are all alike, so that a copper coin stands out from brown wood."""
+    levels = np.log(pixels + np.float32(16))
+    hues = levels - levels.mean(2, keepdims=True)
+    hues -= hues.mean((0, 1))
+    gain = max(1.0, VIVID_SPREAD / max(float(hues.std()), VIVID_SPREAD / MOST_VIVID_GAIN))
+    return (np.exp(levels + (gain - 1) * hues) - 16).round().clip(0, 255).astype(np.uint8)
 
 
 def checker_input(crops: list[np.ndarray]) -> np.ndarray:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vision.chips.candidates import Candidate, agreed, decide, distinct, likely_radii
+from vision.chips.candidates import Candidate, agreed, decide, distinct, is_print, likely_radii
 
 
 def seen(x, score=0.99, radius=10, heaped=0.0):
@@ -40,9 +40,20 @@ def test_two_faint_marks_count_by_themselves_but_not_among_many_fainter_ones():
     assert decide([*pair, *(seen(60 + 30 * number, 0.2) for number in range(5))]) == ([], pair)
 
 
+def test_a_clear_mark_among_very_many_faint_ones_is_print_unless_it_is_certain():
+    faint = [seen(30 * number, 0.3) for number in range(1, 30)]
+    assert is_print([seen(0, 0.95), *faint])
+    assert not is_print([seen(0, 0.999), *faint])
+    assert not is_print([seen(0, 0.95), *faint[:5]])
+
+
 def test_a_mark_that_just_failed_leaves_doubt_and_a_hopeless_one_none():
-    assert decide([seen(30), seen(0, 0.4), seen(60, 0.01)]) == ([seen(30)], [seen(0, 0.4)])
+    assert decide([*CLEAR_CHIPS, seen(0, 0.4), seen(300, 0.01)]) == (CLEAR_CHIPS, [seen(0, 0.4)])
     assert decide([seen(0, 0.01)]) == ([], [])
+
+
+def test_a_lone_disc_counts_but_is_never_sure_since_it_may_be_a_logo():
+    assert decide([seen(0)]) == ([seen(0)], [seen(0)])
 
 
 def test_a_faint_mark_of_another_size_is_no_chip():

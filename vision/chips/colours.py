@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.chips.candidates import CLEAR, COUNTED, Candidate, gaps, with_log_odds
+from vision.chips.candidates import CLEAR, COUNTED, DOUBTFUL, Candidate, gaps, with_log_odds
 
 _STEPS = np.arange(96)
 DISC = np.sqrt((_STEPS + 0.5) / len(_STEPS)) * np.exp(1j * _STEPS * math.pi * (3 - math.sqrt(5)))  # evenly spread
@@ -17,13 +17,14 @@ SURROUNDINGS = DISC / np.abs(DISC) * (1.2 + np.abs(DISC))
 WITH_SHADOW = 1.08  # radii
 LEVEL_BINS, HUE_BINS = 8, 16
 FINEST_HUE, FURTHEST_HUE = 0.03, 1.6  # from the table's, in log levels
+BLUR = 0.15  # the share of a bin that goes to each neighbour
 LEAST_SHARE = 2e-4  # of any colour, so that one never seen is no evidence either way
 MOST_EVIDENCE = 2.0  # log odds from one pixel
 FOR_WEIGHT, AGAINST_WEIGHT = 2.0, 1.0  # a chip may have the table's colour, but the table seldom has a chip's
 WELL_SHOWN = 0.25  # the share of a face that gives its colour full weight
-HOPELESS = 0.01
-# The networks seldom saw a chip that others hide by more than half, so there a low score means little.
-BURIED_SHOWN, BURIED_LEAST_SCORE = 0.45, 0.25
+HOPELESS = 0.002
+# The networks seldom saw a chip under several others, so there their score and their size mean little.
+LAPPING, BURIED_UNDER, BURIED_LEAST_SCORE = 1.65, 2, 0.25  # radii between centres, chips, and a score
 OWN_PLACE = 0.9  # radii; any nearer to another chip, and a candidate may be a second sighting of that one
 
 
@@ -46,12 +47,18 @@ def _bins(pixels: np.ndarray, table_hue: np.ndarray) -> tuple[np.ndarray, ...]:
     return tuple(np.column_stack([levels, hues]).astype(int).T)
 
 
-def _shares(bins: tuple[np.ndarray, ...]) -> np.ndarray:
+def _histogram(bins: tuple[np.ndarray, ...]) -> np.ndarray:
     counts = np.zeros((LEVEL_BINS, HUE_BINS, HUE_BINS))
     np.add.at(counts, bins, 1)
-    for axis in range(3):
-        counts = np.apply_along_axis(np.convolve, axis, counts, (0.15, 0.7, 0.15), "same")
-    return counts / max(1, len(bins[0])) + LEAST_SHARE
+    for size in counts.shape:  # each product blurs the first axis and makes it the last
+        counts = np.tensordot(
+            counts, (1 - 2 * BLUR) * np.eye(size) + BLUR * (np.eye(size, k=1) + np.eye(size, k=-1)), (0, 0)
+        )
+    return counts
+
+
+def _log_shares(histogram: np.ndarray) -> np.ndarray:
+    return np.log(histogram / max(1, histogram.sum()) + LEAST_SHARE)
 
 
 def _uncovered(seen: Candidate, pattern: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -61,23 +68,41 @@ def _uncovered(seen: Candidate, pattern: np.ndarray, others: np.ndarray) -> np.n
     return points[(distances > WITH_SHADOW * others[:, 2]).all(1)]
 
 
+def _lapping_share(chips: Sequence[Candidate]) -> float:
+    """The share of the chips that lie on or under another."""
+    rows = np.array(chips)
+    return sum(np.count_nonzero(gaps(rows, chip) < LAPPING) > 1 for chip in chips) / len(chips)
+
+
 def by_colour(image: np.ndarray, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The candidates, which come best first, scored afresh."""
+    """The candidates, which come best first, scored afresh. What one chip explains is no evidence for another."""
     clear = [seen for seen in candidates if seen.score >= CLEAR]
     if not clear:
         return list(candidates)
-    likely = np.array([seen for seen in candidates if seen.score >= COUNTED])
-    chips = _pixels(image, np.concatenate([complex(seen.x, seen.y) + seen.radius * FACE for seen in clear]))
-    table = _pixels(image, np.concatenate([_uncovered(seen, SURROUNDINGS, likely) for seen in clear]))
+    possible = np.array([seen for seen in candidates if seen.score >= DOUBTFUL[0]])
+    table = _pixels(image, np.concatenate([_uncovered(seen, SURROUNDINGS, possible) for seen in clear]))
     table_hue = np.median(_hues(table), 0) if len(table) else np.zeros(2)
-    odds = _shares(_bins(chips, table_hue)) / _shares(_bins(table, table_hue))
-    evidence = np.log(odds).clip(-MOST_EVIDENCE, MOST_EVIDENCE)
+    faces = {
+        seen: _histogram(_bins(_pixels(image, complex(seen.x, seen.y) + seen.radius * FACE), table_hue))
+        for seen in clear
+    }
+    chip_colours, table_colours = np.sum(list(faces.values()), 0), _log_shares(_histogram(_bins(table, table_hue)))
+    usual_radius = float(np.median([seen.radius for seen in clear]))
+    buried_score = min(BURIED_LEAST_SCORE, _lapping_share(clear))  # where chips lie flat, a gap is only a gap
 
-    def afresh(number: int, seen: Candidate) -> Candidate:
-        shown = _uncovered(seen, FACE, likely[:number])
+    def afresh(seen: Candidate, counted: np.ndarray) -> Candidate:
+        shown, apart = _uncovered(seen, FACE, counted), gaps(counted, seen)
+        others = chip_colours - faces.get(seen, 0)  # or a card's medallion would vouch for its own colour
+        evidence = (_log_shares(others) - table_colours).clip(-MOST_EVIDENCE, MOST_EVIDENCE)
         colour = evidence[_bins(_pixels(image, shown), table_hue)].sum() / max(len(shown), WELL_SHOWN * len(FACE))
-        if len(shown) < BURIED_SHOWN * len(FACE) and colour > 0 and gaps(likely[:number], seen).min() > OWN_PLACE:
-            seen = seen._replace(score=max(seen.score, BURIED_LEAST_SCORE))
+        is_buried = np.count_nonzero(apart < LAPPING) >= BURIED_UNDER and apart.min() > OWN_PLACE
+        if is_buried and colour > 0 and seen.score < CLEAR:
+            seen = seen._replace(radius=usual_radius, score=max(seen.score, buried_score))
         return with_log_odds(seen, colour * (FOR_WEIGHT if colour > 0 else AGAINST_WEIGHT))
 
-    return [afresh(number, seen) if seen.score > HOPELESS else seen for number, seen in enumerate(candidates)]
+    weighed, counted = [], np.zeros((0, len(Candidate._fields)))
+    for seen in candidates:
+        weighed.append(afresh(seen, counted) if seen.score > HOPELESS else seen)
+        if weighed[-1].score >= COUNTED:
+            counted = np.vstack([counted, weighed[-1]])
+    return weighed

@@ -10,9 +10,10 @@ from playwright.sync_api import expect
 from engine import parse_card
 from tests.referee.camera.squares import SquareCounter, heap, picture_of
 from tests.referee.session.rig import until
-from tests.webui.browser.tour import A_MOMENT_MS, begin, shows, tap, tap_start, visit
+from tests.webui.browser.tour import A_MOMENT_MS, begin, shows, stage, tap, tap_start, visit
 from tests.webui.evening import DEAL, Evening
 from vision import chips
+from webui.table import ShownChipCount
 
 PURSES = heap(20, 20, 20) + heap(22, 480, 20)
 POT = 17  # three antes, and two hands of seven
@@ -84,6 +85,17 @@ def test_a_big_screen_shows_the_question_until_a_phone_answers_and_the_picture_o
     expect(joined.locator(".call button")).to_have_count(0)
     tap(page, "Ledger: 17")
     expect(stranger.locator(".call")).to_have_count(0)
+
+
+@pytest.mark.parametrize("players", [3, 4, 6])
+def test_the_pots_question_leaves_the_whole_score_on_a_big_screen(filmed, open_phone, players):
+    page = open_phone(filmed, 1280, 720)
+    filmed.start(DEAL, "out Ann", players=("Ann", "Bo", "Cy", "Di", "Ed", "Flo")[:players])
+    marks = tuple((0.2 + 0.1 * number, 0.4, 0.04) for number in range(5))
+    stage(filmed, chip_count=ShownChipCount(len(marks), False, marks, "camera", 0.75, (marks,)))
+    visit(page, "tv", "Answer on a phone")
+    expect(page.locator(".call .ringed")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("First to 100")).to_be_in_viewport(ratio=1)
 
 
 def test_taps_add_and_remove_rings_and_pick_another_heap(with_chips, open_phone):

@@ -36,7 +36,7 @@ export function potQuestion(receipt) {
   const { count, sure, ledger } = question;
   const seen = camerasCount();
   return h(
-    "section.call",
+    "section.call.pot",
     { role: "status", key: "pot" },
     h("h2", icon("ask"), "The pot"),
     seen && ringed(seen, seen.marks, closeUp(seen, seen.marks)),

@@ -24,13 +24,14 @@ class SeenCard(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Visit(msgspec.Struct, frozen=True, array_like=True):
-    """A hand at one place. With no `stops` it only passed by."""
+    """A hand at one place. With no `stops` it only passed by. `brought` is the chance that it came with a card."""
 
     start: float
     end: float
     bearing: float | None
     stops: int = 1
     still_seconds: float = 0.3
+    brought: float | None = None
 
 
 class PileView(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -48,7 +49,7 @@ class PileView(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class StockVisit(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A hand at the stock. `brought` and `taken` are the card backs that came and left with it, in whole cards.
+    """A hand at the stock. `brought` and `taken` are how much of a card came and left with it, in whole cards.
 
     They are None where that could not be told. `remains` says whether the stock lay there afterwards.
     """

@@ -58,7 +58,7 @@ IDLE_REACH = 1.0  # at least, once there is no stock to straighten
 BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 3.0, 2.0  # at most, since the backs are then measured less well
 
 # Seats.
-FIRST_SEAT, MISPLACED_SEAT, STRAY_ARM, STRAY_ARM_AGAIN = 2.8, 5.5, 4.8, 1.6
+FIRST_SEAT, MISPLACED_SEAT, STRAY_ARM, STRAY_ARM_AGAIN = 2.8, 6.0, 5.8, 2.2
 ANOTHER_DEALER = 4.0
 
 # What people say outranks all of the above.

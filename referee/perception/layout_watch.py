@@ -1,6 +1,5 @@
 """Watches the eight piles and the stock of one layout, and has each pile read when it needs it."""
 
-import math
 import statistics
 from collections.abc import Sequence
 from functools import partial
@@ -13,7 +12,8 @@ from calibration.sorting import sort_cards
 from engine.piles import PILES, Pile
 from referee.perception.pile_watch import Need, PileWatch
 from referee.perception.reading import Box, Crop, Readings
-from referee.perception.visits import VisitWatch
+from referee.perception.tracks import Track
+from referee.perception.visits import Place, VisitWatch
 from vision.lying import LyingCard, Point
 from vision.motion.background import Motion
 from vision.observations import PileView, Visit
@@ -22,7 +22,7 @@ from vision.observations import PileView, Visit
 CARD_RADIUS = 0.42
 NEXT_CARD = 0.15  # outward from the top card, to where a hand lays the next
 AROUND_CORNER, AROUND_CHANGE, AROUND_TOP, WIDE_SEARCH = 0.18, 0.12, 0.8, 1.3
-NEAR_TOP = 1.1
+NEAR_TOP, MASK_MARGIN = 1.1, 0.12
 # In square card lengths.
 COVERING_AREA, CHANGED_AREA, MOVING_AREA = 0.04, 0.02, 0.08
 INDEX_LENGTH = 0.2
@@ -38,9 +38,8 @@ class LayoutWatch:
         self.layout, self._readings, self._factor, self._shape = layout, readings, factor, shape
         self.piles = {pile: PileWatch(pile, t) for pile in PILES}
         self.visited_at = self._swept_at = t
-        self._visits = {pile: VisitWatch(*self._spot(pile)) for pile in PILES}
-        self._unread = np.zeros(shape, np.uint8)
-        self.in_plain_view: list[Point] = []  # spots where a top card shows, so that nothing can be resting on it
+        self._visits = {pile: VisitWatch(self._place(pile)) for pile in PILES}
+        self._unread, self._people = np.zeros((2, *shape), np.uint8)
         self._showing_through: dict[Pile, float] = {}
         self._index_length = INDEX_LENGTH * layout.card_length
         self._draw_places()
@@ -48,6 +47,10 @@ class LayoutWatch:
     @property
     def cards(self) -> list[LyingCard]:
         return [card for watch in self.piles.values() for card in watch.cards]
+
+    @property
+    def places(self) -> list[Place]:
+        return [visits.place for visits in self._visits.values()]
 
     def take_views(self) -> tuple[PileView, ...]:
         """The latest view of each pile, and before it any earlier ones that have not been taken yet."""
@@ -77,7 +80,7 @@ class LayoutWatch:
         self.layout = layout
         self._draw_places()
         for pile in PILES:
-            self._visits[pile].move(*self._spot(pile))
+            self._visits[pile].place = self._place(pile)
         self.read_again()
 
     def read_again(self) -> None:
@@ -90,15 +93,16 @@ class LayoutWatch:
         self.piles[pile].note_visits(visits)
 
     def look(
-        self, frame: np.ndarray, motion: Motion, obstacles: np.ndarray, weights: np.ndarray, hurried: bool
+        self, frame: np.ndarray, motion: Motion, tracks: Sequence[Track], places: Sequence[Place], hurried: bool
     ) -> None:
-        t, loose = motion.t, (motion.solid & ~motion.arms) | motion.settled
+        t, loose = motion.t, (motion.solid & ~motion.people) | motion.settled
         self._unread |= motion.settled
-        covers, changes, moves = (self._areas(mask) for mask in (motion.arms | obstacles, loose, motion.moving))
+        self._people = motion.people
+        covers, changes, moves = (self._areas(mask) for mask in (motion.people, loose, motion.moving))
         is_all_hidden = sum(area > COVERING_AREA for area in covers) > len(PILES) - FALSE_COVERS
         for at, (pile, watch) in enumerate(self.piles.items()):
             visits = self._visits[pile]
-            gone = visits.follow(motion, weights, is_near=covers[at] + changes[at] > 0)
+            gone = visits.follow(tracks, t, places)
             watch.note_hands(visits.hands, gone, t)
             if any(hand.stops for hand in visits.hands):
                 self.visited_at = t
@@ -129,28 +133,45 @@ class LayoutWatch:
         )
 
     def _start(self, watch: PileWatch, need: Need, crop: Crop, expected: Sequence[LyingCard]) -> None:
-        handler = partial(self._take_reading, watch, need, crop.t, watch.start_reading(need, crop.t))
+        handler = partial(self._take_reading, watch, need, crop.t, watch.start_reading(need, crop.t), self._people)
         self._readings.start(
             partial(crop.cards, length=COARSER_SEARCH * self._index_length, expected=expected), handler
         )
 
     def _take_reading(
-        self, watch: PileWatch, need: Need, t: float, since: tuple[tuple[Visit, ...], float], found: list[LyingCard]
+        self,
+        watch: PileWatch,
+        need: Need,
+        t: float,
+        since: tuple[tuple[Visit, ...], float],
+        people: np.ndarray,
+        found: list[LyingCard],
     ) -> None:
+        held: list[LyingCard] = []
+        if need in (Need.CLEAR, Need.AGAIN):  # somebody may be holding their cards close beside the pile
+            known = {card.card for card in watch.cards}
+            held = [card for card in found if card.card not in known and self._is_within(people, card)]
+            found = [card for card in found if card not in held]
         cards, old_top = self._own(watch, found), watch.top
         if need is Need.PARTLY and old_top and any(card.whole and card.card == old_top.card for card in cards):
             self._showing_through[watch.pile] = t
-        # Cards held beside an empty place are several. A lone whole card, or one on a known pile, is lying there.
-        if need is Need.PARTLY and any(card.whole for card in cards) and (watch.cards or len(cards) == 1):
-            self.in_plain_view.append(self._spot(watch.pile)[0])
-        before = self._spot(watch.pile)[0]
         watch.take_reading(need, t, cards, [self.layout.reach(card.centre) for card in cards], since)
+        if self._own(watch, held):
+            watch.read_again_soon(t)
         if watch.top and need is Need.CLEAR:
             tops = [top for other in self.piles.values() if (top := other.top)]
             self._index_length = statistics.median(top.indices[0].length for top in tops)
-        if math.dist(before, (spot := self._spot(watch.pile))[0]) > 1:
-            self._visits[watch.pile].move(*spot)
+        visits, place = self._visits[watch.pile], self._place(watch.pile)
+        if abs(visits.place.last - place.last) > 1:
+            visits.place = place
             self._draw_places()
+
+    def _is_within(self, mask: np.ndarray, card: LyingCard) -> bool:
+        """The middle of a card is known only if it shows whole."""
+        margin, points = round(MASK_MARGIN * card.length / self._factor), [*card.corners, *[card.centre] * card.whole]
+        spots = [(round(x / self._factor), round(y / self._factor)) for x, y in points]
+        near = [mask[max(0, y - margin) : y + margin + 1, max(0, x - margin) : x + margin + 1] for x, y in spots]
+        return sum(bool(area.any()) for area in near) > len(near) / 2
 
     def _own(self, watch: PileWatch, found: Sequence[LyingCard]) -> list[LyingCard]:
         """Those of the cards read that lie in this pile, each once. Where cards lay before helps to follow a fan."""
@@ -200,24 +221,17 @@ class LayoutWatch:
         watch = self.piles[pile]
         return watch.top.centre if watch.top else self.layout.along(pile, self._fan(watch))
 
-    def _spot(self, pile: Pile) -> tuple[Point, Point, float, tuple[int, ...]]:
-        """Where hands come to this pile, as a `VisitWatch` takes it."""
-        layout, spot = self.layout, complex(*self._top_of(pile))
+    def _place(self, pile: Pile) -> Place:
+        layout, first, last = self.layout, complex(*self.layout.anchors[pile]), complex(*self._top_of(pile))
         if self.piles[pile].cards:
-            spot += complex(*layout.along(pile, NEXT_CARD)) - complex(*layout.anchors[pile])
-        return (
-            self._small((spot.real, spot.imag)),
-            self._small(layout.centre),
-            layout.card_length / self._factor,
-            self._shape,
-        )
+            last += complex(*layout.along(pile, NEXT_CARD)) - first
+        return Place(first / self._factor, last / self._factor, layout.card_length / self._factor)
 
     def _draw_places(self) -> None:
         self._labels = np.zeros(self._shape, np.uint8)
         width = max(1, round(2 * CARD_RADIUS * self.layout.card_length / self._factor))
         for label, pile in enumerate(PILES, start=1):
-            ends = (self._small(self.layout.anchors[pile]), self._spot(pile)[0])
-            cv2.line(self._labels, *((round(x), round(y)) for x, y in ends), label, width)
+            cv2.line(self._labels, *((round(end.real), round(end.imag)) for end in self._place(pile)[:2]), label, width)
         self.mask = cv2.dilate(cv2.compare(self._labels, 0, cv2.CMP_GT), None, iterations=max(1, width // 4))
         x, y, across, down = cv2.boundingRect(self.mask)
         self._box_of_piles = np.s_[y : y + max(down, 1), x : x + max(across, 1)]
@@ -229,6 +243,3 @@ class LayoutWatch:
         counts = cv2.calcHist([self._labels[self._box_of_piles]], [0], mask, [len(PILES)], [1, len(PILES) + 1])
         areas: list[float] = (counts.ravel() * (self._factor / self.layout.card_length) ** 2).tolist()
         return areas
-
-    def _small(self, point: Point) -> Point:
-        return point[0] / self._factor, point[1] / self._factor

@@ -18,11 +18,11 @@ from referee.perception.picture import Mirror, Tears, inside_bars
 from referee.perception.reading import Readings
 from referee.perception.stock_watch import StockWatch
 from referee.perception.survey import Survey
+from referee.perception.tracks import Tracks
 from referee.perception.visits import VisitWatch
 from vision.lying import LyingCard, Point, bearing
 from vision.motion.background import Background, Motion
-from vision.motion.limbs import arm_weights
-from vision.motion.thumbnail import grow, shrink_factor, thumbnail
+from vision.motion.thumbnail import SHORT_SIDE_PIXELS, grow, shrink_factor, thumbnail
 from vision.observations import Observation, SeenCard, Spread, StockVisit
 from vision.reader import Reader
 
@@ -38,6 +38,7 @@ QUIET_SECONDS = 2.5  # with no hand at the layout, before the rest of the table 
 BARS_CHECKED_SECONDS = 10.0
 FOLLOW_SECONDS = 2.0
 LOST_SECONDS = 2.0
+USUAL_CARD_PIXELS = SHORT_SIDE_PIXELS / 6  # in the thumbnail, until a card has been measured
 LAYOUT_REACH = 3.0  # card lengths from its middle. Cards farther out may be in somebody's hand
 
 
@@ -178,13 +179,9 @@ class _Table:
         self.cards: list[LyingCard] = []
         self.spreads: tuple[Spread, ...] = ()
         self._recent: deque[Motion] = deque()
+        self._tracks = Tracks()
         self._followed: object = None
         self._followed_at = self._in_sight_at = t
-        height, width = self._shape
-        # Until the layout is known, it is taken to be somewhere away from the picture's edge.
-        self._somewhere = cv2.circle(
-            np.zeros(self._shape, np.uint8), (width // 2, height // 2), min(height, width) // 3, 255, -1
-        )
 
     @property
     def stock_spot(self) -> Point | None:
@@ -195,23 +192,27 @@ class _Table:
         self, picture: np.ndarray, image: np.ndarray, t: float, hurried: bool, are_hands_wanted: bool
     ) -> list[StockVisit]:
         watch, stock_visits = self.layout_watch, []
-        places = self.stock_watch.mark(watch.mask) if watch else self._somewhere
-        is_idle = watch is not None and watch.is_idle and not self.stock_watch.is_busy and len(self.cards) > 1
         if (
-            is_idle
+            watch
+            and watch.is_idle
+            and not self.stock_watch.is_busy
+            and len(self.cards) > 1
             and t - self._recent[-1].t < IDLE_GAP_SECONDS
-            and self._background.is_calm(image, grow(places, APPROACH_PIXELS))
+            and self._background.is_calm(image, grow(self.stock_watch.mark(watch.mask), APPROACH_PIXELS))
         ):
             return []
-        motion = self._background.compare(image, t, places)
+        if watch is None and self._recent and t - self._recent[-1].t < SPARING_GAP_SECONDS:
+            return []
+        motion = self._background.compare(image, t, *self._middle_and_card_length())
         self._recent.append(motion)
         while self._recent[0].t < t - RECENT_SECONDS:
             self._recent.popleft()
         self.survey.note(motion)
         if watch:
-            weights = arm_weights(motion)
-            watch.look(picture, motion, self._background.obstacles, weights, hurried)
-            stock_visits = self.stock_watch.look(list(self._recent), weights, watch.mask)
+            self._tracks.follow(motion.hands, t, *self._middle_and_card_length())
+            places = [*watch.places, *self.stock_watch.places]
+            watch.look(picture, motion, self._tracks.believed, places, hurried)
+            stock_visits = self.stock_watch.look(list(self._recent), self._tracks.believed, places, watch.mask)
             self._mend_background(watch, motion)
         if watch is None or sum(bool(pile.cards) for pile in watch.piles.values()) < 3 or self._is_lost(t):
             self.survey.read(picture, motion, None)
@@ -221,13 +222,20 @@ class _Table:
         self._follow_layout(t)
         return stock_visits
 
+    def _middle_and_card_length(self) -> tuple[complex, float]:
+        """In the thumbnail."""
+        if layout := self.layout_watch and self.layout_watch.layout:
+            return complex(*layout.centre) / self._factor, layout.card_length / self._factor
+        length = self.survey.index_length
+        return complex(
+            *self.size
+        ) / 2 / self._factor, length / INDEX_LENGTH / self._factor if length else USUAL_CARD_PIXELS
+
     def _is_lost(self, t: float) -> bool:
         return t - self._in_sight_at > LOST_SECONDS
 
     def _mend_background(self, watch: LayoutWatch, motion: Motion) -> None:
         """When most piles seem covered, the cards themselves tell whether they are."""
-        while watch.in_plain_view:
-            self._background.clear_obstacle(watch.in_plain_view.pop(), watch.layout.card_length / self._factor)
         was_lost = self._is_lost(self._recent[-2].t) if len(self._recent) > 1 else False
         if sum(pile.is_covered for pile in watch.piles.values()) <= len(PILES) // 2:
             self._in_sight_at = motion.t
@@ -272,12 +280,13 @@ class _Table:
 
     def _recall_dealer(self, watch: LayoutWatch) -> None:
         """The layout is found only after the last card is dealt, so look back at the arm that dealt it."""
-        layout = watch.layout
-        for slot in SLOTS:
-            spot, length = self._small(layout.anchors[slot]), layout.card_length / self._factor
-            visits = VisitWatch(spot, self._small(layout.centre), length, self._shape)
-            hands = [hand for motion in self._recent for hand in visits.follow(motion, arm_weights(motion))]
-            watch.recall_visits(slot, [hand.visit for hand in hands if hand.stops])
+        self._tracks, places = Tracks(), watch.places
+        visits = {pile: VisitWatch(place) for pile, place in zip(PILES, places, strict=True) if pile in SLOTS}
+        for motion in self._recent:
+            self._tracks.follow(motion.hands, motion.t, *self._middle_and_card_length())
+            for slot, visit_watch in visits.items():
+                gone = visit_watch.follow(self._tracks.believed, motion.t, places)
+                watch.recall_visits(slot, [hand.visit for hand in gone if hand.stops])
 
     def _small(self, point: Point) -> Point:
         return point[0] / self._factor, point[1] / self._factor

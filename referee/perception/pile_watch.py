@@ -53,7 +53,8 @@ class PileWatch:
         self._stopped_since = math.inf
         self._shown_at = self._stirred_at = self._hand_moved_at = t
         self._hidden_seconds = 0.0
-        self._again_at = math.inf
+        self._again_at = self._stale_at = math.inf
+        self._doubts = 0  # readings since a hand last stopped here, that found a card in somebody's hand
 
     @property
     def top(self) -> LyingCard | None:
@@ -71,13 +72,14 @@ class PileWatch:
         )
 
     def note_hands(self, present: Sequence[Hand], gone: Sequence[Hand], t: float) -> None:
-        self._hands = [h for h in present if h.seen_at == t and h.limb.ends_here and t - h.moved_at < RESTING_SECONDS]
+        self._hands = [h for h in present if h.seen_at == t and t - h.track.moved_at < RESTING_SECONDS]
         if gone:
             self.note_visits([hand.visit for hand in gone])
         if any(hand.stopped_at != t for hand in self._hands):
             self._hand_moved_at = t
         if (stops := sum(hand.stops for hand in present)) > self._stops:
             self.is_stale, self._stopped_since, self._fruitless = True, min(self._stopped_since, t), 0
+            self._doubts = 0
         self._stops, self._lingering = stops, present
 
     def note_visits(self, visits: Sequence[Visit]) -> None:
@@ -86,6 +88,8 @@ class PileWatch:
     def need(self, t: float, covered: bool, changed: bool, moving: bool, is_all_hidden: bool) -> Need | None:
         """Take in one frame, and say whether to read the pile in it."""
         self.is_covered = covered or any(hand.seen_at == t for hand in self._lingering)
+        if t >= self._stale_at:
+            changed, self._stale_at = True, math.inf
         self.is_stale, self.has_changed = self.is_stale or changed, self.has_changed or changed
         if moving:
             self._stirred_at = t
@@ -165,6 +169,11 @@ class PileWatch:
             visits, hidden = since
             self.view = PileView(self.pile, round(t, 3), seen, is_clear, visits, hidden)
             self.unreported.append(self.view)
+
+    def read_again_soon(self, t: float) -> None:
+        """A card that was taken for somebody's own may turn out to lie here."""
+        self._doubts += 1
+        self._stale_at = t + RETRY_SECONDS[-2] * 2**self._doubts
 
     def _plan_next_look(self, t: float) -> None:
         has_top = any(card.whole and card.confidence > SURE for card in self._latest)

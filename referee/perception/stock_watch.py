@@ -8,7 +8,8 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from referee.perception.visits import Hand, VisitWatch
+from referee.perception.tracks import AROUND_A_STOP_SECONDS, Track, chance_of_card
+from referee.perception.visits import Hand, Place, VisitWatch
 from vision.lying import Point
 from vision.motion import backs
 from vision.motion.background import SPECK, Motion
@@ -17,18 +18,20 @@ from vision.observations import StockVisit
 
 # In card lengths.
 IN_THE_MIDDLE, ONE_CARD_APART = 0.35, 0.8
-STOCK_EDGE, CLEAR_OF_FINGERS, FOLLOWED_FOR = 0.6, 0.9, 3.2
-CARRY_RADIANS = math.radians(50)  # to either side of the arm
+STOCK_EDGE, CLEAR_OF_FINGERS, FOLLOWED_FOR = 0.6, 0.9, 2.4
+CARRY_DEGREES = 50  # to either side of the arm
 CLEAR_OUTLINE_LEVELS = 12
 MIDDLE_PREFERRED = 0.6  # of the strongest outline
 MOST_CANDIDATES = 3
-ARRIVAL_SECONDS, DEPARTURE_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 0.3, 0.7
+LONGEST_WAIT_SECONDS = 0.7  # for the stock to come clear, before a visit is reported
 SEARCH_GAP_SECONDS = 2.0
 STILL_FRAMES = 10  # a stock keeps still for this long, and a hand of cards does not
-MOST_FRAMES = 9
 A_DRAWN_CARD = 0.25  # of a back
-OTHER_THING_LEVELS = 14.0
+SURE_OF_CARD = 0.75
+MOST_FRAMES = 8
+DEPARTURE_SECONDS = 0.3
 MOSTLY_ALIKE = 0.7
+OTHER_THING_LEVELS = 14.0
 
 
 def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
@@ -38,14 +41,12 @@ def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
 class _Candidate:
     """One spot where the stock may lie. Points are in thumbnail pixels."""
 
-    def __init__(self, spot: Point, middle: Point, card_length: float, rest: np.ndarray, has_outline: bool) -> None:
+    def __init__(self, spot: Point, card_length: float, rest: np.ndarray, has_outline: bool) -> None:
         self.spot, self.has_outline, self.is_present, self.has_given_card = spot, has_outline, True, False
-        self.visits = VisitWatch(spot, middle, card_length, rest.shape[:2])
-        self._card_length = card_length
+        self.visits = VisitWatch(Place(complex(*spot), complex(*spot), card_length))
         self._face = backs.middle_of_card(spot, card_length, rest.shape)
         self._back = backs.colours_at(rest, self._face)
         self._leaving: list[Hand] = []
-        self._arrivals: dict[int, tuple[np.ndarray, float | None]] = {}
         self._is_touched = False
 
     @property
@@ -58,72 +59,69 @@ class _Candidate:
     def is_brighter_than(self, other: "_Candidate") -> bool:
         return not self.looks_like(other) and bool(self._back[:, 2].mean() > other._back[:, 2].mean())
 
-    def look(self, recent: Sequence[Motion], weights: np.ndarray) -> list[StockVisit]:
+    def look(self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place]) -> list[StockVisit]:
         motion = recent[-1]
-        self._leaving += self.visits.follow(motion, weights)
+        self._leaving += self.visits.follow(tracks, motion.t, places)
         for hand in self.visits.hands:
             if hand.start == motion.t and self.is_present and not self._is_touched:
                 self._back = backs.colours_at(motion.rest, self._face)  # as it looks in the present light
-            if hand.first_stopped_at == motion.t:
-                self._arrivals[id(hand)], self._is_touched = self._arrival(hand, recent), True
-        is_clear = not self.visits.rays.is_covered(motion.arms) and not self.visits.hands
-        if is_clear and (self._is_touched or not self.is_present):
-            self._check_presence(motion)
-        patience = DEPARTURE_SECONDS if is_clear else LONGEST_WAIT_SECONDS
+            self._is_touched |= bool(hand.stops)
+        is_clear = not self.visits.hands and not self._is_under(motion.people)
+        # Only a hand takes the stock away, so this is asked only after one, and then until it is back.
+        if is_clear and (self._is_touched or not self.is_present) and not self._is_under(motion.moving):
+            self.is_present, self._is_touched = (
+                _are_alike(backs.colours_at(motion.image, self._face), self._back),
+                False,
+            )
+        patience = DEPARTURE_SECONDS if not self._is_touched else LONGEST_WAIT_SECONDS
         done = [hand for hand in self._leaving if motion.t - hand.seen_at >= patience - 0.01]
         self._leaving = [hand for hand in self._leaving if all(hand is not other for other in done)]
-        reports = [
-            self._report(hand, recent, self.is_present if is_clear or not self.is_present else None) for hand in done
-        ]
-        return [report for report in reports if report]
+        remains = None if self._is_touched and self.is_present else self.is_present
+        return [report for hand in done if (report := self._report(hand, remains, recent))]
 
-    def _check_presence(self, motion: Motion) -> None:
-        """Only a hand takes the stock away, so this is asked only after one, and then until it is back."""
-        if self.visits.rays.is_covered(motion.moving):
-            return
-        colours = backs.colours_at(motion.image, self._face)
-        self.is_present = _are_alike(colours, self._back)
-        self._is_touched = False
+    def _is_under(self, mask: np.ndarray) -> bool:
+        return np.count_nonzero(mask[self._face[:, 1], self._face[:, 0]]) > len(self._face) / 10
 
-    def _arrival(self, hand: Hand, recent: Sequence[Motion]) -> tuple[np.ndarray, float | None]:
-        """The arm's own colours, and the backs that it brought."""
-        stopped = min(recent, key=lambda motion: abs(motion.t - (hand.first_stopped_at or hand.start)))
-        own = backs.colours_at(stopped.image, self._near(stopped, hand, CLEAR_OF_FINGERS))
-        coming = [motion for motion in recent if stopped.t - ARRIVAL_SECONDS <= motion.t < stopped.t]
-        return own, self._most_backs(coming, hand, own)
-
-    def _report(self, hand: Hand, recent: Sequence[Motion], remains: bool | None) -> StockVisit | None:
-        if not hand.stops and hand.seen_at - hand.start > recent[-1].t - recent[0].t - LONGEST_WAIT_SECONDS:
-            return None  # a forearm that lay across the stock
-        own, brought = self._arrivals.pop(id(hand)) if id(hand) in self._arrivals else self._arrival(hand, recent)
-        since = max(hand.first_stopped_at or hand.start, hand.seen_at - ARRIVAL_SECONDS)
-        taken = self._most_backs(
-            [motion for motion in recent if since < motion.t <= hand.seen_at + DEPARTURE_SECONDS], hand, own
-        )
-        is_draw = taken is not None and taken - (brought or 0.0) >= A_DRAWN_CARD
-        if not is_draw and np.mean(backs.nearest(self._back, own) < backs.ALIKE_LEVELS / 2) > MOSTLY_ALIKE:
-            taken = None  # the sleeve has the colours of the backs
+    def _report(self, hand: Hand, remains: bool | None, recent: Sequence[Motion]) -> StockVisit | None:
+        arrived, left = hand.start, hand.stopped_at or hand.start
+        stopped = min(recent, key=lambda motion: abs(motion.t - arrived))
+        own = backs.colours_at(stopped.image, self._near(stopped, hand, CLEAR_OF_FINGERS, stopped.people))
+        coming = [motion for motion in recent if arrived - AROUND_A_STOP_SECONDS <= motion.t < arrived]
+        going = [motion for motion in recent if left < motion.t <= hand.seen_at + DEPARTURE_SECONDS]
+        taken = self._load(hand, own, going[-MOST_FRAMES:], chance_of_card(hand.track.going(left)))
+        if not hand.stops and (taken or 0.0) < A_DRAWN_CARD:
+            return None
+        brought = self._load(hand, own, coming, None)
+        is_draw = (taken or 0.0) - (brought or 0.0) >= A_DRAWN_CARD
         if not hand.stops and not is_draw:
             return None
         self.has_given_card |= is_draw and remains is not False and bool(hand.stops) and (brought or 0.0) < A_DRAWN_CARD
         return StockVisit(hand.visit, brought, taken, remains)
 
-    def _most_backs(self, motions: Sequence[Motion], hand: Hand, own: np.ndarray) -> float | None:
-        back = backs.main_colours(self._back)
+    def _load(self, hand: Hand, own: np.ndarray, motions: Sequence[Motion], chance: float | None) -> float | None:
+        """How much of a card the hand had meanwhile. A back is known best by its colours, unless they are its `own`."""
+        back, length = backs.main_colours(self._back), self.visits.place.card_length
         amounts = [
-            backs.backs_among(motion.image, self._near(motion, hand, STOCK_EDGE), back, own, self._card_length)
-            for motion in motions[:: len(motions) // MOST_FRAMES + 1]
+            backs.backs_among(motion.image, self._near(motion, hand, STOCK_EDGE, motion.solid), back, own, length)
+            for motion in motions
         ]
+        if chance is not None and chance >= SURE_OF_CARD:
+            amounts.append(chance / 2)
+        if (
+            max(amounts, default=0) < A_DRAWN_CARD
+            and np.mean(backs.nearest(back, own) < backs.ALIKE_LEVELS / 2) > MOSTLY_ALIKE
+        ):
+            return None
         return round(max(amounts), 2) if amounts else None
 
-    def _near(self, motion: Motion, hand: Hand, nearest: float) -> np.ndarray:
-        """The points of whatever is on the arm's side of the stock."""
-        origin, angle = self.visits.rays.origin, math.degrees(cmath.phase(hand.limb.direction))
-        centre, spread = (round(origin.real), round(origin.imag)), math.degrees(CARRY_RADIANS)
-        sector, radius = np.zeros_like(motion.solid), round(FOLLOWED_FOR * self._card_length)
-        cv2.ellipse(sector, centre, (radius, radius), angle, -spread, spread, 255, cv2.FILLED)
-        cv2.circle(sector, centre, round(nearest * self._card_length), 0, cv2.FILLED)
-        points = cv2.findNonZero(sector & motion.solid)
+    def _near(self, motion: Motion, hand: Hand, nearest: float, mask: np.ndarray) -> np.ndarray:
+        """The points of the mask that are on the arm's side of the stock."""
+        (origin, _, length), angle = self.visits.place, math.degrees(cmath.phase(hand.towards_shoulder))
+        centre, radius = (round(origin.real), round(origin.imag)), round(FOLLOWED_FOR * length)
+        sector = np.zeros_like(motion.solid)
+        cv2.ellipse(sector, centre, (radius, radius), angle, -CARRY_DEGREES, CARRY_DEGREES, 255, cv2.FILLED)
+        cv2.circle(sector, centre, round(nearest * length), 0, cv2.FILLED)
+        points = cv2.findNonZero(sector & mask)
         return np.empty((0, 2), np.int32) if points is None else points[:, 0]
 
 
@@ -149,14 +147,20 @@ class StockWatch:
     def is_busy(self) -> bool:
         return any(one.is_busy for one in self._candidates)
 
+    @property
+    def places(self) -> list[Place]:
+        return [one.visits.place for one in self._candidates]
+
     def mark(self, mask: np.ndarray) -> np.ndarray:
-        """The mask with the stock added, so that an arm which reaches only that far is still an arm."""
+        """The mask with the stock added."""
         mask = mask.copy()
         for x, y in (one.spot for one in self._candidates):
             cv2.circle(mask, (round(x), round(y)), round(STOCK_EDGE * self._card_length), 255, cv2.FILLED)
         return mask
 
-    def look(self, recent: Sequence[Motion], weights: np.ndarray, piles: np.ndarray) -> list[StockVisit]:
+    def look(
+        self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place], piles: np.ndarray
+    ) -> list[StockVisit]:
         """`piles` masks the eight piles."""
         motion = recent[-1]
         found = [one for one in self._candidates if one.has_given_card]
@@ -170,11 +174,11 @@ class StockWatch:
                 stirred = reduce(
                     cv2.bitwise_or, (cv2.erode(earlier.moving, SPECK) for earlier in recent[-STILL_FRAMES:])
                 )
-                self._search(motion, piles | grow(stirred | motion.arms, self._card_length / 3))
+                self._search(motion, piles | grow(stirred | motion.people, self._card_length / 3))
         visits = []
         for one in self._candidates:
             is_likely = self._is_middle(one) and (one.has_outline or len(self._candidates) == 1)
-            seen = one.look(recent, weights)
+            seen = one.look(recent, tracks, places)
             visits += seen if one.has_given_card or is_likely else []
         return visits
 
@@ -183,7 +187,7 @@ class StockWatch:
 
     def _search(self, motion: Motion, ruled_out: np.ndarray) -> None:
         self._searched_at, self._table_changed = motion.t, False
-        rest, length = cv2.copyTo(motion.image, ~motion.arms, motion.rest.copy()), self._card_length
+        rest, length = cv2.copyTo(motion.image, ~motion.people, motion.rest.copy()), self._card_length
         table = backs.colours_at(rest, np.argwhere(~grow(ruled_out, 1)[::8, ::8])[:, ::-1] * 8)
         strengths = backs.outline_strengths(rest, length)
         middle = np.zeros_like(strengths)
@@ -202,9 +206,7 @@ class StockWatch:
             spots.append((spot, strength))
             cv2.circle(strengths, spot, round(ONE_CARD_APART * length), 0, cv2.FILLED)
         drawn_from = next((one for one in self._candidates if one.has_given_card), None)
-        fresh = [
-            _Candidate(spot, self._middle, length, rest, strength >= CLEAR_OUTLINE_LEVELS) for spot, strength in spots
-        ]
+        fresh = [_Candidate(spot, length, rest, strength >= CLEAR_OUTLINE_LEVELS) for spot, strength in spots]
         if drawn_from is None:
             kept = [self._kept(one) for one in fresh]
             self._candidates = (

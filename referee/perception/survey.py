@@ -81,7 +81,7 @@ class Survey:
         middle = self._shape[1] / 2, self._shape[0] / 2
         for x, y, width, height in sorted(boxes, key=lambda b: math.dist((b[0] + b[2] / 2, b[1] + b[3] / 2), middle)):
             box = x - MARGIN, y - MARGIN, x + width + MARGIN, y + height + MARGIN
-            if self._is_calm(box, restless | motion.arms):
+            if self._is_calm(box, restless | motion.people):
                 self._stale[y : y + height, x : x + width] = 0
                 return self._start(frame, self._widened(box), 0, is_first=True)
 

@@ -1,98 +1,91 @@
-"""Follows the hands that come to one place: where from, when, and how often they stop there."""
+"""The hands that come to one place: when, and how often they stop there."""
 
-import cmath
-import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
-
-from vision.lying import Point, bearing
-from vision.motion.background import Motion
-from vision.motion.limbs import Limb, Rays, far_end
+from referee.perception.tracks import AROUND_A_STOP_SECONDS, Stop, Track, bearing_of, chance_of_card
 from vision.observations import Visit
 
-SHOULDER_CARD_LENGTHS = 8.0  # from the middle of the layout
-SAME_ARM_RADIANS = math.radians(40)
-SPARSE_SECONDS, GLANCE_SECONDS, LONGEST_STILL_SECONDS = 0.17, 0.1, 0.3
-FRAMES_TRACED = 2
+# In card lengths.
+AT_THE_PLACE, ABOUT_AS_NEAR, ANOTHER_STOP = 0.8, 0.2, 0.45
 GONE_SECONDS = 0.15
+FRAME_SECONDS = 0.1  # a stop that two frames show began before the first, and ended after the second
+
+
+class Place(NamedTuple):
+    """Where hands come to a pile: from its first card to where the next would lie. In thumbnail pixels."""
+
+    first: complex
+    last: complex
+    card_length: float
+
+    def distance_to(self, spot: complex) -> float:
+        """In card lengths."""
+        run = self.last - self.first
+        share = min(1.0, max(0.0, ((spot - self.first) / run).real)) if run else 0.0
+        return abs(spot - self.first - share * run) / self.card_length
 
 
 @dataclass(slots=True)
 class Hand:
     """A visit in progress."""
 
-    limb: Limb
+    track: Track
     start: float
     seen_at: float
-    moved_at: float
     stops: int = 0
     still_seconds: float = 0.0
-    first_stopped_at: float | None = None
     stopped_at: float | None = None  # the latest frame in which it was still
-    shoulders: list[complex] = field(default_factory=list)
+    brought: float | None = None
+    shoulder: complex = 1  # from the middle of the layout
+    towards_shoulder: complex = 1  # from the hand
+    stopped_on: complex | None = None  # until it has moved well away from there
 
     @property
     def visit(self) -> Visit:
-        shoulder = sum(self.shoulders)
-        start = self.start if self.first_stopped_at is None else self.first_stopped_at
-        seat = round(bearing((0, 0), (shoulder.real, shoulder.imag)), 1)
-        return Visit(round(start, 2), round(self.seen_at, 2), seat, self.stops, round(self.still_seconds, 2))
+        start, end, still = (round(seconds, 2) for seconds in (self.start, self.seen_at, self.still_seconds))
+        return Visit(start, end, bearing_of(self.shoulder), self.stops, still, self.brought)
+
+    def note_stop(self, stop: Stop) -> None:
+        if not self.stops:
+            self.start, self.brought = stop.since, chance_of_card(self.track.coming(stop.since))
+        if self.stopped_on is None:
+            self.stops, self.still_seconds = self.stops + 1, self.still_seconds + FRAME_SECONDS
+        self.still_seconds += stop.until - stop.since
+        self.stopped_at, self.stopped_on = stop.until, stop.spot
 
 
 class VisitWatch:
-    """Points are in thumbnail pixels. `hands` includes arms that lie over the place on their way to another."""
+    """`hands` includes those that pass over the place on their way to another."""
 
-    def __init__(self, spot: Point, middle: Point, card_length: float, shape: tuple[int, ...]) -> None:
-        self.hands: list[Hand] = []
-        self._t = -math.inf
-        self.move(spot, middle, card_length, shape)
+    def __init__(self, place: Place) -> None:
+        self.place, self.hands = place, list[Hand]()
 
-    def move(self, spot: Point, middle: Point, card_length: float, shape: tuple[int, ...]) -> None:
-        self.rays, self._middle, self._card_length = Rays(spot, card_length, shape), complex(*middle), card_length
-
-    def follow(self, motion: Motion, weights: np.ndarray, is_near: bool = True) -> list[Hand]:
-        """Returns the hands that have just left. Without `is_near`, nothing is known to be close to the place."""
-        t, previous, self._t = motion.t, self._t, motion.t
-        limbs = self.rays.limbs(weights, motion) if is_near and self.rays.is_covered(motion.solid) else []
-        for limb in limbs:
-            hand = self._hand_of(limb, t)
-            if limb.ends_here or not hand.stops:  # once it has stopped here, reaching further is another visit
-                self._advance(hand, limb, weights, t, previous)
-        if not self.hands:
-            return []
+    def follow(self, tracks: Sequence[Track], t: float, places: Sequence[Place]) -> list[Hand]:
+        """Returns the hands that have just left. A stop counts here unless one of `places` is clearly nearer."""
+        for track in tracks:
+            hand = next((hand for hand in self.hands if hand.track is track), None)
+            if track.last.t == t and self.place.distance_to(track.last.spot) < AT_THE_PLACE:
+                if hand is None:
+                    self.hands.append(hand := Hand(track, t, t))
+                hand.seen_at = t
+            if hand and track.stop and self._is_here(track.stop.spot, places):
+                hand.note_stop(track.stop)
+            if (
+                hand
+                and hand.stopped_on
+                and abs(track.last.spot - hand.stopped_on) > ANOTHER_STOP * self.place.card_length
+            ):
+                hand.stopped_on = None
+            if hand and hand.seen_at == t:
+                hand.shoulder = track.shoulder(hand.start - AROUND_A_STOP_SECONDS)
+                if track.stop or not hand.stops:
+                    hand.towards_shoulder = track.last.fingers.towards_shoulder
         gone = [hand for hand in self.hands if t - hand.seen_at >= GONE_SECONDS]
         self.hands = [hand for hand in self.hands if t - hand.seen_at < GONE_SECONDS]
         return gone
 
-    def _hand_of(self, limb: Limb, t: float) -> Hand:
-        for hand in self.hands:
-            if abs(cmath.phase(limb.direction / hand.limb.direction)) < SAME_ARM_RADIANS:
-                return hand
-        self.hands.append(Hand(limb, t, t, t))
-        return self.hands[-1]
-
-    def _advance(self, hand: Hand, limb: Limb, weights: np.ndarray, t: float, previous: float) -> None:
-        # With frames far apart a hand is never seen twice in one spot, and being here at all must do.
-        is_still = limb.is_still or SPARSE_SECONDS < t - previous < math.inf
-        if limb.ends_here and is_still and hand.stopped_at != t:
-            if hand.first_stopped_at is None:
-                hand.first_stopped_at, hand.shoulders = t, []
-            hand.stops += hand.stopped_at != previous
-            hand.still_seconds += min(t - previous, LONGEST_STILL_SECONDS if limb.is_still else GLANCE_SECONDS)
-            hand.stopped_at = t
-        spot, length = self.rays.origin, self._card_length
-        if not hand.stops:
-            hand.shoulders = [shoulder_of(spot - self._middle, spot + limb.direction - self._middle, length)]
-        elif hand.stopped_at == t and len(hand.shoulders) < FRAMES_TRACED:
-            far = far_end(spot, limb.direction, weights, length)
-            hand.shoulders.append(shoulder_of(spot - self._middle, far - self._middle, length))
-        hand.limb, hand.seen_at, hand.moved_at = limb, t, hand.moved_at if limb.is_still else t
-
-
-def shoulder_of(hand: complex, far: complex, card_length: float) -> complex:
-    """From the middle of the layout. An arm's line runs back to the same shoulder whichever pile it points at."""
-    direction = (far - hand) / abs(far - hand)
-    along = (far * direction.conjugate()).real
-    beyond = math.sqrt(max(0.0, along**2 + (SHOULDER_CARD_LENGTHS * card_length) ** 2 - abs(far) ** 2)) - along
-    return far + max(0.0, beyond) * direction
+    def _is_here(self, spot: complex, places: Sequence[Place]) -> bool:
+        distance = self.place.distance_to(spot)
+        return distance < AT_THE_PLACE and all(distance < other.distance_to(spot) + ABOUT_AS_NEAR for other in places)

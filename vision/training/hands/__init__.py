@@ -1,0 +1,1 @@
+"""Trains the hand finder: `python -m vision.training.hands WORK`."""

@@ -23,10 +23,15 @@ def misfit(account: Account, seen: PileSeen) -> float:
         is_old = all(shown.card in seen.glimpsed for shown in held)
         price += prices.HELD_AND_FITS if fits or is_carried or is_old else prices.HELD_AND_FITS_NOTHING
     top_shows = not cards or any(shown.card == cards[-1] for shown in view.cards)
+    is_untouched = not (seen.stops or seen.is_blind) and any(
+        shown.whole and shown.card in cards[-1:] and shown.card in seen.before for shown in view.cards
+    )
     for shown in strangers:
         if shown.held:
             continue
         unexplained = _unexplained(shown, seen, any(shown.card in other for other in piles.values()))
+        if is_untouched:
+            unexplained = min(unexplained, prices.BESIDE_AN_UNTOUCHED_PILE)
         could_be = [
             card
             for card in (cards[-1:] if shown.whole else cards)

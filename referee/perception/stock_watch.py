@@ -88,7 +88,9 @@ class _Candidate:
         own = backs.colours_at(stopped.image, self._near(stopped, hand, CLEAR_OF_FINGERS, stopped.people))
         coming = [motion for motion in recent if arrived - AROUND_A_STOP_SECONDS <= motion.t < arrived]
         going = [motion for motion in recent if left < motion.t <= hand.seen_at + DEPARTURE_SECONDS]
-        taken = self._load(hand, own, going[-MOST_FRAMES:], chance_of_card(hand.track.going(left)))
+        came_empty = hand.stops and hand.brought is not None and hand.brought < 1 - SURE_OF_CARD
+        chance = chance_of_card(hand.track.going(left)) if came_empty else None
+        taken = self._load(hand, own, going[-MOST_FRAMES:], chance)
         if not hand.stops and (taken or 0.0) < A_DRAWN_CARD:
             return None
         brought = self._load(hand, own, coming, None)

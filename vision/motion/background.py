@@ -39,6 +39,7 @@ class Motion:
 class Background:
     def __init__(self, image: np.ndarray, t: float) -> None:
         self._nothing = self._still = np.zeros(image.shape[:2], np.uint8)
+        self._once_people = self._nothing  # and unchanged since, for an arm is harder to find once it keeps still
         self._previous, self._t, self._threshold = image, t, LEAST_CHANGE
         self.start_afresh()
 
@@ -62,15 +63,17 @@ class Background:
         if width:
             box = np.s_[y : y + height, x : x + width]
             solid[box] = changed[box] & _not_light(rest[box], image[box])
+        if cv2.countNonZero(solid):
             hands, people = find_hands(image, rest, previous, middle, card_length)
             people &= grow(changed, 2 * JOINED_PIXELS)
         moving = above(distance(previous, image), self._threshold + 1)
         ticks = min(255, max(1, round((t - self._t) * TICKS_A_SECOND)))
         self._still = cv2.subtract(cv2.add(self._still, ticks), grow(cv2.erode(moving, SPECK), JOINED_PIXELS))
         self._rest, self._previous, self._t = rest, image, t
-        touching, is_still = _patches_touching(changed, people), self._still_for(LAID_SECONDS)
-        laid = changed & is_still & (~touching | self._still_for(TOUCHING_SECONDS))
-        laid &= ~grow(people, JOINED_PIXELS) | self._still_for(LIFELESS_SECONDS)
+        touching = _patches_touching(changed, people)
+        self._once_people = (self._once_people & touching & ~moving) | people
+        laid = changed & self._still_for(LAID_SECONDS) & (~touching | self._still_for(TOUCHING_SECONDS))
+        laid &= ~grow(self._once_people, JOINED_PIXELS) | self._still_for(LIFELESS_SECONDS)
         people = people | (touching & solid & moving)
         if cv2.countNonZero(laid) >= SPECK.size:
             self._rest = cv2.copyTo(image, grow(laid, 1), rest.copy())

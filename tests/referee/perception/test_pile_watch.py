@@ -2,10 +2,13 @@
 
 from engine import Pile, parse_card
 from referee.perception.pile_watch import Need, PileWatch
+from referee.perception.tracks import Track, Waypoint
 from referee.perception.visits import Hand
 from vision.lying import LyingCard
-from vision.motion.limbs import Limb
+from vision.motion.hands import Fingers
 from vision.reader import Index
+
+FINGERS = Fingers(0j, 1j, 1.0, 0.0, 0.0)
 
 
 def lying(card, x=100.0):
@@ -25,7 +28,7 @@ class Watched:
         for _ in range(count):
             self.t = t = round(self.t + 0.1, 1)
             gone = [self.hand] if self.hand and not hand else []
-            self.hand = hand and (self.hand or Hand(Limb(1j, hand == "stops", True), t, t, t, shoulders=[1j]))
+            self.hand = hand and (self.hand or Hand(Track(Waypoint(t, 0j, None, 1j, FINGERS)), t, t))
             if self.hand:
                 self.hand.seen_at, self.hand.stops = t, int(hand == "stops")
                 self.hand.stopped_at = t if hand == "stops" else None

@@ -73,7 +73,7 @@ class Background:
         touching = _patches_touching(changed, people)
         self._once_people = (self._once_people & touching & ~moving) | people
         laid = changed & self._still_for(LAID_SECONDS) & (~touching | self._still_for(TOUCHING_SECONDS))
-        laid &= ~grow(self._once_people, JOINED_PIXELS) | self._still_for(LIFELESS_SECONDS)
+        laid &= ~grow(self._once_people, 2 * JOINED_PIXELS) | self._still_for(LIFELESS_SECONDS)
         people = people | (touching & solid & moving)
         if cv2.countNonZero(laid) >= SPECK.size:
             self._rest = cv2.copyTo(image, grow(laid, 1), rest.copy())

@@ -9,6 +9,8 @@ import msgspec
 from engine.cards import Card
 from engine.piles import Pile
 
+Colour = tuple[int, int, int]  # redness, blueness and brightness
+
 
 class SeenCard(msgspec.Struct, frozen=True, array_like=True):
     """One card as it was read. `rivals` are the other cards that it might be, each with its probability."""
@@ -32,6 +34,7 @@ class Visit(msgspec.Struct, frozen=True, array_like=True):
     stops: int = 1
     still_seconds: float = 0.3
     brought: float | None = None
+    sleeve: Colour | None = None
 
 
 class PileView(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -15,6 +15,7 @@ from engine.rules.game import Game
 from engine.rules.round import Cards
 from referee.judge import prices
 from referee.judge.seats import Seats, price_of_arm, with_arm
+from vision.observations import Visit
 
 Piles = Mapping[Pile, Cards]
 Fines = tuple[tuple[str, str], ...]  # player and reason
@@ -40,6 +41,22 @@ class Lifted(NamedTuple):
     since: float
 
 
+class Draws(NamedTuple):
+    """How many were seen, went by unseen for no known reason, and were forgotten. What has happened happens again."""
+
+    seen: int = 0
+    unseen: int = 0
+    forgotten: int = 0
+
+    @property
+    def price_of_unseen(self) -> float:
+        return math.log((self.unseen + 2 * self.seen + 4) / self.unseen) if self.unseen else prices.UNSEEN_DRAW
+
+    @property
+    def price_of_forgotten(self) -> float:
+        return prices.FORGOT_DRAW_AGAIN if self.forgotten else prices.FORGOT_DRAW
+
+
 class Account(NamedTuple):
     """`guessed` holds buried cards whose suit nothing has named."""
 
@@ -52,6 +69,7 @@ class Account(NamedTuple):
     fines: Fines = ()
     past: tuple[tuple[Game, Fines], ...] = ()  # before each deed, so that only what differs is ever retold
     typed_draw: Deed | None = None  # whose reach to the stock has not been seen yet
+    draws: Draws = Draws()
 
     @property
     def piles(self) -> Piles:
@@ -119,17 +137,15 @@ class Account(NamedTuple):
             fines=self.fines + tuple(fine for fine in fines if fine[1] != "cards_left"),
         )
 
-    def price_of_arm(self, player: str | None, bearing: float | None) -> float:
-        if player is None or bearing is None or player not in self.game.players:
+    def price_of_arm(self, player: str | None, arm: Visit | None) -> float:
+        if player is None or arm is None or player not in self.game.players:
             return 0.0
-        return price_of_arm(self.seats, self.game.players, player, bearing)
+        return price_of_arm(self.seats, self.game.players, player, arm)
 
-    def by_arm(self, player: str | None, bearing: float | None) -> "Account":
-        if player is None or bearing is None:
+    def by_arm(self, player: str | None, arm: Visit | None) -> "Account":
+        if player is None or arm is None:
             return self
-        return self._replace(
-            cost=self.cost + self.price_of_arm(player, bearing), seats=with_arm(self.seats, player, bearing)
-        )
+        return self._replace(cost=self.cost + self.price_of_arm(player, arm), seats=with_arm(self.seats, player, arm))
 
     def reopened(self, t: float) -> "Account | None":
         """Only what the camera ended can be reopened by the camera."""

@@ -11,6 +11,7 @@ from referee.judge.accounts import Account, Deed, landing
 from referee.judge.evidence import SURE, Witness
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
+HOVER_SECONDS = 1.0  # a card that no hand was seen to lay may still be in one
 
 
 def best_of(accounts: Sequence[Account], logged: Sequence[Action], t: float) -> Account:
@@ -117,8 +118,11 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         return False
     card = action.card if isinstance(action, Play) else cards[-1]
     is_in_view = any(seen.card == card and seen.looks > 1 and seen.confidence > SURE for seen in view.cards)
+    is_hand_known = any(visit.stops for visit in view.visits)
+    has_stayed = t - view.t >= HOVER_SECONDS and landing(action) not in witness.unsure
     return (
         is_in_view
+        and (is_hand_known or has_stayed)
         and foul.may_accuse
         and len(best.lifted) < 2
         and lead(best, accounts, is_innocent, t) >= prices.LEAD_TO_ACCUSE

@@ -15,7 +15,7 @@ from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
 from referee.judge import prices
 from referee.judge.accounts import Account, Deed, Lifted, as_they_lie, landing
-from referee.judge.evidence import PileSeen
+from referee.judge.evidence import PileSeen, price_of_bringing
 from referee.judge.turns import with_turns_missed
 
 AS_THEY_DRAW_SECONDS = 1.0
@@ -118,12 +118,10 @@ def _landed(account: Account, *piles: Pile) -> Account:
 def _by_likeliest_hand(account: Account, at: int, seen: PileSeen) -> Account:
     """Of the hands that came to the pile, the one that best fits the player of the deed at this index."""
     deed = account.deeds[at]
-    visit, price = min(
-        seen.visits, key=lambda pair: pair[1] + account.price_of_arm(deed.player, pair[0].bearing if pair[0] else None)
-    )
-    bearing = visit.bearing if visit else None
-    deeds = (*account.deeds[:at], deed._replace(bearing=bearing), *account.deeds[at + 1 :])
-    return account._replace(deeds=deeds, cost=account.cost + price).by_arm(deed.player, bearing)
+    hands = [(visit, price + price_of_bringing(visit)) for visit, price in seen.visits]
+    arm, price = min(hands, key=lambda hand: hand[1] + account.price_of_arm(deed.player, hand[0]))
+    deeds = (*account.deeds[:at], deed._replace(bearing=arm.bearing if arm else None), *account.deeds[at + 1 :])
+    return account._replace(deeds=deeds, cost=account.cost + price).by_arm(deed.player, arm)
 
 
 def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account, int]]:

@@ -9,7 +9,7 @@ from engine.piles import PILES, SLOTS, STALLS, Pile
 from engine.rules.game import Game
 from referee.judge.accounts import Piles
 from referee.judge.evidence import SURE
-from vision.observations import PileView
+from vision.observations import PileView, Visit
 
 Views = Mapping[Pile, PileView]
 
@@ -22,11 +22,11 @@ MOST_EARLY_PLAYS = 8  # that a referee who comes in late still works out
 
 
 class FoundDeal(NamedTuple):
-    """`t` is when its last card was seen. `bearing` is that of the arm that dealt it, if one was seen."""
+    """`t` is when its last card was seen. `arm` is the one that dealt it, if one was seen."""
 
     deal: Deal
     t: float
-    bearing: float | None
+    arm: Visit | None
     has_early_plays: bool
 
 
@@ -102,7 +102,7 @@ def find_deal(game: Game, views: Views, since: Mapping[tuple[Pile, Card], float]
         for card in cards
         if card != dealt.get(pile)
     )
-    return FoundDeal(Deal(dealt, stands=has_king), dealt_at, None if is_late or not arm else arm.bearing, is_late)
+    return FoundDeal(Deal(dealt, stands=has_king), dealt_at, None if is_late else arm, is_late)
 
 
 def _outward(view: PileView) -> list[Card]:

@@ -10,6 +10,7 @@ from referee.judge import prices
 from vision.observations import Observation, PileView, StockVisit, Visit
 
 SURE, UNMISTAKABLE = 0.9, 0.97
+LOADED = 0.6  # a hand with this chance of carrying a card is as good as sure to
 BLIND_SECONDS = 3.0  # out of sight for this long, with no hand to show for it, anything may have happened
 MISSED_REACH_SECONDS = 0.5
 SECOND_LOOK_SECONDS = 1.6
@@ -80,6 +81,7 @@ class Witness:
         self._glimpsed: dict[Pile, tuple[Card, ...]] = {}
         self._read_at: dict[Pile, float] = {}
         self._covered_at: dict[Pile, float] = {}
+        self._unchanged_at: dict[Pile, float] = {}  # when each pile was last in plain view, and as it had been read
         self._blind_at = self._unhidden_at = -math.inf
         self._unseen_draw = DrawPrice()
         self._stock: bool | None = None
@@ -107,7 +109,9 @@ class Witness:
         self._covered_at |= dict.fromkeys(observation.covered, t)
         self.unsure = frozenset((*observation.covered, *(view.pile for view in fresh)))
         found: list[tuple[Evidence, Evidence | None]] = [(piece, None) for piece in self._stock_news(observation)]
-        return found + list(filter(None, map(self._pile_seen, sorted(fresh, key=lambda view: view.t))))
+        found += filter(None, map(self._pile_seen, sorted(fresh, key=lambda view: view.t)))
+        self._unchanged_at |= dict.fromkeys(set(PILES) - self.unsure, t)
+        return found
 
     def afresh(self, t: float, is_blind: bool, views: Mapping[Pile, PileView]) -> list[Evidence]:
         """These views again, as if they had all come into sight at once."""
@@ -163,7 +167,8 @@ class Witness:
                 return None
             self._latest[pile] = last._replace(view=view)
             return self._latest[pile], last
-        is_blind = _was_hidden(view) or self._blind_at > max(since, view.t - ONE_MOMENT_SECONDS - view.hidden_seconds)
+        known_at = max(since, self._unchanged_at.get(pile, since), view.t - ONE_MOMENT_SECONDS - view.hidden_seconds)
+        is_blind = _was_hidden(view) or self._blind_at > known_at
         before = frozenset(seen.card for seen in last_clear.cards) if last_clear else frozenset()
         t = self._time_of(view, visits, is_blind, before)
         t = max(t, last.t + 0.001) if last else t
@@ -195,7 +200,7 @@ class Witness:
     ) -> float:
         """A pile may be seen long after it changed, when another arm lay over it meanwhile."""
         if visits and not any(seen.held for seen in view.cards):
-            visit, price = min(reversed(visits), key=lambda pair: pair[1])
+            visit, price = min(reversed(visits), key=lambda pair: pair[1] + price_of_bringing(pair[0]) / 2)
             if not is_blind or price < prices.BRIEF_STOP:
                 return visit.start
         if not is_blind:
@@ -234,3 +239,8 @@ def price_of_visit(visit: Visit) -> float:
     if visit.still_seconds < BRIEF_SECONDS:
         return prices.BRIEF_STOP
     return prices.RESTING_HAND if visit.still_seconds / visit.stops > RESTING_SECONDS else 0.0
+
+
+def price_of_bringing(visit: Visit | None) -> float:
+    """That it brought cards, where it may only have pointed or tidied."""
+    return prices.EMPTY_HAND * max(0.0, 1 - visit.brought / LOADED) if visit and visit.brought is not None else 0.0

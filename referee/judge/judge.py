@@ -14,12 +14,13 @@ from referee.judge.book import Book, Question
 from referee.judge.evidence import Evidence, PileSeen, Witness
 from referee.judge.log_edits import steps_of_round
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
-from vision.observations import Observation
+from vision.observations import Observation, Visit
 
 STALLED_SECONDS = 40.0
 BARE_SECONDS = 8.0
 HAND_STILL_SECONDS = 0.8
 NO_STOCK_SECONDS = 6.0
+UNSEEN_DRAWS = 3  # with none seen: what was taken for the stock is a pattern in the cloth
 MOST_EARLY_EVIDENCE = 40
 NO_ACCUSING = ("no_colour", "falling_behind")  # faults under which a wrong card may be the camera's own mistake
 NOT_A_DEAL = "These cards are not a fresh deal. Gather them, and deal to start the round."
@@ -104,7 +105,7 @@ class Judge:
         else:
             self._round = None
 
-    def _start_round(self, book: Book, t: float, dealers_arm: float | None = None) -> RoundJudge:
+    def _start_round(self, book: Book, t: float, dealers_arm: Visit | None = None) -> RoundJudge:
         known = (
             {**self._round.best.seats, **{n: s for n, s in self._seats.items() if n not in self._round.best.seats}}
             if self._round
@@ -165,7 +166,7 @@ class Judge:
             self._end_unseen(self._round, book)
         if book.game.phase is Phase.OVER or not _appended(book, found.deal, Basis.SEEN):
             return
-        round_judge, self._has_looked = self._start_round(book, found.t, found.bearing), True
+        round_judge, self._has_looked = self._start_round(book, found.t, found.arm), True
         if found.has_early_plays:
             self._witness.note_blind(found.t)
         # The table as it was when the deal was complete, and then all that has been seen since.
@@ -206,13 +207,9 @@ class Judge:
             if is_playing and t - self._gathered_at > BARE_SECONDS:
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
             return
-        if (
-            is_playing
-            and game.stock
-            and self._witness.has_no_stock
-            and t - self._dealt_at > NO_STOCK_SECONDS
-            and self._is_first("no_stock")
-        ):
+        is_unseen = self._witness.has_no_stock or (best.draws.unseen >= UNSEEN_DRAWS and not best.draws.seen)
+        is_due = is_playing and game.stock and t - self._dealt_at > NO_STOCK_SECONDS
+        if is_due and is_unseen and self._is_first("no_stock"):
             book.notice("stock_out_of_view", NO_STOCK)
         if is_playing and not game.stock and t - played_at > STALLED_SECONDS:
             self._ask_once(questions.blocked(), book)

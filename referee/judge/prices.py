@@ -24,6 +24,7 @@ HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there sinc
 
 # The hand that did it.
 BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 1.0, 2.0, 3.5, 0.0
+EMPTY_HAND = 2.5  # added where a hand that seemed to bring nothing must have brought cards
 LIKELIER_HAND_WAS_THERE = 2.0  # added to those, where another hand did just what laying a card takes
 UNDISTURBED_PILE = 7.0  # cards left or reached another pile, though it has been in view and unchanged
 
@@ -40,7 +41,7 @@ MISREAD_WHEN_LAID = 10.0
 # Turns.
 PASS, TURN_OVER, SILENT_PASS, PAID_PASS = 1.0, 0.2, 1.0, 0.3
 UNSEEN_DRAW, DRAW_UNDER_AN_ARM, DRAW_WHILE_BLIND, DRAW_OUT_OF_VIEW = 5.8, 3.5, 0.8, 0.3
-FORGOT_DRAW, OTHER_STARTER = 5.2, 7.5
+FORGOT_DRAW, FORGOT_DRAW_AGAIN, OTHER_STARTER = 5.2, 3.2, 7.5
 PLAY_BEFORE_DRAW, FIRST_PLAY_BEFORE_DRAW, PLAY_AS_THEY_DRAW = 5.0, 2.5, 2.0
 LATE_KING, WITHHELD_KING = 1.5, 2.0
 MISCOUNTED_HAND, MISCOUNTED_STOCK, STOCK_STILL_THERE = 5.0, 3.0, 3.0
@@ -56,10 +57,13 @@ MORE_BACKS_TAKEN = (1.3, 1.6)
 STOCK_LIFTED = (2.5, 1.0)
 SAME_REACH_AGAIN = 0.3
 IDLE_REACH = 1.0  # at least, once there is no stock to straighten
-BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 3.0, 2.0  # at most, since the backs are then measured less well
+BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 3.0, 1.0  # at most, since the backs are then measured less well
 
 # Seats.
-FIRST_SEAT, MISPLACED_SEAT, STRAY_ARM, STRAY_ARM_AGAIN = 2.8, 6.0, 5.8, 2.2
+FIRST_SEAT, MISPLACED_SEAT = 2.8, 6.5
+OTHER_HAND, OTHER_HAND_AGAIN = 2.8, 1.7
+STRAY_ARM, STRAY_ARM_AGAIN = 6.5, 2.8
+FIRST_SLEEVE, OTHER_SLEEVE = 1.0, 3.0
 ANOTHER_DEALER = 4.0
 
 # What people say outranks all of the above.

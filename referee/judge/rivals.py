@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.actions import Play
+from engine.actions import Deal, Play
 from referee.judge import prices
 from referee.judge.accounts import Account
 from referee.judge.card_search import Explanation, explanations
@@ -69,7 +69,8 @@ def _after(accounts: Sequence[Account], piece: Evidence) -> Iterator[Account]:
 def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Account]:
     """After a round the cards are cleared up in any old way, so a finished account need not explain them.
 
-    But it pays when an account in which the round goes on explains them as a play.
+    But it pays when an account in which the round goes on explains them as a play, and it saves nothing once the best
+    account has played on past its end.
     """
     finished = [one for one in accounts if one.is_over and not _is_last_card_in_doubt(one, seen)]
     playing = [one for one in accounts if all(one is not other for other in finished)]
@@ -77,7 +78,7 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
         playing = sorted([*playing, reopened], key=lambda one: one.cost)
     explained: dict[object, list[Explanation]] = {}
     found: list[Account] = []
-    limit, price_when_finished = math.inf, 0.0
+    limit, price, price_when_finished = math.inf, 0.0, 0.0
     for account in playing:
         if (kind := account.cards_kind) not in explained:
             if account.cost >= limit:
@@ -90,7 +91,10 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
             price_when_finished = price + prices.PLAY_AFTER_THE_END if is_play else min(price, prices.CLEARING_UP)
         found += own
         limit = min([limit, *(one.cost + prices.HOPELESS for one in own)])
-    return found + [one.plus(price_when_finished) for one in finished]
+    played_at = max(deed.t for deed in accounts[0].deeds if isinstance(deed.action, Play | Deal))
+    return found + [
+        one.plus(max(price_when_finished, price * (played_at > one.deeds[-1].t + LAST_CARD_SECONDS))) for one in finished
+    ]
 
 
 def _explained(account: Account, seen: PileSeen, options: Sequence[Explanation], limit: float) -> Iterator[Account]:

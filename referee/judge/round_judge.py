@@ -15,6 +15,7 @@ from referee.judge.accounts import Account, Deed, as_they_lie
 from referee.judge.book import Book, Choice, Question
 from referee.judge.evidence import Evidence, PileSeen, Witness
 from referee.judge.rivals import Rivals
+from vision.observations import Visit
 
 DOUBT_SECONDS = 7.0  # the next plays usually settle a doubt within this time
 LAST_CARD_SECONDS = 1.5
@@ -27,7 +28,7 @@ class RoundJudge:
     """`best` is the account that the log follows."""
 
     def __init__(
-        self, book: Book, witness: Witness, known_seats: seats.Seats, t: float, dealers_arm: float | None = None
+        self, book: Book, witness: Witness, known_seats: seats.Seats, t: float, dealers_arm: Visit | None = None
     ) -> None:
         steps = log_edits.steps_of_round(book.steps)
         self.number, self._witness = book.game.round_number, witness
@@ -198,7 +199,8 @@ class RoundJudge:
         for step, deeds in (
             self._written.items() if quiet or any(isinstance(deed.action, SetPile) for deed in self.best.deeds) else ()
         ):
-            if deeds[-1] in quiet or (isinstance(deeds[-1].action, SetPile) and deeds[-1].basis is Basis.INFERRED):
+            is_taken = isinstance(deeds[-1].action, SetPile) and deeds[-1].basis is Basis.INFERRED
+            if deeds[-1] in quiet or (is_taken and t - deeds[-1].t >= calls.PROOF_SECONDS):
                 doubts.append(questions.taken_as_it_lies(deeds[-1], step))
         if self._open and not book.is_asking(self._open.key):
             self._open = None

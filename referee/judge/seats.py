@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from referee.judge import prices
+from vision.observations import Colour, Visit
 
-SPREAD_DEGREES, LEAST_SPREAD_DEGREES = 12.0, 8.0
+SPREAD_DEGREES, LEAST_SPREAD_DEGREES = 9.0, 6.5  # of one hand's reaches: at first, and at best
+BETWEEN_HANDS_DEGREES, OTHER_HAND_SPREAD_DEGREES = 34.0, 9.0  # one person's two shoulders, seen from the middle
 SAME_SIDE_DEGREES = 28.0
 UNEVEN_SEATING = 0.35  # of the angle between neighbours
 REMEMBERED_REACHES = 6
+SLEEVE_SPREAD_LEVELS = 7.0
 
 
 def degrees_apart(one: float, other: float) -> float:
@@ -17,7 +20,7 @@ def degrees_apart(one: float, other: float) -> float:
 
 
 class Seat(NamedTuple):
-    """`other` is a second side that the player has reached from: their other hand, or a parent's arm."""
+    """`bearing` is that of the hand they use most. `other` is a second side: their other hand, or a parent's arm."""
 
     bearing: float
     reaches: int = 1
@@ -25,24 +28,50 @@ class Seat(NamedTuple):
     other_reaches: int = 0
     is_placed: bool = False  # a person said so, and no arm may move it far
     spread: float = SPREAD_DEGREES  # how far their arms usually are from `bearing`
+    sleeves: tuple[Colour, ...] = ()  # the latest that were seen
 
 
 Seats = Mapping[str, Seat]
 
 
-def price_of_arm(seats: Seats, players: Sequence[str], player: str, bearing: float) -> float:
-    """How surprising it is that an arm from this side acts for this player."""
+def price_of_arm(seats: Seats, players: Sequence[str], player: str, arm: Visit) -> float:
+    """How surprising it is that this arm acts for this player."""
+    price = 0.0 if arm.bearing is None else _price_of_side(seats, players, player, arm.bearing)
+    return price + (_price_of_sleeve(seats.get(player), arm.sleeve) if arm.sleeve else 0.0)
+
+
+def _price_of_sleeve(seat: Seat | None, sleeve: Colour) -> float:
+    """Where everyone dresses alike, this is the same for all of them."""
+    if seat is None or not seat.sleeves:
+        return prices.FIRST_SLEEVE
+    misses = sorted(math.dist(sleeve, known) for known in seat.sleeves)
+    return min(prices.OTHER_SLEEVE, _price_of_miss(misses[(len(misses) - 1) // 3] / SLEEVE_SPREAD_LEVELS))
+
+
+def _price_of_side(seats: Seats, players: Sequence[str], player: str, bearing: float) -> float:
     if seat := seats.get(player):
-        spread = seat.spread * math.sqrt(1 + 1 / seat.reaches)
-        miss = _price_of_miss(degrees_apart(bearing, seat.bearing) / spread)
-        price = min(prices.STRAY_ARM, miss + math.log(seat.spread / LEAST_SPREAD_DEGREES))
-        is_again = seat.other is not None and degrees_apart(bearing, seat.other) < SAME_SIDE_DEGREES / 2
-        return min(price, prices.STRAY_ARM_AGAIN) if is_again else price
+        return min(_price_of_usual_hand(seat, bearing), _price_of_other_side(seat, bearing))
     if not (expected := expected_seat(seats, players, player)):
         return prices.FIRST_SEAT
     middle, spread = expected
     price = math.log(spread / LEAST_SPREAD_DEGREES) + _price_of_miss(degrees_apart(bearing, middle) / spread)
     return min(price, prices.MISPLACED_SEAT)
+
+
+def _price_of_usual_hand(seat: Seat, bearing: float) -> float:
+    spread = seat.spread * math.sqrt(1 + 1 / seat.reaches)
+    return _price_of_miss(degrees_apart(bearing, seat.bearing) / spread) + math.log(seat.spread / LEAST_SPREAD_DEGREES)
+
+
+def _price_of_other_side(seat: Seat, bearing: float) -> float:
+    def as_other_hand(side: float) -> float:
+        return _price_of_miss((degrees_apart(side, seat.bearing) - BETWEEN_HANDS_DEGREES) / OTHER_HAND_SPREAD_DEGREES)
+
+    first_time = min(prices.STRAY_ARM, prices.OTHER_HAND - 1 / seat.reaches + as_other_hand(bearing))
+    if seat.other is None:
+        return first_time
+    again = prices.STRAY_ARM_AGAIN if as_other_hand(seat.other) > 2 else prices.OTHER_HAND_AGAIN
+    return min(first_time, again + _price_of_miss(degrees_apart(bearing, seat.other) / SPREAD_DEGREES))
 
 
 def expected_seat(seats: Seats, players: Sequence[str], player: str) -> tuple[float, float] | None:
@@ -55,24 +84,33 @@ def expected_seat(seats: Seats, players: Sequence[str], player: str) -> tuple[fl
     start, end = seats[players[at - behind]].bearing, seats[players[(at + ahead) % count]].bearing
     each = ((end - start) % 360 or 360) / (ahead + behind)
     leeway = UNEVEN_SEATING * each * math.sqrt(2 * ahead * behind / (ahead + behind))
-    return (start + each * behind) % 360, math.hypot(SPREAD_DEGREES, leeway)
+    return (start + each * behind) % 360, math.hypot(BETWEEN_HANDS_DEGREES / 2, leeway)
 
 
-def with_arm(seats: Seats, player: str, bearing: float) -> Seats:
+def with_arm(seats: Seats, player: str, arm: Visit) -> Seats:
     """The seats once this arm has been counted as the player's."""
+    seats = seats if arm.bearing is None else _with_side(seats, player, arm.bearing)
+    if arm.sleeve and (seat := seats.get(player)):
+        return {**seats, player: seat._replace(sleeves=(*seat.sleeves, arm.sleeve)[-REMEMBERED_REACHES:])}
+    return seats
+
+
+def _with_side(seats: Seats, player: str, bearing: float) -> Seats:
     seat = seats.get(player)
     if seat is None:
         is_taken = any(degrees_apart(bearing, other.bearing) < SPREAD_DEGREES for other in seats.values())
         return seats if is_taken else {**seats, player: Seat(bearing)}
-    if (miss := degrees_apart(bearing, seat.bearing)) < max(SAME_SIDE_DEGREES, 3 * seat.spread):
+    if _price_of_usual_hand(seat, bearing) <= _price_of_other_side(seat, bearing):
+        miss = degrees_apart(bearing, seat.bearing)
         spread = max(LEAST_SPREAD_DEGREES, math.sqrt(seat.spread**2 + (miss**2 - seat.spread**2) / REMEMBERED_REACHES))
         reaches = min(seat.reaches + 1, REMEMBERED_REACHES)
         mean = (seat.bearing + math.remainder(bearing - seat.bearing, 360) / reaches) % 360
-        return {**seats, player: Seat(mean, reaches, seat.other, min(seat.other_reaches, 1), seat.is_placed, spread)}
+        seat = seat._replace(bearing=mean, reaches=reaches, other_reaches=min(seat.other_reaches, 1), spread=spread)
+        return {**seats, player: seat}
     is_again = seat.other is not None and degrees_apart(bearing, seat.other) < SAME_SIDE_DEGREES
     seat = seat._replace(other=bearing, other_reaches=seat.other_reaches * is_again + 1)
     if seat.other_reaches > seat.reaches and not seat.is_placed:  # they have moved, or were placed wrongly
-        seat = Seat(bearing, 2, seat.bearing, 1)
+        seat = Seat(bearing, 2, seat.bearing, 1, sleeves=seat.sleeves)
     return {**seats, player: seat}
 
 
@@ -83,7 +121,8 @@ def placed(seats: Seats, player: str, bearing: float) -> Seats:
         for name, seat in seats.items()
         if seat.is_placed or degrees_apart(seat.bearing, bearing) > SPREAD_DEGREES
     }
-    return {**others, player: Seat(bearing % 360, REMEMBERED_REACHES // 2, is_placed=True)}
+    seat = Seat(bearing % 360, REMEMBERED_REACHES // 2, is_placed=True, spread=BETWEEN_HANDS_DEGREES / 2)
+    return {**others, player: seat}
 
 
 def bearings(seats: Seats, players: Sequence[str]) -> dict[str, float]:

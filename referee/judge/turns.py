@@ -6,7 +6,7 @@ from engine.actions import Action, Draw, End, SetStock, SetTurn
 from engine.log.entries import Basis
 from engine.rules.round import HAND_SIZE
 from referee.judge import prices
-from referee.judge.accounts import Account, Deed
+from referee.judge.accounts import Account, Deed, Draws
 from referee.judge.evidence import BRIEF_SECONDS, DrawPrice, StockGone, StockReached, price_of_visit
 from vision.observations import StockVisit
 
@@ -37,24 +37,27 @@ def with_turns_missed(account: Account, t: float, unseen_draw: DrawPrice, limit:
         yield from frontier
 
 
-def _turn_endings(account: Account, t: float, draw_price: float, limit: float) -> Iterator[Account]:
+def _turn_endings(account: Account, t: float, hidden_price: float, limit: float) -> Iterator[Account]:
     game = account.game
     has_played = game.has_played or game.alarm is not None
     passing = 0.0 if has_played else prices.PASS
-    endings: list[tuple[Action, float]]
+    draws, is_due = account.draws, not game.has_drawn or game.rules.draw == "end"
+    endings: list[tuple[Action, float, Draws]]
     if not game.stock:
-        endings = [
-            (End(), prices.TURN_OVER + passing + prices.SILENT_PASS * (not has_played and bool(game.rules.pass_chips)))
-        ]
-    elif game.rules.draw == "end":
-        endings = [(Draw(), draw_price + passing), (End(), prices.FORGOT_DRAW + passing)]
-    elif game.has_drawn:
-        endings = [(Draw(), draw_price + passing), (End(), prices.TURN_OVER + passing)]
+        unpaid = prices.SILENT_PASS * (not has_played and bool(game.rules.pass_chips))
+        endings = [(End(), prices.TURN_OVER + passing + unpaid, draws)]
     else:
-        endings = [(Draw(), draw_price), (End(), prices.FORGOT_DRAW + passing)]
-    for action, price in endings:
+        is_hidden = hidden_price < prices.UNSEEN_DRAW
+        price = min(hidden_price, draws.price_of_unseen) + passing * (game.rules.draw == "end" or game.has_drawn)
+        endings = [
+            (Draw(), price, draws if is_hidden else draws._replace(unseen=draws.unseen + 1)),
+            (End(), draws.price_of_forgotten + passing, draws._replace(forgotten=draws.forgotten + 1))
+            if is_due
+            else (End(), prices.TURN_OVER + passing, draws),
+        ]
+    for action, price, tally in endings:
         if account.cost + price < limit and (ended := account.then(Deed(action, t=t), price)):
-            yield ended
+            yield ended._replace(draws=tally)
 
 
 def kind_of_reach(reach: StockVisit) -> str:
@@ -86,7 +89,7 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
     ):
         as_other = min(as_other, prices.SAME_REACH_AGAIN)
     if (typed := account.typed_draw) and t - typed.t < TYPED_DRAW_SECONDS:
-        yield account._replace(typed_draw=None).by_arm(typed.player, bearing).plus(as_draw)
+        yield account._replace(typed_draw=None).by_arm(typed.player, reach.visit).plus(as_draw)
     yield account.plus(min(as_other, prices.DRAW_AFTER_THE_END) if account.is_over else as_other)
     basis = Basis.SEEN if kind == "BACK_TAKEN" else Basis.INFERRED
     if (playing := account.reopened(t) if account.is_over else account) is None:
@@ -106,7 +109,7 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
         else:
             continue
         if drawn:
-            yield drawn.by_arm(drawn.deeds[-1].player, bearing)
+            yield drawn.by_arm(drawn.deeds[-1].player, reach.visit)
 
 
 def _drawn(account: Account, deed: Deed, price: float, remains: bool | None, limit: float) -> Account | None:
@@ -117,7 +120,7 @@ def _drawn(account: Account, deed: Deed, price: float, remains: bool | None, lim
     price += prices.PASS * (ends_turn and not (game.has_played or game.alarm))
     price += prices.STOCK_STILL_THERE * (game.stock == 1 and remains is True)
     stocked = account if game.stock else account.then(Deed(SetStock(1), t=deed.t), prices.MISCOUNTED_STOCK)
-    return stocked and stocked.then(deed, price)
+    return stocked and stocked._replace(draws=account.draws._replace(seen=account.draws.seen + 1)).then(deed, price)
 
 
 def after_stock_gone(account: Account, seen: StockGone) -> Iterator[Account]:

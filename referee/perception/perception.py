@@ -209,7 +209,7 @@ class _Table:
             self._recent.popleft()
         self.survey.note(motion)
         if watch:
-            self._tracks.follow(motion.hands, t, *self._middle_and_card_length())
+            self._follow_hands(motion)
             places = [*watch.places, *self.stock_watch.places]
             watch.look(picture, motion, self._tracks.believed, places, hurried)
             stock_visits = self.stock_watch.look(list(self._recent), self._tracks.believed, places, watch.mask)
@@ -221,6 +221,11 @@ class _Table:
         self._readings.hand_over()
         self._follow_layout(t)
         return stock_visits
+
+    def _follow_hands(self, motion: Motion) -> None:
+        middle, card_length = self._middle_and_card_length()
+        self._tracks.follow(motion.hands, motion.t, middle, card_length)
+        self._tracks.note_sleeves(motion, card_length)
 
     def _middle_and_card_length(self) -> tuple[complex, float]:
         """In the thumbnail."""
@@ -283,7 +288,7 @@ class _Table:
         self._tracks, places = Tracks(), watch.places
         visits = {pile: VisitWatch(place) for pile, place in zip(PILES, places, strict=True) if pile in SLOTS}
         for motion in self._recent:
-            self._tracks.follow(motion.hands, motion.t, *self._middle_and_card_length())
+            self._follow_hands(motion)
             for slot, visit_watch in visits.items():
                 gone = visit_watch.follow(self._tracks.believed, motion.t, places)
                 watch.recall_visits(slot, [hand.visit for hand in gone if hand.stops])

@@ -38,6 +38,10 @@ def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
     return bool(np.linalg.norm(colours.mean(axis=0) - others.mean(axis=0)) < OTHER_THING_LEVELS)
 
 
+def _is_lost_among(colours: np.ndarray, palette: np.ndarray) -> bool:
+    return bool(np.mean(backs.nearest(colours, palette) < backs.ALIKE_LEVELS / 2) > MOSTLY_ALIKE)
+
+
 class _Candidate:
     """One spot where the stock may lie. Points are in thumbnail pixels."""
 
@@ -109,11 +113,10 @@ class _Candidate:
         ]
         if chance is not None and chance >= SURE_OF_CARD:
             amounts.append(chance / 2)
-        if (
-            max(amounts, default=0) < A_DRAWN_CARD
-            and np.mean(backs.nearest(back, own) < backs.ALIKE_LEVELS / 2) > MOSTLY_ALIKE
-        ):
-            return None
+        if max(amounts, default=0) < A_DRAWN_CARD and motions:
+            table = backs.colours_at(motions[0].rest, self._near(motions[0], hand, CLEAR_OF_FINGERS, ~motions[0].people))
+            if _is_lost_among(back, own) or _is_lost_among(back, backs.main_colours(table)):
+                return None
         return round(max(amounts), 2) if amounts else None
 
     def _near(self, motion: Motion, hand: Hand, nearest: float, mask: np.ndarray) -> np.ndarray:

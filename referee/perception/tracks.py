@@ -8,7 +8,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from vision.lying import bearing
+from vision.motion.background import Motion
 from vision.motion.hands import Fingers
+from vision.motion.sleeves import sleeve_colour
+from vision.observations import Colour
 
 # In card lengths.
 SHOULDER_DISTANCE = 8.0  # from the middle of the layout
@@ -45,6 +48,7 @@ class Track:
     def __init__(self, first: Waypoint) -> None:
         self.waypoints = deque([first])
         self.stop: Stop | None = None
+        self.sleeve: Colour | None = None  # at its latest stop
         self.moved_at, self.side = first.t, first.shoulder
         self.is_believed, self._origin = first.fingers.sureness >= SURE_ENOUGH, first.spot
 
@@ -124,6 +128,13 @@ class Tracks:
                 hands.remove(hand)
         self.live = [track for track in self.live if t - track.last.t < LOST_SECONDS]
         self.live += map(Track, hands)
+
+    def note_sleeves(self, motion: Motion, card_length: float) -> None:
+        """Of the hands that have just stopped, when no blur spoils the colour."""
+        for track in self.believed:
+            if track.stop and motion.t - track.moved_at < AROUND_A_STOP_SECONDS:
+                spot, along = track.last.fingers.spot, track.last.fingers.towards_shoulder * card_length
+                track.sleeve = sleeve_colour(motion.image, motion.rest, motion.people, spot, along)
 
 
 def _misfit(track: Track, hand: Waypoint, card_length: float) -> float:

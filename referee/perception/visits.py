@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from referee.perception.tracks import AROUND_A_STOP_SECONDS, Stop, Track, bearing_of, chance_of_card
-from vision.observations import Visit
+from vision.observations import Colour, Visit
 
 # In card lengths.
 AT_THE_PLACE, ABOUT_AS_NEAR, ANOTHER_STOP = 0.8, 0.2, 0.45
@@ -38,6 +38,7 @@ class Hand:
     still_seconds: float = 0.0
     stopped_at: float | None = None  # the latest frame in which it was still
     brought: float | None = None
+    sleeve: Colour | None = None
     shoulder: complex = 1  # from the middle of the layout
     towards_shoulder: complex = 1  # from the hand
     stopped_on: complex | None = None  # until it has moved well away from there
@@ -45,7 +46,7 @@ class Hand:
     @property
     def visit(self) -> Visit:
         start, end, still = (round(seconds, 2) for seconds in (self.start, self.seen_at, self.still_seconds))
-        return Visit(start, end, bearing_of(self.shoulder), self.stops, still, self.brought)
+        return Visit(start, end, bearing_of(self.shoulder), self.stops, still, self.brought, self.sleeve)
 
     def note_stop(self, stop: Stop) -> None:
         if not self.stops:
@@ -53,7 +54,7 @@ class Hand:
         if self.stopped_on is None:
             self.stops, self.still_seconds = self.stops + 1, self.still_seconds + FRAME_SECONDS
         self.still_seconds += stop.until - stop.since
-        self.stopped_at, self.stopped_on = stop.until, stop.spot
+        self.stopped_at, self.stopped_on, self.sleeve = stop.until, stop.spot, self.sleeve or self.track.sleeve
 
 
 class VisitWatch:

@@ -66,6 +66,8 @@ def middle_of_card(centre: Point, card_length: float, shape: tuple[int, ...]) ->
 
 def main_colours(colours: np.ndarray) -> np.ndarray:
     """Without the rarest, such as a white emblem's, which every face-up card has too."""
+    if not len(colours):
+        return colours
     from_usual = np.linalg.norm(colours - np.median(colours, axis=0), axis=1)
     main: np.ndarray = colours[from_usual <= np.quantile(from_usual, MAIN_SHARE)]
     return main

@@ -19,7 +19,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from benchmarks.stored_games import megabytes
-from calibration.layout import Layout
 from engine import Rules
 from hardware.film import Film
 from hardware.frames import Frame
@@ -41,20 +40,16 @@ FRAME_SECONDS = 0.1
 class Replayer:
     """A camera and perception in one: the film's last picture, and observations as fast as the referee takes them."""
 
-    image: np.ndarray
-    layout: Layout | None
-
     def __init__(self, film: Path) -> None:
+        perception = Perception(Reader())
         with Film(film) as opened:
-            self.observations = list(observations_of(opened, Reader(), self._keep))
+            self.observations = list(observations_of(opened, perception, lambda t: None))
+        self.image = self.picture = perception.picture
+        self.layout = perception.layout
         self.t = 0.0
         self.flowing, self._wanted = threading.Event(), threading.Event()
         self.flowing.set()
         self._coming: queue.Queue[Observation] = queue.Queue()
-
-    def _keep(self, perception: Perception, t: float) -> None:
-        self.image = self.picture = perception.picture
-        self.layout = perception.layout
 
     def play_once(self) -> None:
         start = self.t

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from calibration.quality import assess
 from engine import Log, Refusal, Rules, read_record, write_record
 from engine.events import Announcement, StandingEvent
 from hardware.film import Film
@@ -100,7 +101,7 @@ def _watch(
         if drawn and not isinstance(said.event, StandingEvent):
             drawn.caption(said.event)
 
-    def onlooker(perception: Perception, t: float) -> None:
+    def onlooker(t: float) -> None:
         progress.show(t)
         perception.are_hands_wanted = are_hands_due(log.game)
         if drawn:
@@ -109,11 +110,16 @@ def _watch(
             table.board.announce(pot)
 
     table, pot_watch, is_busy = UnattendedTable(log, announce), PotWatch(), False
-    observations = observations_of(film, Reader(), onlooker, every_frame=drawn is not None)
+    perception = Perception(Reader())
+    observations = observations_of(film, perception, onlooker, every_frame=drawn is not None)
     for observation in _saving(observations, saved, write_record(log)) if saved else observations:
         table.take(observation)
         is_busy = observation.busy
     table.finish(film.t)
+    if not log.game.round_number and perception.picture is not None:  # the film may be too short for a fault to last
+        for fault in assess(perception.picture, perception.layout, perception.cards):
+            if fault not in perception.faults:
+                table.book.notice(fault.reason, fault.text)
     if pot := pot_watch.finish():
         table.board.announce(pot)
     if film.warning:

@@ -3,7 +3,7 @@
 To teach the judge a new habit, add a step here, offer it in `card_search.py`, and put its price in `prices.py`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -106,7 +106,8 @@ def _without_a_turn(account: Account, step: Step, seen: PileSeen) -> Account | N
             return _renamed(account, step)
         case TakeAsItLies(pile, cards):
             ready = account.then(Deed(Allow(), t=seen.t)) if account.game.alarm else account
-            done = ready and ready.then(Deed(SetPile(pile, cards), t=seen.t), prices.TAKEN_AS_IT_LIES)
+            price = prices.TAKEN_AS_IT_LIES + seen.price_of_doubt
+            done = ready and ready.then(Deed(SetPile(pile, cards), t=seen.t), price)
             return done and _landed(done, *done.lifted)
     return None
 
@@ -281,6 +282,15 @@ def twin(card: Card) -> Card:
     return next(
         other for other in DECK[4 * card.rank - 4 : 4 * card.rank] if other.is_red == card.is_red and other != card
     )
+
+
+def with_cards_shown(account: Account, shown: Collection[Card]) -> Account:
+    """A card that turns up in somebody's hand was the wrong guess for a buried one."""
+    for pile, cards in account.game.piles.items():
+        for card in cards:
+            if card in account.guessed and card in shown:
+                account = _renamed(account, Rename(card, twin(card), pile, 0.0)) or account
+    return account
 
 
 def _renamed(account: Account, step: Rename) -> Account | None:

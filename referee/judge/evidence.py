@@ -45,6 +45,12 @@ class PileSeen(NamedTuple):
         real = [visit for visit, _ in self.visits if visit and visit.still_seconds >= BRIEF_SECONDS]
         return sum(1 + (visit.stops > 1 and visit.end - visit.start > 1.0) * (visit.stops - 1) for visit in real)
 
+    @property
+    def price_of_doubt(self) -> float:
+        """Added where an account has no hand lay the new top card, though one was seen to come with a card."""
+        is_brought = any(visit and visit.stops and (visit.brought or 0) >= LOADED for visit, _ in self.visits)
+        return prices.HAND_UNEXPLAINED * (is_brought and not self.is_blind)
+
     def lay_there_at_once(self, card: Card | None) -> bool:
         """Whether the card has been in its spot since the first hand came to rest, so that none went under it."""
         arrival = min((visit.start for visit, price in self.visits if visit and not price), default=-math.inf)
@@ -78,7 +84,7 @@ class Witness:
         self.views: dict[Pile, PileView] = {}
         self.unsure: frozenset[Pile] = frozenset(PILES)
         self._latest: dict[Pile, PileSeen] = {}
-        self._glimpsed: dict[Pile, tuple[Card, ...]] = {}
+        self._glimpsed: dict[Pile, dict[Card, float]] = {}  # and when each first showed
         self._read_at: dict[Pile, float] = {}
         self._covered_at: dict[Pile, float] = {}
         self._unchanged_at: dict[Pile, float] = {}  # when each pile was last in plain view, and as it had been read
@@ -157,7 +163,10 @@ class Witness:
     def _pile_seen(self, view: PileView) -> tuple[PileSeen, PileSeen | None] | None:
         pile, last, last_clear = view.pile, self._latest.get(view.pile), self.views.get(view.pile)
         since = last_clear.t if last_clear else -math.inf
-        visits = _priced(view.visits, since)
+        before = frozenset(seen.card for seen in last_clear.cards) if last_clear else frozenset()
+        glimpsed = self._glimpsed.get(pile, {})
+        new = [glimpsed.get(seen.card, math.inf) for seen in view.cards if seen.card not in before]
+        visits = _priced(view.visits, since, max(new, default=math.inf))
         sure = [seen for seen in view.cards if seen.confidence > SURE]
         self._fans |= view.clear and len(sure) > (1 if pile.is_stall else 2)
         if view.clear:
@@ -169,12 +178,10 @@ class Witness:
             return self._latest[pile], last
         known_at = max(since, self._unchanged_at.get(pile, since), view.t - ONE_MOMENT_SECONDS - view.hidden_seconds)
         is_blind = _was_hidden(view) or self._blind_at > known_at
-        before = frozenset(seen.card for seen in last_clear.cards) if last_clear else frozenset()
         t = self._time_of(view, visits, is_blind, before)
         t = max(t, last.t + 0.001) if last else t
-        glimpsed = self._glimpsed.pop(pile, ())
-        if not view.clear:
-            self._glimpsed[pile] = (*glimpsed, *(seen.card for seen in sure if seen.card not in (*before, *glimpsed)))
+        showing = {seen.card: view.t for seen in sure if seen.card not in (*before, *glimpsed)}
+        self._glimpsed[pile] = {} if view.clear else glimpsed | showing
         unsure = self.unsure | {
             other for other, at in self._covered_at.items() if at >= min(t, view.t) - ONE_MOMENT_SECONDS
         }
@@ -187,7 +194,7 @@ class Witness:
             view,
             choices,
             before,
-            glimpsed,
+            tuple(glimpsed),
             frozenset(PILES) if is_blind else unsure,
             is_blind,
             self._fans,
@@ -224,8 +231,13 @@ def _was_hidden(view: PileView) -> bool:
     return view.hidden_seconds - handled > BLIND_SECONDS
 
 
-def _priced(visits: tuple[Visit, ...], since: float) -> tuple[tuple[Visit, float], ...]:
-    priced = [(visit, price_of_visit(visit)) for visit in visits if visit.end > since]
+def _priced(visits: tuple[Visit, ...], since: float, shown_at: float = math.inf) -> tuple[tuple[Visit, float], ...]:
+    """`shown_at` is when all the new cards had been glimpsed. A hand that came after that did not bring them."""
+    priced = [
+        (visit, price_of_visit(visit) + prices.CAME_AFTER_THE_CARD * (visit.start > shown_at + ARRIVAL_SECONDS))
+        for visit in visits
+        if visit.end > since
+    ]
     has_likely = any(not price for _, price in priced)
     return tuple(
         (visit, price + prices.LIKELIER_HAND_WAS_THERE * (has_likely and price > 0)) for visit, price in priced

@@ -11,7 +11,7 @@ from engine.piles import PILES, SLOTS, Pile
 from engine.rules.game import Phase
 from referee.judge import deals, hands, questions, seats
 from referee.judge.book import Book, Question
-from referee.judge.evidence import Evidence, PileSeen, Witness
+from referee.judge.evidence import SURE, Evidence, PileSeen, Witness
 from referee.judge.log_edits import steps_of_round
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
 from vision.observations import Observation, Visit
@@ -213,6 +213,9 @@ class Judge:
             book.notice("stock_out_of_view", NO_STOCK)
         if is_playing and not game.stock and t - played_at > STALLED_SECONDS:
             self._ask_once(questions.blocked(), book)
+        if best.is_over:
+            shown = (seen for spread in observation.spreads if spread.since > played_at for seen in spread.cards)
+            round_judge.note_shown({seen.card for seen in shown if seen.confidence > SURE and seen.looks > 1})
         laid = hands.laid_down(observation.spreads, self._witness.views, best.piles, played_at)
         if laid != self._hands or observation.busy:
             self._hands, self._hands_changed_at = laid, t

@@ -24,12 +24,14 @@ HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there sinc
 
 # The hand that did it.
 BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 1.0, 2.0, 3.5, 0.0
+CAME_AFTER_THE_CARD = 1.4
 EMPTY_HAND = 2.5  # added where a hand that seemed to bring nothing must have brought cards
 LIKELIER_HAND_WAS_THERE = 2.0  # added to those, where another hand did just what laying a card takes
 UNDISTURBED_PILE = 7.0  # cards left or reached another pile, though it has been in view and unchanged
 
 # What the camera shows and the account does not explain.
 SURE_TOP, TOP_SEEN_ONCE, TOP_UNDER_AN_ARM = 13.0, 8.0, 6.0
+HAND_UNEXPLAINED = 3.5
 NEW_CORNER, OLD_CORNER, CORNER_OF_ANOTHER_PILE = 10.5, 1.5, 1.0
 BESIDE_AN_UNTOUCHED_PILE = 2.5  # the old top card still shows whole, so these may be somebody's hand of cards
 HELD_AND_FITS, HELD_AND_FITS_NOTHING = 0.3, 2.6

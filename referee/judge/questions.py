@@ -13,6 +13,7 @@ from referee.judge.accounts import Account, Deed, landing
 from referee.judge.book import Choice, Question
 from referee.judge.card_steps import twin
 
+FEW_PLAYS = 1
 STILL_PLAYING = Choice("We are still playing")
 
 
@@ -45,7 +46,10 @@ def _times(count: int) -> str:
 
 
 def about_plays(best: Account, close: Sequence[Account], steps: Sequence[Step], before: float) -> list[Question]:
-    """Doubts about the cards laid, once one from before that time has lasted. The latest is the easiest to answer."""
+    """Doubts about the cards laid, once one from before that time has lasted. The latest is the easiest to answer.
+
+    A doubt over a few cards whose arms were seen waits for the round's end, when one count of a hand settles it.
+    """
     doubts = list(_doubted_plays(best, close, steps))
     return [question for _, question in doubts] if any(t <= before for t, _ in doubts) else []
 
@@ -53,6 +57,10 @@ def about_plays(best: Account, close: Sequence[Account], steps: Sequence[Step], 
 def _doubted_plays(best: Account, close: Sequence[Account], steps: Sequence[Step]) -> Iterator[tuple[float, Question]]:
     logged = {step.action.card: step for step in steps if isinstance(step.action, Play)}
     rivals = [{deed.action.card: deed for deed in rival.deeds if isinstance(deed.action, Play)} for rival in close]
+    players = {deed.action.card: deed.player for deed in best.deeds if isinstance(deed.action, Play)}
+    others = [
+        {card for card, deed in plays.items() if players.get(card, deed.player) != deed.player} for plays in rivals
+    ]
     for deed in reversed(best.deeds):
         play = deed.action
         if not (isinstance(play, Play) and play.card and (step := logged.get(play.card))):
@@ -62,7 +70,7 @@ def _doubted_plays(best: Account, close: Sequence[Account], steps: Sequence[Step
         is_doubted = deed.basis is Basis.INFERRED and any(play.card not in plays for plays in rivals)
         if play.card in best.guessed or is_doubted:
             yield deed.t, _which_card(play, play.card, step, best.game)
-        elif any(play.card in plays and plays[play.card].player != deed.player for plays in rivals):
+        elif any(play.card in cards and (deed.bearing is None or len(cards) > FEW_PLAYS) for cards in others):
             yield deed.t, _whose_card(play, step, best.game)
 
 

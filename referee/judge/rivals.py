@@ -92,9 +92,10 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
         found += own
         limit = min([limit, *(one.cost + prices.HOPELESS for one in own)])
     played_at = max(deed.t for deed in accounts[0].deeds if isinstance(deed.action, Play | Deal))
-    return found + [
-        one.plus(max(price_when_finished, price * (played_at > one.deeds[-1].t + LAST_CARD_SECONDS))) for one in finished
-    ]
+    for one in finished:
+        is_outplayed = played_at > one.deeds[-1].t + LAST_CARD_SECONDS
+        found.append(one.plus(max(price_when_finished, price * is_outplayed)))
+    return found
 
 
 def _explained(account: Account, seen: PileSeen, options: Sequence[Explanation], limit: float) -> Iterator[Account]:

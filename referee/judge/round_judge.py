@@ -1,6 +1,6 @@
 """Follows one round: weighs the evidence, keeps the log in step with the best account, and asks when in doubt."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -13,6 +13,7 @@ from engine.piles import Pile, pile_name
 from referee.judge import calls, log_edits, people, prices, questions, seats
 from referee.judge.accounts import Account, Deed, as_they_lie
 from referee.judge.book import Book, Choice, Question
+from referee.judge.card_steps import with_cards_shown
 from referee.judge.evidence import Evidence, PileSeen, Witness
 from referee.judge.rivals import Rivals
 from vision.observations import Visit
@@ -65,6 +66,11 @@ class RoundJudge:
 
     def forget_corrections(self) -> None:
         self._undone.clear()
+
+    def note_shown(self, cards: Collection[Card]) -> None:
+        """These lie in the hands that were laid down after the round."""
+        if not self.best.guessed.isdisjoint(cards):
+            self._rivals.start_from([with_cards_shown(account, cards) for account in self._rivals.accounts])
 
     def place_seat(self, player: str, bearing: float) -> None:
         """Accounts that had the player's arm elsewhere were wrong about who played."""
@@ -190,7 +196,7 @@ class RoundJudge:
         doubts = [score] if score and is_due else []
         if not score:
             close = [rival for rival in close if self._agrees_on_what_was_asked(rival, book)]
-            has_guesses = close or self.best.guessed
+            has_guesses = (close and not self.best.is_over) or self.best.guessed
             doubts += (
                 questions.about_plays(self.best, close, steps, t if self.best.is_over else t - DOUBT_SECONDS)
                 if has_guesses

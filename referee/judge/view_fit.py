@@ -81,7 +81,7 @@ def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
             if shown.looks > 1 or (shown.confidence > UNMISTAKABLE and seen.stops)
             else prices.TOP_SEEN_ONCE
         )
-        return min(most, 1 + 3 * doubt)
+        return min(most + seen.price_of_doubt * (most == prices.SURE_TOP), 1 + 3 * doubt)
     if is_elsewhere:
         return min(doubt, prices.CORNER_OF_ANOTHER_PILE)
     if shown.card in seen.before or not seen.view.clear:

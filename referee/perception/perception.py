@@ -23,7 +23,7 @@ from referee.perception.visits import VisitWatch
 from vision.lying import LyingCard, Point, bearing
 from vision.motion.background import Background, Motion
 from vision.motion.thumbnail import SHORT_SIDE_PIXELS, grow, shrink_factor, thumbnail
-from vision.observations import Observation, SeenCard, Spread, StockVisit
+from vision.observations import Fault, Observation, SeenCard, Spread, StockVisit
 from vision.reader import Reader
 
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
@@ -66,6 +66,10 @@ class Perception:
     @property
     def cards(self) -> list[LyingCard]:
         return self._table.cards if self._table else []
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        return self._faults.faults
 
     @property
     def stock(self) -> Point | None:
@@ -145,7 +149,7 @@ class Perception:
         return is_turned
 
     def _report(self, table: "_Table", stock_visits: list[StockVisit], t: float) -> Observation | None:
-        news = Observation(self._reported.t, faults=self._faults.faults)
+        news = Observation(self._reported.t, faults=self.faults)
         if watch := table.layout_watch:
             news = replace(
                 news,

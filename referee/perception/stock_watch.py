@@ -114,7 +114,8 @@ class _Candidate:
         if chance is not None and chance >= SURE_OF_CARD:
             amounts.append(chance / 2)
         if max(amounts, default=0) < A_DRAWN_CARD and motions:
-            table = backs.colours_at(motions[0].rest, self._near(motions[0], hand, CLEAR_OF_FINGERS, ~motions[0].people))
+            first = motions[0]
+            table = backs.colours_at(first.rest, self._near(first, hand, CLEAR_OF_FINGERS, ~first.people))
             if _is_lost_among(back, own) or _is_lost_among(back, backs.main_colours(table)):
                 return None
         return round(max(amounts), 2) if amounts else None

@@ -13,22 +13,22 @@ from engine.reports.events_in_words import event_in_words
 from hardware.film import Film
 from referee.perception import Perception
 from vision.observations import Observation
-from vision.reader import Reader
 
 CAPTION_LINES = 3
 WIDEST_ANNOTATION_PIXELS = 1920
-Onlooker = Callable[[Perception, float], None]
+Onlooker = Callable[[float], None]
 
 
-def observations_of(film: Film, reader: Reader, onlooker: Onlooker, every_frame: bool = False) -> Iterator[Observation]:
-    """`onlooker` gets each frame that was looked at, after its observation has been dealt with."""
+def observations_of(
+    film: Film, perception: Perception, onlooker: Onlooker, every_frame: bool = False
+) -> Iterator[Observation]:
+    """`onlooker` gets the time of each frame that was looked at, after its observation has been dealt with."""
     cv2.setNumThreads(1)  # on pictures this small, threads cost more than they save
-    perception = Perception(reader)
     while film.skip():
         if (every_frame or perception.wants(film.t)) and (frame := film.current()):
             if observation := perception.look(frame.image, frame.t):
                 yield observation
-            onlooker(perception, frame.t)
+            onlooker(frame.t)
 
 
 class AnnotatedFilm:

@@ -37,12 +37,12 @@ def time_film(path: Path, players: tuple[str, ...], rules: Rules) -> Timing:
     table = UnattendedTable(Log(players, rules), lambda event: None)
     looks = 0
 
-    def count_look(perception: Perception, t: float) -> None:
+    def count_look(t: float) -> None:
         nonlocal looks
         looks += 1
 
     with Film(path) as film:
-        for observation in observations_of(film, reader, count_look):
+        for observation in observations_of(film, Perception(reader), count_look):
             table.take(observation)
     watching = time.process_time() - start
     peak_mb = peak_megabytes()

@@ -6,10 +6,13 @@ from types import SimpleNamespace
 import cv2
 import pytest
 
-from engine import read_record
+from engine import parse_card, read_record
+from engine.piles import SLOTS
 from referee.cli import main
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
+from referee.simulator.painter.painter import Painter
+from referee.simulator.painter.scene import Lens, Scene, Thing, place_of
 from referee.simulator.scenario import Scenario
 from referee.watching import timing
 from vision.reader import Reader
@@ -56,6 +59,14 @@ def test_a_film_is_refereed_recorded_annotated_and_replayed(script, film, tmp_pa
     assert read_record(record.read_text()).game.standing().items() <= events[-1].items()
     assert cv2.VideoCapture(str(drawn)).get(cv2.CAP_PROP_FRAME_COUNT) == 10 * SECONDS
     assert events_of(run(capsys, "watch", seen, "--json")[1])[:-1] == events[:-1]
+
+
+def test_a_picture_that_shows_no_deal_is_given_its_cause(tmp_path, capsys):
+    cards = (
+        Thing(parse_card(card), place_of(slot)) for card, slot in zip(("7H", "9S", "7H", "5D"), SLOTS, strict=True)
+    )
+    cv2.imwrite(str(tmp_path / "table.png"), Painter(Lens(800, 720, span=400), seed=1).paint(Scene(tuple(cards))))
+    assert "7♥ is on the table twice" in run(capsys, "watch", tmp_path / "table.png", "--players", "Ann,Bo")[1]
 
 
 def test_calibrate_saves_the_places_and_a_picture(script, tmp_path, capsys):

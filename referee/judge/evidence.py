@@ -4,9 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine.cards import Card
 from engine.piles import PILES, Pile
 from referee.judge import prices
+from referee.judge.seats import SPREAD_DEGREES, degrees_apart
 from vision.observations import Observation, PileView, StockVisit, Visit
 
 SURE, UNMISTAKABLE = 0.9, 0.97
@@ -187,12 +190,11 @@ class Witness:
         }
         # A short gap between frames is no reason to doubt a hand that was seen to stop there.
         is_hand_unknown = is_blind and (_was_hidden(view) or not any(visit.stops for visit, _ in visits))
-        unseen = (None, prices.NO_HAND_WHILE_BLIND if is_hand_unknown else prices.NO_HAND)
-        choices = visits if any(price < unseen[1] for _, price in visits) else (*visits, unseen)
+        unseen = prices.NO_HAND_WHILE_BLIND if is_hand_unknown else _price_of_no_hand(visits)
         self._latest[pile] = PileSeen(
             t,
             view,
-            choices,
+            (*visits, (None, unseen)),
             before,
             tuple(glimpsed),
             frozenset(PILES) if is_blind else unsure,
@@ -235,13 +237,34 @@ def _priced(visits: tuple[Visit, ...], since: float, shown_at: float = math.inf)
     """`shown_at` is when all the new cards had been glimpsed. A hand that came after that did not bring them."""
     priced = [
         (visit, price_of_visit(visit) + prices.CAME_AFTER_THE_CARD * (visit.start > shown_at + ARRIVAL_SECONDS))
-        for visit in visits
+        for visit in _as_one_stay(visits)
         if visit.end > since
     ]
     has_likely = any(not price for _, price in priced)
     return tuple(
         (visit, price + prices.LIKELIER_HAND_WAS_THERE * (has_likely and price > 0)) for visit, price in priced
     )
+
+
+def _price_of_no_hand(visits: tuple[tuple[Visit, float], ...]) -> float:
+    """The hand that did it is easily missed under another that rests or points there."""
+    likeliest = min((price + price_of_bringing(visit) for visit, price in visits), default=math.inf)
+    return prices.NO_HAND + max(0.0, prices.ONLY_LIKELY_HAND - 3 * likeliest)
+
+
+def _as_one_stay(visits: tuple[Visit, ...]) -> list[Visit]:
+    """A hand that was lost for a moment and found again has brought nothing new."""
+    joined: list[Visit] = []
+    for visit in visits:
+        earlier = next((one for one in reversed(joined) if _goes_on_as(one, visit)), None)
+        joined.append(replace(visit, brought=earlier.brought) if earlier else visit)
+    return joined
+
+
+def _goes_on_as(one: Visit, later: Visit) -> bool:
+    if not one.stops or one.bearing is None or later.bearing is None:
+        return False
+    return later.start - one.end < ARRIVAL_SECONDS and degrees_apart(one.bearing, later.bearing) < SPREAD_DEGREES
 
 
 def price_of_visit(visit: Visit) -> float:

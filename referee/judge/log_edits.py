@@ -28,13 +28,18 @@ def write(deeds: Sequence[Deed], book: Book) -> dict[str, list[Deed]]:
         # What is new at the end is appended, so that it keeps its own basis and may still raise an alarm.
         kind, old_from, _, new_from, _ = opcodes[-1]
         known = len(new) if kind in ("equal", "delete") or not old_from else new_from
+        known += _holds_open(new, known)
         book.revise(_edits(steps, new[:known], opcodes), Basis.INFERRED)
     while known < len(deeds):
-        # A round that is held open must not be announced as won in between.
-        is_held_open = known + 1 < len(deeds) and isinstance(new[known + 1], SetHand)
+        is_held_open = _holds_open(new, known + 1)
         book.append(new[known], deeds[known].basis, *new[known + 1 : known + 1 + is_held_open])
         known += 1 + is_held_open
     return _matched(steps_of_round(book.steps), deeds)
+
+
+def _holds_open(actions: Sequence[Action], at: int) -> bool:
+    """Such an action shares an entry with the one before it, or the round would be announced as won in between."""
+    return at < len(actions) and isinstance(actions[at], SetHand)
 
 
 def _edits(

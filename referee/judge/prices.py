@@ -24,6 +24,7 @@ HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there sinc
 
 # The hand that did it.
 BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 1.0, 2.0, 3.5, 0.0
+ONLY_LIKELY_HAND = 5.0  # added to NO_HAND, where one was seen to come with a card and stop there
 CAME_AFTER_THE_CARD = 1.4
 EMPTY_HAND = 2.5  # added where a hand that seemed to bring nothing must have brought cards
 LIKELIER_HAND_WAS_THERE = 2.0  # added to those, where another hand did just what laying a card takes

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.actions import Deal, Play
+from engine.actions import Play
 from referee.judge import prices
 from referee.judge.accounts import Account
 from referee.judge.card_search import Explanation, explanations
@@ -69,7 +69,7 @@ def _after(accounts: Sequence[Account], piece: Evidence) -> Iterator[Account]:
 def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Account]:
     """After a round the cards are cleared up in any old way, so a finished account need not explain them.
 
-    But it pays when an account in which the round goes on explains them as a play, and it saves nothing once the best
+    But it pays when an account in which the round goes on explains them as a play, and it saves nothing once some
     account has played on past its end.
     """
     finished = [one for one in accounts if one.is_over and not _is_last_card_in_doubt(one, seen)]
@@ -91,11 +91,16 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
             price_when_finished = price + prices.PLAY_AFTER_THE_END if is_play else min(price, prices.CLEARING_UP)
         found += own
         limit = min([limit, *(one.cost + prices.HOPELESS for one in own)])
-    played_at = max(deed.t for deed in accounts[0].deeds if isinstance(deed.action, Play | Deal))
+    played_at = max(map(_last_played_at, playing), default=-math.inf) if finished else -math.inf
     for one in finished:
-        is_outplayed = played_at > one.deeds[-1].t + LAST_CARD_SECONDS
+        is_outplayed = played_at > one.deeds[-1].t
         found.append(one.plus(max(price_when_finished, price * is_outplayed)))
     return found
+
+
+def _last_played_at(account: Account) -> float:
+    fair = (deed.t for deed in reversed(account.deeds) if isinstance(deed.action, Play) and not deed.is_flagged)
+    return next(fair, -math.inf)
 
 
 def _explained(account: Account, seen: PileSeen, options: Sequence[Explanation], limit: float) -> Iterator[Account]:

@@ -9,6 +9,7 @@ from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import Scenario
 from vision.chips import ChipCounter
+from vision.motion.hands import HANDS_FILE
 from vision.reader import Reader
 
 CHECKOUT = Path(__file__).parents[1]
@@ -17,6 +18,8 @@ CHECKOUT = Path(__file__).parents[1]
 def main(site: Path) -> None:
     if not Path(webui.__file__).is_relative_to(site):
         sys.exit(f"Python found {webui.__file__}, and not the copy in {site}.")
+    if not (site / "vision" / "weights" / HANDS_FILE).exists():
+        sys.exit(f"The installed copy lacks {HANDS_FILE}.")
     pages = [path for name in ("static", "templates") for path in (CHECKOUT / "webui" / name).rglob("*.*")]
     if missing := [path for path in pages if not (site / path.relative_to(CHECKOUT)).exists()]:
         sys.exit(f"The installed copy lacks {missing[0]}.")

@@ -27,7 +27,7 @@ class Table:
         self.book = self.referee.book
         self.t = 0.0
         self.piles = {pile: [] for pile in PILES}
-        self.confidence, self.reads_as, self._since = {}, {}, {}
+        self.confidence, self.reads_as, self.sleeves, self._since = {}, {}, {}, {}
         self.hidden, self.spreads, self.faults, self.stock = set(), (), (), True
         self._visits, self._views, self._shown_at = {pile: [] for pile in PILES}, {}, dict.fromkeys(PILES, 0.0)
         self.wait(3)
@@ -63,7 +63,7 @@ class Table:
 
     def touch(self, who, pile, seconds=0.5, stops=1):
         """An arm under a cover is not seen."""
-        visit = Visit(self.t + 0.4, self.t + 0.4 + seconds, self.seats[who], stops, seconds)
+        visit = Visit(self.t + 0.4, self.t + 0.4 + seconds, self.seats[who], stops, seconds, None, self.sleeves.get(who))
         if Pile(pile) not in self.hidden:
             self._visits[Pile(pile)].append(visit)
         return visit
@@ -101,7 +101,8 @@ class Table:
         return " ".join(cards)
 
     def draw(self, who, back=0.6, brought=0.0, remains=True):
-        self.look(StockVisit(Visit(self.t + 0.4, self.t + 0.8, self.seats[who]), brought, back, remains), seconds=1.2)
+        visit = Visit(self.t + 0.4, self.t + 0.8, self.seats[who], sleeve=self.sleeves.get(who))
+        self.look(StockVisit(visit, brought, back, remains), seconds=1.2)
 
     def gather(self):
         self.piles = {pile: [] for pile in PILES}

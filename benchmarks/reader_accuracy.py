@@ -13,7 +13,7 @@ import click
 import cv2
 import numpy as np
 from reader_material import Label, RealDeck, darkened, labels, last_frame, photos, real_decks, table_photos
-from reader_scenes import Laid, Table, bent, make_black, piled
+from reader_scenes import CompositedTable, Laid, bent, make_black, piled
 
 from engine.cards import DECK, Card, Suit
 from vision.reader import LearnedDeck, Reader, Reading, propose
@@ -46,7 +46,11 @@ def mirrored(shared: Path, reader: Reader, every: int) -> Figures:
 
 
 def _composited(
-    shared: Path, reader: Reader, lay: Callable[[Table, np.random.Generator], Laid], count: int, black: bool = False
+    shared: Path,
+    reader: Reader,
+    lay: Callable[[CompositedTable, np.random.Generator], Laid],
+    count: int,
+    black: bool = False,
 ) -> Figures:
     """So many scenes of each real deck."""
     random, tables, readings = np.random.default_rng(0), table_photos(shared), []
@@ -54,7 +58,7 @@ def _composited(
         if black:
             make_black(deck, random)
         for number in range(count):
-            scene = lay(Table(tables[number % len(tables)], deck, random), random)
+            scene = lay(CompositedTable(tables[number % len(tables)], deck, random), random)
             label = {"file": f"{deck.name} {number}", "cards": list(map(str, scene.cards))}
             readings.append((label, reader.read(scene.image)))
     return tally(readings)

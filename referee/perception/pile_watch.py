@@ -75,7 +75,7 @@ class PileWatch:
         self._hands = [h for h in present if h.seen_at == t and t - h.track.moved_at < RESTING_SECONDS]
         if gone:
             self.note_visits([hand.visit for hand in gone])
-        if any(hand.stopped_at != t for hand in self._hands):
+        if any(hand.stopped_on is None for hand in self._hands):
             self._hand_moved_at = t
         if (stops := sum(hand.stops for hand in present)) > self._stops:
             self.is_stale, self._stopped_since, self._fruitless = True, min(self._stopped_since, t), 0
@@ -183,7 +183,7 @@ class PileWatch:
             self._again_at, self.retries = t + SECOND_LOOK_SECONDS, self.retries + 1
 
     def _is_let_go(self, card: LyingCard, t: float) -> bool:
-        """It has kept its spot while the hand moved."""
+        """It has kept its spot while the hand moved well away from where it had stopped. A hovering hand sways."""
         return card.looks > 1 and card.since < self._hand_moved_at <= t
 
     def _as_seen(self, card: LyingCard, reach: float, need: Need, t: float) -> SeenCard:

@@ -45,6 +45,13 @@ def test_an_arm_that_rests_for_seven_seconds_leaves_no_ghost_when_it_lifts():
     assert not motions[-1].people.any() and not motions[-1].solid.any()
 
 
+def test_a_stock_that_is_taken_for_skin_still_joins_the_table(monkeypatch):
+    stock = with_card(np.zeros(SHAPE, np.uint8), colour=255)
+    monkeypatch.setattr("vision.motion.background.find_hands", lambda *_: ([], stock.copy()))
+    motions = watch((table(), 3), (with_card(table(), colour=(170, 160, 240)), 8))
+    assert any(motion.settled[SPOT[::-1]] for motion in motions) and not motions[-1].people.any()
+
+
 def test_an_arm_in_the_first_frame_leaves_no_ghost():
     motions = watch((with_arm(table()), 1), (table(), 15))
     assert not motions[-1].people.any() and not motions[-1].solid.any()

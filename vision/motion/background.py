@@ -63,10 +63,10 @@ class Background:
         if width:
             box = np.s_[y : y + height, x : x + width]
             solid[box] = changed[box] & _not_light(rest[box], image[box])
+        moving = above(distance(previous, image), self._threshold + 1)
         if cv2.countNonZero(solid):
             hands, people = find_hands(image, rest, previous, middle, card_length)
-            people &= grow(changed, 2 * JOINED_PIXELS)
-        moving = above(distance(previous, image), self._threshold + 1)
+            people = _without_islands(people, changed, moving, hands) & grow(changed, 2 * JOINED_PIXELS)
         ticks = min(255, max(1, round((t - self._t) * TICKS_A_SECOND)))
         self._still = cv2.subtract(cv2.add(self._still, ticks), grow(cv2.erode(moving, SPECK), JOINED_PIXELS))
         self._rest, self._previous, self._t = rest, image, t
@@ -90,6 +90,18 @@ class Background:
         sample = np.sort(apart[::7, ::7], axis=None)
         self._threshold = min(max(LEAST_CHANGE, NOISE_MARGIN * int(sample[len(sample) // 4])), MOST_CHANGE)
         self._refreshed_at = self._t
+
+
+def _without_islands(people: np.ndarray, changed: np.ndarray, moving: np.ndarray, hands: list[Fingers]) -> np.ndarray:
+    """A pink stock can look like skin. But nobody lies still in mid-table with neither fingers nor an arm."""
+    height, width = people.shape
+    for outline in cv2.findContours(people | changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, across, down = cv2.boundingRect(outline)
+        is_inland = min(x, y, width - x - across, height - y - down) > JOINED_PIXELS
+        has_fingers = any(x <= hand.spot.real <= x + across and y <= hand.spot.imag <= y + down for hand in hands)
+        if is_inland and not has_fingers and cv2.countNonZero(moving[y : y + down, x : x + across]) < SPECK.size:
+            cv2.drawContours(people, [outline], 0, 0, cv2.FILLED)
+    return people
 
 
 def _patches_touching(changed: np.ndarray, people: np.ndarray) -> np.ndarray:

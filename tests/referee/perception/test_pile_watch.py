@@ -1,5 +1,7 @@
 """The choice of what to read, and when."""
 
+import pytest
+
 from engine import Pile, parse_card
 from referee.perception.pile_watch import Need, PileWatch
 from referee.perception.tracks import Track, Waypoint
@@ -30,7 +32,8 @@ class Watched:
             gone = [self.hand] if self.hand and not hand else []
             self.hand = hand and (self.hand or Hand(Track(Waypoint(t, 0j, None, 1j, FINGERS)), t, t))
             if self.hand:
-                self.hand.seen_at, self.hand.stops = t, int(hand == "stops")
+                self.hand.seen_at, self.hand.stops = t, int(hand != "crosses")
+                self.hand.stopped_on = 1j if hand in ("stops", "sways") else None
                 self.hand.stopped_at = t if hand == "stops" else None
             self.watch.note_hands([self.hand] if self.hand else [], gone, t)
             need = self.watch.need(t, covered=bool(hand), changed=False, moving=bool(hand), is_all_hidden=False)
@@ -65,3 +68,12 @@ def test_a_hand_that_stays_is_looked_under_and_its_card_counts_as_held():
     pile.frames(12, hand="stops")
     assert set(pile.reads) == {Need.GLIMPSE}
     assert (pile.watch.view.clear, pile.watch.view.cards[0].held) == (False, True)
+
+
+@pytest.mark.parametrize(("then", "is_held"), [("sways", True), ("withdraws", False)])
+def test_a_card_is_let_go_only_when_the_hand_has_moved_well_away(then, is_held):
+    pile = Watched()
+    pile.showing = [lying("6S", x=110.0)]
+    pile.frames(12, hand="stops")
+    pile.frames(10, hand=then)
+    assert (pile.watch.view.clear, pile.watch.view.cards[0].held) == (not is_held, is_held)

@@ -8,10 +8,11 @@ from engine.actions import Action, Allow, Move, Play, TakeBack
 from engine.log.entries import Basis
 from referee.judge import prices
 from referee.judge.accounts import Account, Deed, landing
-from referee.judge.evidence import SURE, Witness
+from referee.judge.evidence import SURE, Witness, price_of_bringing
+from referee.judge.rivals import LATEST_EVIDENCE_SECONDS
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
-HOVER_SECONDS = 1.0  # a card that no hand was seen to lay may still be in one
+HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
 
 
 def best_of(accounts: Sequence[Account], logged: Sequence[Action], t: float) -> Account:
@@ -96,9 +97,11 @@ class Fouls:
         return deeds, quiet
 
     def _has_waited(self, foul: Deed, play_went_on: bool, witness: Witness, t: float) -> bool:
-        """The wait begins once the hand has left the pile."""
+        """The wait begins once the hand has left the pile. No proof can come for a foul that is long past."""
         assert isinstance(foul.action, Play | Move)
         key = foul_name(foul), foul.t
+        if play_went_on and t - foul.t > LATEST_EVIDENCE_SECONDS:
+            return True
         if landing(foul.action) in witness.unsure and not play_went_on:
             self._waiting[key] = t
         return t - self._waiting.setdefault(key, t) >= PROOF_SECONDS
@@ -118,11 +121,13 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         return False
     card = action.card if isinstance(action, Play) else cards[-1]
     is_in_view = any(seen.card == card and seen.looks > 1 and seen.confidence > SURE for seen in view.cards)
-    is_hand_known = any(visit.stops for visit in view.visits)
+    stays = [visit for visit in view.visits if visit.stops]
+    has_hand_left = bool(stays) and all(visit.end < view.t for visit in stays if price_of_bringing(visit) == 0)
     has_stayed = t - view.t >= HOVER_SECONDS and landing(action) not in witness.unsure
     return (
         is_in_view
-        and (is_hand_known or has_stayed)
+        and (has_hand_left or has_stayed)
+        and not (isinstance(action, Move) and action.source in witness.unsure)  # how much of it was moved?
         and foul.may_accuse
         and len(best.lifted) < 2
         and lead(best, accounts, is_innocent, t) >= prices.LEAD_TO_ACCUSE

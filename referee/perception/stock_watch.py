@@ -8,7 +8,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from referee.perception.tracks import AROUND_A_STOP_SECONDS, Track, chance_of_card
+from referee.perception.tracks import AROUND_A_STOP_SECONDS, LOST_SECONDS, SAME_ARM_RADIANS, Track, chance_of_card
 from referee.perception.visits import Hand, Place, VisitWatch
 from vision.lying import Point
 from vision.motion import backs
@@ -66,6 +66,7 @@ class _Candidate:
     def look(self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place]) -> list[StockVisit]:
         motion = recent[-1]
         self._leaving += self.visits.follow(tracks, motion.t, places)
+        self._hold_lost_hands(motion)
         for hand in self.visits.hands:
             if hand.start == motion.t and self.is_present and not self._is_touched:
                 self._back = backs.colours_at(motion.rest, self._face)  # as it looks in the present light
@@ -82,6 +83,23 @@ class _Candidate:
         self._leaving = [hand for hand in self._leaving if all(hand is not other for other in done)]
         remains = None if self._is_touched and self.is_present else self.is_present
         return [report for hand in done if (report := self._report(hand, remains, recent))]
+
+    def _hold_lost_hands(self, motion: Motion) -> None:
+        """Fingers are hard to make out against a card's back. Their visit lasts for as long as the arm stays."""
+        for hand in self._leaving:
+            if hand.stopped_at is None or motion.t - hand.seen_at > LOST_SECONDS:
+                continue
+            for found in self.visits.hands:
+                if (
+                    found.seen_at == motion.t
+                    and abs(cmath.phase(found.shoulder / hand.shoulder)) < SAME_ARM_RADIANS / 2
+                ):
+                    self.visits.hands = [hand if one is found else one for one in self.visits.hands]
+                    hand.track, hand.seen_at = found.track, motion.t
+            is_lost = hand.track.last.t <= hand.seen_at and motion.t - hand.track.last.t <= LOST_SECONDS
+            if is_lost and self._is_under(motion.people):
+                hand.seen_at = motion.t
+        self._leaving = [hand for hand in self._leaving if all(hand is not one for one in self.visits.hands)]
 
     def _is_under(self, mask: np.ndarray) -> bool:
         return np.count_nonzero(mask[self._face[:, 1], self._face[:, 0]]) > len(self._face) / 10

@@ -122,5 +122,4 @@ def decide(candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Candi
     chips = [seen for seen in candidates if seen.score >= COUNTED]
     table = np.reshape(chips, (-1, len(Candidate._fields)))
     heaped = {chip for chip in chips if chip.heaped > HEAPED or (gaps(table, chip) < BURYING).sum() > 1}
-    doubted = heaped if len(chips) > 1 else set(chips)  # a disc with no other like it may as well be a logo
-    return chips, [seen for seen in candidates if seen in doubted or DOUBTFUL[0] < seen.score < DOUBTFUL[1]]
+    return chips, [seen for seen in candidates if seen in heaped or DOUBTFUL[0] < seen.score < DOUBTFUL[1]]

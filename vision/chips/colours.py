@@ -23,6 +23,7 @@ MOST_EVIDENCE = 2.0  # log odds from one pixel
 FOR_WEIGHT, AGAINST_WEIGHT = 2.0, 1.0  # a chip may have the table's colour, but the table seldom has a chip's
 WELL_SHOWN = 0.25  # the share of a face that gives its colour full weight
 HOPELESS = 0.002
+SAME_SURFACE = 0.2  # in log levels, which allows for grain and uneven light
 # The networks seldom saw a chip under several others, so there their score and their size mean little.
 LAPPING, BURIED_UNDER, BURIED_LEAST_SCORE = 1.65, 2, 0.25  # radii between centres, chips, and a score
 OWN_PLACE = 0.9  # radii; any nearer to another chip, and a candidate may be a second sighting of that one
@@ -72,6 +73,13 @@ def _lapping_share(chips: Sequence[Candidate]) -> float:
     """The share of the chips that lie on or under another."""
     rows = np.array(chips)
     return sum(np.count_nonzero(gaps(rows, chip) < LAPPING) > 1 for chip in chips) / len(chips)
+
+
+def lies_on_bare_table(image: np.ndarray, seen: Candidate) -> bool:
+    """Whether what surrounds it has the colour of most of the picture."""
+    around = _pixels(image, complex(seen.x, seen.y) + seen.radius * SURROUNDINGS)
+    usual = np.median(image[::8, ::8], (0, 1))
+    return bool(np.median(np.abs(np.log((around + 16.0) / (usual + 16.0))).max(1)) < SAME_SURFACE)
 
 
 def by_colour(image: np.ndarray, candidates: Sequence[Candidate]) -> list[Candidate]:

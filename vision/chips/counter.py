@@ -10,7 +10,7 @@ import numpy as np
 from vision.chips import cells, crops
 from vision.chips.candidates import COUNTED, Candidate, agreed, decide, distinct, evidence, is_print, likely_radii
 from vision.chips.check import check
-from vision.chips.colours import by_colour
+from vision.chips.colours import by_colour, lies_on_bare_table
 from vision.chips.scan import scan
 from vision.reader.networks.runtime import WEIGHTS, Network
 from vision.reader.networks.search import Pyramid
@@ -43,7 +43,10 @@ def _weigh(image: np.ndarray, candidates: list[Candidate]) -> tuple[list[Candida
     """The chips, and whatever casts doubt on their number."""
     if is_print(candidates):
         return [], [seen for seen in candidates if seen.score >= COUNTED]
-    return decide(by_colour(image, candidates))
+    chips, doubts = decide(by_colour(image, candidates))
+    if len(chips) == 1 and not lies_on_bare_table(image, chips[0]):  # it may as well be printed on a card
+        return chips, doubts or chips
+    return chips, doubts
 
 
 class ChipCounter:

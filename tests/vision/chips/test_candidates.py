@@ -52,10 +52,6 @@ def test_a_mark_that_just_failed_leaves_doubt_and_a_hopeless_one_none():
     assert decide([seen(0, 0.01)]) == ([], [])
 
 
-def test_a_lone_disc_counts_but_is_never_sure_since_it_may_be_a_logo():
-    assert decide([seen(0)]) == ([seen(0)], [seen(0)])
-
-
 def test_a_faint_mark_of_another_size_is_no_chip():
     assert decide([*CLEAR_CHIPS, seen(0, 0.6, radius=14)])[0] == CLEAR_CHIPS
 

@@ -117,3 +117,10 @@ def test_every_kind_is_counted_among_cards_in_bad_light(kind):
 @pytest.mark.parametrize("spill", [Spill(20, 18, HEAPED), Spill(4, 18, APART, stacked=1)], ids=["heap", "stacks"])
 def test_heaps_and_stacks_make_the_count_unsure(spill):
     assert not any(count(scene.image).sure for scene in painted(spill))
+
+
+def test_a_lone_disc_is_sure_on_the_bare_table_but_not_on_a_card_where_it_may_be_print():
+    bare, card = table(), table()
+    card[60:300, 160:320] = WHITE
+    counts = [count(lay(image, [(240, 180)], 32)) for image in (bare, card)]
+    assert [(counted.count, counted.sure) for counted in counts] == [(1, True), (1, False)]

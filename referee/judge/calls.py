@@ -127,7 +127,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     return (
         is_in_view
         and (has_hand_left or has_stayed)
-        and not (isinstance(action, Move) and action.source in witness.unsure)  # how much of it was moved?
+        and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse
         and len(best.lifted) < 2
         and lead(best, accounts, is_innocent, t) >= prices.LEAD_TO_ACCUSE

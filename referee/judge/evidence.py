@@ -85,7 +85,8 @@ class Witness:
 
     def __init__(self) -> None:
         self.views: dict[Pile, PileView] = {}
-        self.unsure: frozenset[Pile] = frozenset(PILES)
+        self.covered: frozenset[Pile] = frozenset(PILES)
+        self.unsure: frozenset[Pile] = frozenset(PILES)  # covered, or read only this moment
         self._latest: dict[Pile, PileSeen] = {}
         self._glimpsed: dict[Pile, dict[Card, float]] = {}  # and when each first showed
         self._read_at: dict[Pile, float] = {}
@@ -116,7 +117,8 @@ class Witness:
             self.note_blind(t)
         self._read_at |= {view.pile: view.t for view in fresh}
         self._covered_at |= dict.fromkeys(observation.covered, t)
-        self.unsure = frozenset((*observation.covered, *(view.pile for view in fresh)))
+        self.covered = frozenset(observation.covered)
+        self.unsure = self.covered | {view.pile for view in fresh}
         found: list[tuple[Evidence, Evidence | None]] = [(piece, None) for piece in self._stock_news(observation)]
         found += filter(None, map(self._pile_seen, sorted(fresh, key=lambda view: view.t)))
         self._unchanged_at |= dict.fromkeys(set(PILES) - self.unsure, t)

@@ -63,7 +63,9 @@ class Table:
 
     def touch(self, who, pile, seconds=0.5, stops=1):
         """An arm under a cover is not seen."""
-        visit = Visit(self.t + 0.4, self.t + 0.4 + seconds, self.seats[who], stops, seconds, None, self.sleeves.get(who))
+        visit = Visit(
+            self.t + 0.4, self.t + 0.4 + seconds, self.seats[who], stops, seconds, None, self.sleeves.get(who)
+        )
         if Pile(pile) not in self.hidden:
             self._visits[Pile(pile)].append(visit)
         return visit

@@ -194,3 +194,15 @@ def test_two_moves_out_of_sight_are_likelier_than_a_hidden_king_and_a_lost_pile(
     table.hidden = set()
     table.wait(1)
     assert (table.pile("NE"), table.pile("W"), table.game.hands["Ann"]) == ("KH QC", "", 5)
+
+
+def test_a_move_is_not_called_partial_until_the_pile_that_it_came_from_has_been_read():
+    table = Table("7H 7D 2C QD")
+    table.play("Ann", "6S", "N")
+    table.draw("Ann")
+    table.hidden = {"N"}
+    table.move("Bo", "N", "E", count=1)
+    assert table.said("illegal") == []
+    table.hidden = set()
+    table.wait(2)
+    assert table.said("illegal") == ["illegal Bo 6S E partial_pile"]

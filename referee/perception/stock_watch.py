@@ -102,7 +102,7 @@ class _Candidate:
         self._leaving = [hand for hand in self._leaving if all(hand is not one for one in self.visits.hands)]
 
     def _is_under(self, mask: np.ndarray) -> bool:
-        return np.count_nonzero(mask[self._face[:, 1], self._face[:, 0]]) > len(self._face) / 10
+        return bool(np.count_nonzero(mask[self._face[:, 1], self._face[:, 0]]) > len(self._face) / 10)
 
     def _report(self, hand: Hand, remains: bool | None, recent: Sequence[Motion]) -> StockVisit | None:
         arrived, left = hand.start, hand.stopped_at or hand.start

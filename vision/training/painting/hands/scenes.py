@@ -71,10 +71,11 @@ def paint_moment(table: Table) -> Moment:
     kept = [pose for pose in sitting if chance.odds(0.15)]
     for pose in kept:
         pose.paint(layers[2], _jitter(table, 0.1))
+    height, width = now.shape[:2]
     if is_patchy:
-        layers[2][chance.field(*now.shape[:2], chance.randint(4, 12)) < chance.uniform(0, 0.9)] = 0
+        layers[2][chance.field(height, width, chance.randint(4, 12)) < chance.uniform(0, 0.9)] = 0
     streak = max((pose.step for pose in reaching), key=abs, default=0j) * chance.uniform(0, 0.3)
-    grain = 1 + chance.scale(0.02, 0.15) * chance.field(*now.shape[:2], chance.randint(8, 60))
+    grain = 1 + chance.scale(0.02, 0.15) * chance.field(height, width, chance.randint(8, 60))
     body = _shrunk(layers[0][..., 3])
     pictures = [
         _with_people(picture, layer, shadow, streak * (picture is not rest), grain)

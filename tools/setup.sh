@@ -11,6 +11,11 @@ set_up() {
         $as_root apt-get update -qq
         $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@"
     fi
-    python3 -m venv .venv
-    .venv/bin/pip install --quiet --editable ".$extras"
+    # Installing again would take the command away, for a moment, from whatever is running it.
+    wanted="$PWD $extras $(cksum <pyproject.toml)"
+    if ! grep -qsxF "$wanted" .venv/installed; then
+        python3 -m venv .venv
+        .venv/bin/pip install --quiet --editable ".$extras"
+        echo "$wanted" >.venv/installed
+    fi
 }

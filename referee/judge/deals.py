@@ -7,8 +7,8 @@ from engine.actions import Deal
 from engine.cards import KING, Card
 from engine.piles import PILES, SLOTS, STALLS, Pile
 from engine.rules.game import Game
-from referee.judge.accounts import Piles
-from referee.judge.evidence import SURE
+from referee.judge.explaining.accounts import Piles
+from referee.judge.explaining.evidence import SURE
 from vision.observations import PileView, Visit
 
 Views = Mapping[Pile, PileView]

@@ -6,8 +6,8 @@ from engine.actions import Show
 from engine.cards import Card
 from engine.piles import Pile
 from engine.rules.game import Game, Phase
-from referee.judge.accounts import Piles
-from referee.judge.seats import degrees_apart, nearest_player
+from referee.judge.explaining.accounts import Piles
+from referee.judge.explaining.seats import degrees_apart, nearest_player
 from vision.observations import PileView, Spread
 
 LEGIBLE = 0.7

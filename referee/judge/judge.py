@@ -9,10 +9,12 @@ from engine.errors import Refusal
 from engine.log.entries import Basis
 from engine.piles import PILES, SLOTS, Pile
 from engine.rules.game import Phase
-from referee.judge import deals, hands, questions, seats
+from referee.judge import deals, hands
 from referee.judge.book import Book, Question
-from referee.judge.evidence import SURE, Evidence, PileSeen, Witness
-from referee.judge.log_edits import steps_of_round
+from referee.judge.deciding import questions
+from referee.judge.deciding.log_edits import steps_of_round
+from referee.judge.explaining import seats
+from referee.judge.explaining.evidence import SURE, Evidence, PileSeen, Witness
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
 from vision.observations import Observation, Visit
 

@@ -10,12 +10,13 @@ from engine.cards import Card, card_symbol
 from engine.errors import Refusal
 from engine.log.entries import Basis
 from engine.piles import Pile, pile_name
-from referee.judge import calls, log_edits, people, prices, questions, seats
-from referee.judge.accounts import Account, Deed, as_they_lie
 from referee.judge.book import Book, Choice, Question
-from referee.judge.card_steps import with_cards_shown
-from referee.judge.evidence import Evidence, PileSeen, Witness
-from referee.judge.rivals import Rivals
+from referee.judge.deciding import calls, log_edits, questions
+from referee.judge.explaining import people, prices, seats
+from referee.judge.explaining.accounts import Account, Deed, as_they_lie
+from referee.judge.explaining.card_steps import with_cards_shown
+from referee.judge.explaining.evidence import Evidence, PileSeen, Witness
+from referee.judge.explaining.rivals import Rivals
 from vision.observations import Visit
 
 DOUBT_SECONDS = 7.0  # the next plays usually settle a doubt within this time

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.judge.seats import degrees_apart
+from referee.judge.explaining.seats import degrees_apart
 from referee.perception.tracks import bearing_of, shoulder_of
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming

@@ -9,9 +9,9 @@ from engine.cards import DECK, KING, Card
 from engine.piles import PILES, Pile
 from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
-from referee.judge import prices
-from referee.judge.accounts import Account, Deed, as_they_lie
-from referee.judge.card_steps import (
+from referee.judge.explaining import prices
+from referee.judge.explaining.accounts import Account, Deed, as_they_lie
+from referee.judge.explaining.card_steps import (
     Carry,
     Lay,
     Lift,
@@ -24,8 +24,8 @@ from referee.judge.card_steps import (
     take,
     twin,
 )
-from referee.judge.evidence import SURE, PileSeen
-from referee.judge.view_fit import misfit, price_of_rival
+from referee.judge.explaining.evidence import SURE, PileSeen
+from referee.judge.explaining.view_fit import misfit, price_of_rival
 from vision.observations import SeenCard
 
 MOST_HIDDEN, MOST_STRANGERS = 3, 6

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from engine.actions import Action, Play, SetHand
 from engine.log.entries import Basis
 from engine.log.steps import Step
-from referee.judge.accounts import Deed
 from referee.judge.book import Book
+from referee.judge.explaining.accounts import Deed
 
 
 def steps_of_round(steps: Sequence[Step]) -> Sequence[Step]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from engine.actions import Action, Allow, Move, Play, TakeBack
 from engine.log.entries import Basis
-from referee.judge import prices
-from referee.judge.accounts import Account, Deed, landing
-from referee.judge.evidence import SURE, Witness, price_of_bringing
-from referee.judge.rivals import LATEST_EVIDENCE_SECONDS
+from referee.judge.explaining import prices
+from referee.judge.explaining.accounts import Account, Deed, landing
+from referee.judge.explaining.evidence import SURE, Witness, price_of_bringing
+from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one

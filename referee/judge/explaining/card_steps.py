@@ -13,10 +13,10 @@ from engine.log.entries import Basis
 from engine.piles import Pile
 from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
-from referee.judge import prices
-from referee.judge.accounts import Account, Deed, Lifted, as_they_lie, landing
-from referee.judge.evidence import PileSeen, price_of_bringing
-from referee.judge.turns import with_turns_missed
+from referee.judge.explaining import prices
+from referee.judge.explaining.accounts import Account, Deed, Lifted, as_they_lie, landing
+from referee.judge.explaining.evidence import PileSeen, price_of_bringing
+from referee.judge.explaining.turns import with_turns_missed
 
 AS_THEY_DRAW_SECONDS = 1.0
 

@@ -13,8 +13,8 @@ from engine.log.entries import Basis
 from engine.piles import Pile
 from engine.rules.game import Game
 from engine.rules.round import Cards
-from referee.judge import prices
-from referee.judge.seats import Seats, price_of_arm, with_arm
+from referee.judge.explaining import prices
+from referee.judge.explaining.seats import Seats, price_of_arm, with_arm
 from vision.observations import Visit
 
 Piles = Mapping[Pile, Cards]

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from engine.actions import Play
-from referee.judge import prices
-from referee.judge.accounts import Account
-from referee.judge.card_search import Explanation, explanations
-from referee.judge.card_steps import Lay, take
-from referee.judge.evidence import Evidence, PileSeen, StockReached
-from referee.judge.turns import after_stock_gone, after_stock_reached
+from referee.judge.explaining import prices
+from referee.judge.explaining.accounts import Account
+from referee.judge.explaining.card_search import Explanation, explanations
+from referee.judge.explaining.card_steps import Lay, take
+from referee.judge.explaining.evidence import Evidence, PileSeen, StockReached
+from referee.judge.explaining.turns import after_stock_gone, after_stock_reached
 
 MOST_ACCOUNTS = 12
 MOST_ALIKE = 4  # with the same cards and the same turn, so that old doubts cannot crowd out new ones

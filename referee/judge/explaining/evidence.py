@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from engine.cards import Card
 from engine.piles import PILES, Pile
-from referee.judge import prices
-from referee.judge.seats import SPREAD_DEGREES, degrees_apart
+from referee.judge.explaining import prices
+from referee.judge.explaining.seats import SPREAD_DEGREES, degrees_apart
 from vision.observations import Observation, PileView, StockVisit, Visit
 
 SURE, UNMISTAKABLE = 0.9, 0.97

@@ -6,9 +6,9 @@ from engine.actions import Play
 from engine.cards import Card
 from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
-from referee.judge import prices
-from referee.judge.accounts import Account
-from referee.judge.evidence import SURE, UNMISTAKABLE, PileSeen
+from referee.judge.explaining import prices
+from referee.judge.explaining.accounts import Account
+from referee.judge.explaining.evidence import SURE, UNMISTAKABLE, PileSeen
 from vision.observations import SeenCard
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from referee.judge import prices
+from referee.judge.explaining import prices
 from vision.observations import Colour, Visit
 
 SPREAD_DEGREES, LEAST_SPREAD_DEGREES = 9.0, 6.5  # of one hand's reaches: at first, and at best

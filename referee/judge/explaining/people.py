@@ -6,9 +6,9 @@ from dataclasses import replace
 from engine.actions import Action, Draw, Play, SetHand, SetTurn
 from engine.log.entries import Basis
 from engine.log.steps import Step
-from referee.judge import prices
-from referee.judge.accounts import Account, Deed
-from referee.judge.seats import placed
+from referee.judge.explaining import prices
+from referee.judge.explaining.accounts import Account, Deed
+from referee.judge.explaining.seats import placed
 
 SAME_MOMENT_SECONDS = 0.2
 

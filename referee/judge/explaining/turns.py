@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from engine.actions import Action, Draw, End, SetStock, SetTurn
 from engine.log.entries import Basis
 from engine.rules.round import HAND_SIZE
-from referee.judge import prices
-from referee.judge.accounts import Account, Deed, Draws
-from referee.judge.evidence import BRIEF_SECONDS, DrawPrice, StockGone, StockReached, price_of_visit
+from referee.judge.explaining import prices
+from referee.judge.explaining.accounts import Account, Deed, Draws
+from referee.judge.explaining.evidence import BRIEF_SECONDS, DrawPrice, StockGone, StockReached, price_of_visit
 from vision.observations import StockVisit
 
 # Shares of one card's back.

@@ -9,9 +9,9 @@ from engine.log.entries import Basis
 from engine.log.steps import Step
 from engine.piles import pile_name
 from engine.rules.game import Game
-from referee.judge.accounts import Account, Deed, landing
 from referee.judge.book import Choice, Question
-from referee.judge.card_steps import twin
+from referee.judge.explaining.accounts import Account, Deed, landing
+from referee.judge.explaining.card_steps import twin
 
 FEW_PLAYS = 1
 STILL_PLAYING = Choice("We are still playing")

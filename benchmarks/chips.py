@@ -14,7 +14,7 @@ from vision.photos import load_photo
 from vision.reader import Reader
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import APART, HEAPED, TOUCHING, ChipStudio, Spill
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 
 Case = tuple[np.ndarray, int]  # a picture, and the chips in it
 A_THIRD, GRAZING = 1.1, 1.6  # radii between centres: one chip hides a third of another, or a tenth
@@ -41,7 +41,7 @@ def report(name: str, counter: ChipCounter, cases: Iterable[Case], stacked: bool
 
 
 def painted(spill: Spill, pictures: int = 50) -> Iterator[Case]:
-    studio = ChipStudio(Art(), Chance("benchmark"), stock=30)
+    studio = ChipStudio(Clipart(), Chance("benchmark"), stock=30)
     for _ in range(pictures):
         scene = studio.scene(352, spill)
         yield scene.image, len(scene.chips)

@@ -24,7 +24,7 @@ FPS = 2.5
 LEAD_IN_SECONDS = 2.4
 
 
-class Result(NamedTuple):
+class PotOutcome(NamedTuple):
     in_view: bool  # every chip lies wholly in the picture
     right: bool
     sure: bool
@@ -68,7 +68,7 @@ def main(rounds: int, first_seed: int, height: int, art: Path | None) -> None:
         script = poured_round(seed)
         poured, event = script.truth["pot"]["count"], pot_event(script, height, art)
         count = event.count if event else None
-        result = Result(is_in_view(script), count == poured, event is not None and event.sure)
+        result = PotOutcome(is_in_view(script), count == poured, event is not None and event.sure)
         results.append(result)
         click.echo(f"seed {seed}: {poured} poured, {count} counted, {result}")
     for title, some in (("All", results), ("In view", [result for result in results if result.in_view])):

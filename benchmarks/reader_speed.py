@@ -22,7 +22,7 @@ from vision.reader.networks.inputs import classifier_input, finder_input
 from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
 from vision.training.painting.chance import Chance
 from vision.training.painting.faces import paint_face
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 from vision.training.painting.scenes import Canvas
 
 PILE_SHAPE, INDEX_LENGTH = (440, 240, 3), 35
@@ -111,7 +111,7 @@ def milliseconds(work: Callable[[], object], repeats: int = 15) -> float:
 def painted_pile() -> np.ndarray:
     canvas = Canvas(np.full(PILE_SHAPE, (40, 90, 30), np.uint8))
     for place, (rank, suit) in enumerate(("9S", "8H", "7C", "6D")):
-        face = paint_face(Art(), Chance(place), rank, suit)
+        face = paint_face(Clipart(), Chance(place), rank, suit)
         canvas.lay(face, np.eye(2) * INDEX_LENGTH / face.index_length, np.array((45, 20 + 52 * place)))
     return canvas.image
 

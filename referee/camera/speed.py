@@ -11,7 +11,7 @@ import numpy as np
 
 from hardware.checks import Finding, check_frame_rate
 from hardware.frames import Frame
-from vision.reader import Index, LearnedDeck, Pose, Reader
+from vision.reader import Index, IndexPose, LearnedDeck, Reader
 
 # A live table stays within half a second of the players while these hold.
 SLOWEST_LOOK_MS, SLOWEST_READ_MS = 70.0, 250.0
@@ -39,7 +39,7 @@ class TimedReader(Reader):
         self._note(self._clock() - start)
         return found
 
-    def indices_at(self, image: np.ndarray, poses: Sequence[Pose]) -> list[Index]:
+    def indices_at(self, image: np.ndarray, poses: Sequence[IndexPose]) -> list[Index]:
         start = self._clock()
         found = super().indices_at(image, poses)
         self._note(self._clock() - start)

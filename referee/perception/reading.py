@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.lying import SURE, LyingCard, cards_among
-from vision.reader import Index, Pose, Reader
+from vision.reader import Index, IndexPose, Reader
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, in pixels of the frame
 Handler = Callable[[list[LyingCard]], None]
@@ -54,7 +54,7 @@ class Crop:
         """If the surely read `expected` cards still show where they lay, no others are searched for."""
         sure = [index for card in expected for index in card.indices if index.confidence > SURE]
         poses = [
-            Pose((i.x - self.left) / self.scale, (i.y - self.top) / self.scale, i.length / self.scale, i.angle)
+            IndexPose((i.x - self.left) / self.scale, (i.y - self.top) / self.scale, i.length / self.scale, i.angle)
             for i in sure
         ]
         if sure and self.image.size and all(card.confidence > SURE for card in expected):

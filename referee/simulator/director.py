@@ -13,7 +13,7 @@ from referee.simulator.acting.blindness import Blindness
 from referee.simulator.acting.chips import Chips
 from referee.simulator.acting.distractions import Distractions
 from referee.simulator.acting.drawing import Drawing
-from referee.simulator.acting.fouls import Fouls
+from referee.simulator.acting.fouls import FoulActing
 from referee.simulator.scenario import Hazard, Scenario
 from referee.simulator.script import Reach, Script
 from referee.simulator.staging import late_start
@@ -41,7 +41,7 @@ class _Director:
         self._hands = hands = Hands(stage)
         self._chips = Chips(stage)
         self._blindness = Blindness(stage, truth, hands)
-        self._fouls = Fouls(stage, truth, hands)
+        self._fouls = FoulActing(stage, truth, hands)
         self._drawing = Drawing(stage, truth, hands, self._chips)
         self._has_hidden = False
         self._step_starts: list[float] = []

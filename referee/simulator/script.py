@@ -81,7 +81,7 @@ class Errand(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Stop:
+class ScriptedStop:
     """The hand rests here from `arrive` to `leave`. Whatever it changes, it changes at `down`."""
 
     place: Place
@@ -103,7 +103,7 @@ class Reach:
     bearing: float
     start: float
     end: float
-    stops: tuple[Stop, ...]
+    stops: tuple[ScriptedStop, ...]
     takes: tuple[Face, ...] = ()  # what the hand leaves the picture with
     side: int = RIGHT
 

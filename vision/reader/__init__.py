@@ -3,7 +3,7 @@
 from vision.reader.index import Index
 from vision.reader.learning.decks import DeckError, DeckShelf, Example, LearnedDeck
 from vision.reader.learning.teaching import Proposal, propose
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 from vision.reader.reader import ReadCard, Reader, Reading
 
 __all__ = [
@@ -11,8 +11,8 @@ __all__ = [
     "DeckShelf",
     "Example",
     "Index",
+    "IndexPose",
     "LearnedDeck",
-    "Pose",
     "Proposal",
     "ReadCard",
     "Reader",

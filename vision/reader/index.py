@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.cards import Card, Suit
 from vision.reader.networks.outputs import SUITS
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 
 
 def _greatest(values: tuple[float, ...] | np.ndarray) -> int:
@@ -19,7 +19,7 @@ def likeliest(ranks: tuple[float, ...] | np.ndarray, suits: tuple[float, ...] | 
 
 
 @dataclass(frozen=True, slots=True)
-class Index(Pose):
+class Index(IndexPose):
     ranks: tuple[float, ...]  # 13 probabilities, ace first
     suits: tuple[float, ...]  # clubs, diamonds, hearts, spades
     confidence: float  # the probability that this is an index, and of `card`

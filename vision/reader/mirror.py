@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from vision.reader.index import Index
-from vision.reader.pose import Pose, turn_between
+from vision.reader.pose import IndexPose, turn_between
 
-Placed = TypeVar("Placed", bound=Pose)
+Placed = TypeVar("Placed", bound=IndexPose)
 
 LEAST_DOUBT_PROBABILITY = 0.005
 LEFT_CORNER_WEIGHT, RIGHT_CORNER_WEIGHT = 3.0, 2.0  # every deck has left corners, and only some have right ones

@@ -10,7 +10,7 @@ def turn_between(start: float, end: float) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Pose:
+class IndexPose:
     """An index's centre, its length from the rank's top to the pip's foot, and the angle from rank to pip.
 
     Angles are in radians with y running down, so an upright index has the angle pi/2.
@@ -31,11 +31,11 @@ class Pose:
         cosine, sine = math.cos(self.angle) / self.length, math.sin(self.angle) / self.length
         return (x - self.x) * sine - (y - self.y) * cosine, (x - self.x) * cosine + (y - self.y) * sine
 
-    def corrected(self, correction: Sequence[float]) -> "Pose":
+    def corrected(self, correction: Sequence[float]) -> "IndexPose":
         right, down, growth, turn = correction
-        return Pose(*self.point(right, down), self.length * math.exp(growth), turn_between(0, self.angle + turn))
+        return IndexPose(*self.point(right, down), self.length * math.exp(growth), turn_between(0, self.angle + turn))
 
-    def correction_to(self, other: "Pose") -> tuple[float, float, float, float]:
+    def correction_to(self, other: "IndexPose") -> tuple[float, float, float, float]:
         """The inverse of `corrected`."""
         return (
             *self.offset(other.x, other.y),
@@ -43,6 +43,6 @@ class Pose:
             turn_between(self.angle, other.angle),
         )
 
-    def zoomed(self, zoom: float) -> "Pose":
+    def zoomed(self, zoom: float) -> "IndexPose":
         """The same index in a copy of the picture that is `zoom` times as large."""
-        return Pose((self.x + 0.5) * zoom - 0.5, (self.y + 0.5) * zoom - 0.5, self.length * zoom, self.angle)
+        return IndexPose((self.x + 0.5) * zoom - 0.5, (self.y + 0.5) * zoom - 0.5, self.length * zoom, self.angle)

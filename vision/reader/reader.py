@@ -20,7 +20,7 @@ from vision.reader.networks import outputs
 from vision.reader.networks.classify import NEUTRAL_HEAT, Classified, examine, sigmoid
 from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, WEIGHTS, Network
 from vision.reader.networks.search import Pyramid, search
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 
 PLAUSIBLE_CONFIDENCE = 0.3
 LISTED_CONFIDENCE = 0.8  # `read` lists a card only if it is surer than this
@@ -59,7 +59,7 @@ class Reader:
         """Every plausible index, surest first. Knowing their `length` in pixels, within a third, is far quicker."""
         return _plausible(self.classify(Pyramid(image), length))
 
-    def indices_at(self, image: np.ndarray, poses: Sequence[Pose]) -> list[Index]:
+    def indices_at(self, image: np.ndarray, poses: Sequence[IndexPose]) -> list[Index]:
         """What shows where indices lay before. It needs no search, so it is far quicker than `indices`."""
         opinions = examine(self._classifier, Pyramid(image), [(NEUTRAL_HEAT, pose) for pose in poses])
         return [interpret(opinion) for opinion in self._adapted(opinions)]
@@ -83,14 +83,14 @@ class Reader:
     def classify(self, pyramid: Pyramid, length: float | None = None) -> list[Classified]:
         return self._examine(pyramid, self._propose(pyramid, length))
 
-    def _propose(self, pyramid: Pyramid, length: float | None) -> list[tuple[float, Pose]]:
+    def _propose(self, pyramid: Pyramid, length: float | None) -> list[tuple[float, IndexPose]]:
         return [
             (heat, pose.zoomed(1 / zoom))
             for zoom in pyramid.zooms(length)
             for heat, pose in search(self._finder, pyramid.at(zoom))
         ]
 
-    def _examine(self, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Classified]:
+    def _examine(self, pyramid: Pyramid, proposals: Sequence[tuple[float, IndexPose]]) -> list[Classified]:
         return self._adapted(examine(self._classifier, pyramid, proposals))
 
     def _adapted(self, opinions: list[Classified]) -> list[Classified]:

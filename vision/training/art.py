@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 from engine.cards import RANKS
 from vision.reader.networks.outputs import SUITS
 from vision.training.painting.glyphs import LETTERS
-from vision.training.painting.masks import Art, to_height, trim
+from vision.training.painting.masks import Clipart, to_height, trim
 
 DEBIAN_DECKS = Path("/usr/share/aisleriot/cards")
 DECKS = (
@@ -60,18 +60,18 @@ SUIT_SYMBOLS = "♣♦♥♠"
 CARD_WIDTH, CARD_HEIGHT = 300, 420
 
 
-def load_art(work: Path) -> Art:
+def load_art(work: Path) -> Clipart:
     """The art, cut once and then kept in the work folder."""
     cache = work / "art.pickle"
     if not cache.exists():
         cache.write_bytes(pickle.dumps(_collect(work)))
-    art: Art = pickle.loads(cache.read_bytes())
+    art: Clipart = pickle.loads(cache.read_bytes())
     return art
 
 
-def _collect(work: Path) -> Art:
+def _collect(work: Path) -> Clipart:
     modules = _install_npm_art(work)
-    art = Art(deck_glyphs=defaultdict(list), pips=defaultdict(list))
+    art = Clipart(deck_glyphs=defaultdict(list), pips=defaultdict(list))
     (work / "sheets").mkdir(exist_ok=True)
     for name in DECKS:
         sheet = _render(DEBIAN_DECKS / f"{name}.svgz", work / "sheets" / f"{name}.png", len(RANKS), len(SUITS) + 1)
@@ -112,7 +112,7 @@ def _blots(card: np.ndarray) -> Iterator[tuple[int, int, int, int, np.ndarray]]:
             yield left, top, width, height, ink * cv2.dilate((labels == label).view(np.uint8), None)
 
 
-def _cut_deck(cards: np.ndarray, art: Art, skip: str) -> None:
+def _cut_deck(cards: np.ndarray, art: Clipart, skip: str) -> None:
     for column, rank in enumerate(RANKS):
         for card in cards[len(SUITS) - 1 :: -1, column]:
             reach, pieces = (56, 2) if rank == "10" else (48, 1)
@@ -147,7 +147,7 @@ def _font_files(modules: Path) -> list[Path]:
     return sorted([*debian.values(), *npm], key=lambda path: path.name)
 
 
-def _cut_font(path: Path, art: Art) -> None:
+def _cut_font(path: Path, art: Clipart) -> None:
     font = ImageFont.truetype(path, 90)
 
     def draw(text: str) -> np.ndarray:

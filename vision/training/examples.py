@@ -11,7 +11,7 @@ import numpy as np
 from engine.cards import RANKS
 from vision.reader.networks import outputs
 from vision.reader.networks.inputs import CROP_HEIGHT, CROP_WIDTH, classifier_input, finder_input, peaks, upright
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 from vision.training.painting.chance import Chance
 from vision.training.painting.faces import PrintedIndex
 from vision.training.painting.scenes import CardScene, Studio, TrueIndex
@@ -30,7 +30,7 @@ def _wrong_scale(chance: Chance) -> float:
     return chance.scale(4.5, 9) if chance.odds(0.55) else chance.scale(50, 200)
 
 
-def finder_target(indices: list[TrueIndex], poses: list[Pose]) -> np.ndarray:
+def finder_target(indices: list[TrueIndex], poses: list[IndexPose]) -> np.ndarray:
     """The finder's channels, and one more that is 0 where neither answer would be wrong."""
     cells = FINDER_SIDE_PIXELS // outputs.STRIDE
     target = np.zeros((outputs.FINDER_CHANNELS + 1, cells, cells), np.float32)
@@ -73,7 +73,8 @@ class IndexFinderExamples:
         for _ in range(self._chance.randrange(4)):
             image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE)
             poses = [
-                Pose(FINDER_SIDE_PIXELS - 1 - pose.y, pose.x, pose.length, pose.angle + math.pi / 2) for pose in poses
+                IndexPose(FINDER_SIDE_PIXELS - 1 - pose.y, pose.x, pose.length, pose.angle + math.pi / 2)
+                for pose in poses
             ]
         return finder_input(image), finder_target(scene.indices, poses)
 
@@ -86,7 +87,7 @@ class IndexFinderExamples:
 @dataclass(frozen=True, slots=True)
 class ProposedIndex:
     image: np.ndarray
-    pose: Pose
+    pose: IndexPose
     printed: PrintedIndex | None  # None where there is no index
 
     def washed_out(self) -> bool:
@@ -149,7 +150,7 @@ class ClassifierExamples:
             and not any((np.abs(lure.correction_to(pose)) < SAME_INDEX).all() for pose in shown)
         ]
 
-    def _false_peaks(self, image: np.ndarray, zoom: float, eager: bool) -> list[Pose]:
+    def _false_peaks(self, image: np.ndarray, zoom: float, eager: bool) -> list[IndexPose]:
         """Painted clutter fools the finder less than real clutter does, so even its weakest peaks are used."""
         small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         least_heat, most = (0.008, 6) if eager else (0.06, 12)

@@ -23,7 +23,7 @@ COOLING_SHARE = 0.7
 
 
 @dataclass(frozen=True)
-class Stage:
+class TrainingStage:
     file: str
     steps: int
     peak_rate: float
@@ -54,7 +54,7 @@ def training_command(run: Callable[[Path, int, Path, slice], None]) -> click.Com
     return command
 
 
-def train(stage: Stage, network: nn.Module, checkpoint: Path, lesson_from: Callable[[int], Lesson]) -> None:
+def train(stage: TrainingStage, network: nn.Module, checkpoint: Path, lesson_from: Callable[[int], Lesson]) -> None:
     """Run the stage, or what its checkpoint leaves of it. `lesson_from` gets the step at which to begin."""
     optimiser, first = Optimiser(network), 0
     if checkpoint.exists():

@@ -9,19 +9,19 @@ from torch import Tensor, nn
 from vision.reader.networks.runtime import CLASSIFIER_FILE, FINDER_FILE, Network, find_cells
 from vision.training.art import load_art
 from vision.training.examples import ClassifierExamples, IndexFinderExamples
-from vision.training.loop import Lesson, Stage, export, train, training_command
+from vision.training.loop import Lesson, TrainingStage, export, train, training_command
 from vision.training.networks import Classifier, Finder, classifier_losses, finder_loss
 from vision.training.painting.chance import Chance
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 from vision.training.painting.scenes import Studio
 from vision.training.warm_start import warm_start
 
 # The classifier learns to refuse what the latest finder invents, so the two take turns.
 STAGES = (
-    Stage(FINDER_FILE, 1600, 0.012),
-    Stage(CLASSIFIER_FILE, 1600, 0.012),
-    Stage(FINDER_FILE, 9800, 0.008),
-    Stage(CLASSIFIER_FILE, 11400, 0.007),
+    TrainingStage(FINDER_FILE, 1600, 0.012),
+    TrainingStage(CLASSIFIER_FILE, 1600, 0.012),
+    TrainingStage(FINDER_FILE, 9800, 0.008),
+    TrainingStage(CLASSIFIER_FILE, 11400, 0.007),
 )
 
 
@@ -41,7 +41,7 @@ def _classifier_lesson(network: nn.Module, examples: ClassifierExamples) -> tupl
     return torch.stack(list(losses.values())).mean(1).sum(), {name: loss.mean().item() for name, loss in losses.items()}
 
 
-def _lesson(network: nn.Module, art: Art, out: Path, seed: str, step: int) -> Lesson:
+def _lesson(network: nn.Module, art: Clipart, out: Path, seed: str, step: int) -> Lesson:
     chance = Chance(f"{seed}/{step}")
     studio = Studio(art, chance)
     if isinstance(network, Finder):

@@ -17,9 +17,9 @@ from referee.judge.explaining.card_steps import (
     Lift,
     PutBack,
     Rename,
+    Retract,
     Step,
     TakeAsItLies,
-    Withdraw,
     last_put_on,
     take,
     twin,
@@ -113,7 +113,7 @@ def _next_runs(account: Account, seen: PileSeen, so_far: Run) -> Iterator[Run]:
     if pile in account.lifted and not any(isinstance(step, Lift) for step in so_far):
         showing = {*seen.glimpsed, *(shown.card for shown in view.cards)}
         unseen = _price_of_hidden(seen, None, 1) if showing.isdisjoint(account.lifted[pile].cards) else 0.0
-        yield from ((PutBack(pile, unseen),), (Withdraw(pile),))
+        yield from ((PutBack(pile, unseen),), (Retract(pile),))
         yield from _carried_off(account, seen) if strangers and not cards else ()
     elif view.clear and cards and not has_added:
         yield from _taken_off(account, seen, cards, bool(strangers))
@@ -146,7 +146,7 @@ def _taken_off(account: Account, seen: PileSeen, cards: Cards, has_strangers: bo
     if kept < len(cards) and not (is_covered or has_strangers or is_flagged_card):
         yield (Lift(pile, len(cards) - kept),)
     if kept < len(cards) or account.game.alarm:
-        yield (Withdraw(pile),)
+        yield (Retract(pile),)
     if not kept and has_strangers:
         yield from _carried_off(account, seen)
 
@@ -195,7 +195,7 @@ def _from_elsewhere(
     if at is not None and (
         isinstance(action := account.deeds[at].action, Move) or (isinstance(action, Play) and action.card == shown.card)
     ):
-        yield (Withdraw(source, _price_of_source(account, seen, source)),)
+        yield (Retract(source, _price_of_source(account, seen, source)),)
     if shown.whole and twin(shown.card) not in on_table:  # one of the two readings has the wrong suit
         yield (Rename(shown.card, twin(shown.card), source, prices.MISREAD_WHEN_LAID),)
 

@@ -52,7 +52,7 @@ class PutBack(NamedTuple):
     price: float = 0.0
 
 
-class Withdraw(NamedTuple):
+class Retract(NamedTuple):
     """Whatever was last put on the pile goes back where it came from."""
 
     pile: Pile
@@ -75,7 +75,7 @@ class TakeAsItLies(NamedTuple):
     cards: Cards
 
 
-Step = Lay | Carry | Lift | PutBack | Withdraw | Rename | TakeAsItLies
+Step = Lay | Carry | Lift | PutBack | Retract | Rename | TakeAsItLies
 
 
 def take(account: Account, step: Step, seen: PileSeen, limit: float | None = None) -> Iterator[Account]:
@@ -99,7 +99,7 @@ def _without_a_turn(account: Account, step: Step, seen: PileSeen) -> Account | N
             return account._replace(lifted={**account.lifted, pile: Lifted(cards, seen.t)}).plus(prices.LIFT + hand)
         case PutBack(pile, price):
             return _landed(account, pile).plus(price)
-        case Withdraw(pile, price):
+        case Retract(pile, price):
             withdrawn = _withdrawn(account, pile)
             return withdrawn and withdrawn.plus(price + hand * (pile not in account.lifted))
         case Rename():

@@ -10,7 +10,7 @@ from referee.simulator.painter.scene import Pose, Prop, Thing
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand, Reach, Tabletop
 from referee.simulator.staging.laying import scattered
-from referee.simulator.staging.stage import Stage, Visit
+from referee.simulator.staging.stage import PlannedStop, Stage
 
 PURSE_SCATTER, POT_SCATTER, POT_UNDER_SCATTER = 12.0, 14.0, 5.0  # millimetres
 POURED_GAP, POURED_CLEARANCE = CHIP_WIDTH + 1, 40.0
@@ -58,7 +58,7 @@ class Chips:
         elif self.under_stock and stage.table.stock:
             self._pay_under_stock(player, count)
         else:
-            taken = Visit(
+            taken = PlannedStop(
                 "seat", stage.seating.postures[player].purse, table=self._taken_out(stage.table, player, count)
             )
             stage.reach(player, Errand.PAY, [taken, self._dropping(taken.table or stage.table, count)])
@@ -72,8 +72,8 @@ class Chips:
             poured.append(replace(chip, pose=self._free_place(spot, poured)))
         poured = self._brought_into_view(poured)
         visits = [
-            Visit("pot", self._pot(), table=replace(table, pot=()), linger=0.4),
-            Visit("seat", spot, _in_a_hand(len(poured)), replace(table, pot=tuple(poured)), linger=0.8),
+            PlannedStop("pot", self._pot(), table=replace(table, pot=()), linger=0.4),
+            PlannedStop("seat", spot, _in_a_hand(len(poured)), replace(table, pot=tuple(poured)), linger=0.8),
         ]
         return stage.reach(winner, Errand.POUR, visits)
 
@@ -84,9 +84,11 @@ class Chips:
         dropping, home = self._dropping(lifted, count), lifted.stock_pose
         backs = (Prop.BACK,) * min(stock, 2)
         visits = [
-            Visit("stock", home, table=lifted),
-            Visit("seat", stage.seating.towards(player, home, STOCK_HELD_SHARE), backs, linger=STOCK_HELD_SECONDS),
-            Visit("stock", home, backs, replace(dropping.table or lifted, stock=stock)),
+            PlannedStop("stock", home, table=lifted),
+            PlannedStop(
+                "seat", stage.seating.towards(player, home, STOCK_HELD_SHARE), backs, linger=STOCK_HELD_SECONDS
+            ),
+            PlannedStop("stock", home, backs, replace(dropping.table or lifted, stock=stock)),
         ]
         lifting = stage.reach(player, Errand.LIFT_STOCK, visits)
         stage.gesture(player, Errand.PAY, [dropping], lifting.stops[1].arrive, -lifting.side)
@@ -95,8 +97,8 @@ class Chips:
         table = self._stage.table
         return self._side_pot or (table.stock_pose if self.under_stock else table.origin)
 
-    def _dropping(self, table: Tabletop, count: int) -> Visit:
-        return Visit("pot", self._pot(), _in_a_hand(count), self._paid_in(table, count))
+    def _dropping(self, table: Tabletop, count: int) -> PlannedStop:
+        return PlannedStop("pot", self._pot(), _in_a_hand(count), self._paid_in(table, count))
 
     def _taken_out(self, table: Tabletop, player: str, count: int) -> Tabletop:
         return replace(table, purses={**table.purses, player: table.purses[player][:-count]})

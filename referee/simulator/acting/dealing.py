@@ -11,7 +11,7 @@ from referee.simulator.painter.scene import Face, Prop, Thing
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand, Reach, Tabletop
 from referee.simulator.staging.laying import faces_of, scattered, top_of
-from referee.simulator.staging.stage import FLICKING, Stage, Visit
+from referee.simulator.staging.stage import FLICKING, PlannedStop, Stage
 
 ONE_SWEEP_ODDS = 0.5
 SHUFFLE_SECONDS = 4.0
@@ -25,7 +25,7 @@ def deal_hands(stage: Stage, dealer: str) -> None:
     for player in (players[first:] + players[:first]) * HAND_SIZE:
         back = Thing(Prop.BACK, scattered(stage.seating.postures[player].cards, HEAP_SCATTER, stage.chance))
         table = replace(table, heaps={**table.heaps, player: (*table.heaps.get(player, ()), back)})
-        visits.append(Visit("seat", back.pose, (Prop.BACK,), table))
+        visits.append(PlannedStop("seat", back.pose, (Prop.BACK,), table))
     stage.reach(dealer, Errand.DEAL, visits, [Prop.BACK], FLICKING)
 
 
@@ -36,7 +36,7 @@ def take_up_hands(stage: Stage, hands: Mapping[str, Sequence[Card]]) -> None:
         heaps = {name: heap for name, heap in table.heaps.items() if name != player}
         after = replace(table, heaps=heaps, received={**table.received, player: tuple(hands[player])})
         if player in table.heaps:
-            visit = Visit("seat", table.heaps[player][-1].pose, table=after)
+            visit = PlannedStop("seat", table.heaps[player][-1].pose, table=after)
             side = stage.seating.postures[player].side
             takes = () if Hazard.HELD_CARDS in stage.scenario.hazards else (Prop.BACK,)
             stage.now = stage.gesture(player, Errand.PICK_UP, [visit], stage.now, side, takes).stops[0].down
@@ -59,12 +59,12 @@ def deal_unseen(stage: Stage, action: Deal, stock: int) -> None:
 
 def show(stage: Stage, player: str, hand: Sequence[Card]) -> None:
     table = stage.laying.show(stage.table, player, stage.seats[player], hand)
-    stage.reach(player, Errand.SHOW, [Visit("seat", table.shown[player][-1].pose, tuple(hand), table)])
+    stage.reach(player, Errand.SHOW, [PlannedStop("seat", table.shown[player][-1].pose, tuple(hand), table)])
 
 
 def drop(stage: Stage, player: str, hand: Sequence[Card]) -> None:
     table = stage.laying.drop(stage.table, player, stage.seating.postures[player].cards, hand)
-    stage.reach(player, Errand.SHOW, [Visit("seat", table.shown[player][-1].pose, tuple(hand), table)])
+    stage.reach(player, Errand.SHOW, [PlannedStop("seat", table.shown[player][-1].pose, tuple(hand), table)])
 
 
 def gather(stage: Stage, dealer: str) -> None:
@@ -73,20 +73,20 @@ def gather(stage: Stage, dealer: str) -> None:
     held: tuple[Face, ...] = ()
     for pile in (pile for pile in PILES if table.piles[pile]):
         cleared = replace(table, piles={**table.piles, pile: ()})
-        visits.append(Visit(pile, top_of(table, pile), held, cleared))
+        visits.append(PlannedStop(pile, top_of(table, pile), held, cleared))
         table, held = cleared, faces_of(table.piles[pile])
     for player, cards in table.shown.items():
         table = replace(table, shown={name: hand for name, hand in table.shown.items() if name != player})
-        visits.append(Visit("seat", cards[-1].pose, held, table))
+        visits.append(PlannedStop("seat", cards[-1].pose, held, table))
         held = faces_of(cards)
-    visits.append(Visit("stock", table.stock_pose, held, replace(table, stock=0)))
+    visits.append(PlannedStop("stock", table.stock_pose, held, replace(table, stock=0)))
     stage.reach(dealer, Errand.GATHER, visits, [Prop.BACK])
     stage.wait(SHUFFLE_SECONDS)
 
 
-def _deal_visits(stage: Stage, action: Deal, stock: int) -> list[Visit]:
+def _deal_visits(stage: Stage, action: Deal, stock: int) -> list[PlannedStop]:
     table: Tabletop = replace(stage.table, stock=stock)
-    visits = [Visit("stock", table.stock_pose, (Prop.BACK,), table)]
+    visits = [PlannedStop("stock", table.stock_pose, (Prop.BACK,), table)]
     for pile, card in action.piles.items():
         visits.append(stage.lay(table, pile, [card or Prop.BACK]))
         table = visits[-1].table or table

@@ -10,7 +10,7 @@ from referee.simulator.painter.scene import Pose, Prop, Thing
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import INDEX_ENDS, Disturbance, Errand
 from referee.simulator.staging.laying import faces_of, knocked, lift, scattered, top_of, with_pile
-from referee.simulator.staging.stage import Stage, Visit
+from referee.simulator.staging.stage import PlannedStop, Stage
 
 ODDS_OF_ONE, MOST_ODDS = 0.09, 0.7  # before each step of a turn, for each hazard that is switched on
 KNOCK_SECONDS, KNOCK_STEPS = 0.3, 3
@@ -75,7 +75,9 @@ class Distractions:
     def _hover(self) -> None:
         pile, card, between = self._chance.choice(PILES), self._chance.choice(self._hand), self._chance.uniform
         above = top_of(self._stage.table, pile).moved(between(-10, 10), between(-25, 0), between(-20, 20))
-        self._stage.reach(self._player, Errand.HOVER, [Visit(pile, above, (card,), linger=between(1, 2.2))], [card])
+        self._stage.reach(
+            self._player, Errand.HOVER, [PlannedStop(pile, above, (card,), linger=between(1, 2.2))], [card]
+        )
 
     def _tidy(self) -> None:
         stage, pile = self._stage, self._some_pile()
@@ -86,7 +88,9 @@ class Distractions:
     def _square_stock(self) -> None:
         table = self._stage.table
         squared = replace(table, stock_turn=self._chance.uniform(-3, 3))
-        self._stage.reach(self._player, Errand.TIDY, [Visit("stock", table.stock_pose, table=squared, linger=0.8)])
+        self._stage.reach(
+            self._player, Errand.TIDY, [PlannedStop("stock", table.stock_pose, table=squared, linger=0.8)]
+        )
 
     def _joker(self) -> None:
         stage, pile = self._stage, self._some_pile()
@@ -102,7 +106,7 @@ class Distractions:
         stage, pile = self._stage, self._some_pile()
         faces = faces_of(stage.table.piles[pile][self._chance.choice((0, -1)) :])
         near = stage.seating.towards(self._player, top_of(stage.table, pile), self._chance.uniform(0.4, 1))
-        look = Visit("seat", near, faces, linger=self._chance.uniform(1, 2.5))
+        look = PlannedStop("seat", near, faces, linger=self._chance.uniform(1, 2.5))
         picked, put_back = stage.carry(pile, pile, len(faces))
         stage.reach(self._player, Errand.INSPECT, [picked, look, put_back])
 
@@ -116,7 +120,7 @@ class Distractions:
             for number, card in enumerate(cards)
         )
         picked, put_back = stage.carry(pile, pile, len(cards))
-        opened = Visit(pile, spread[-1].pose, faces_of(cards), with_pile(stage.table, pile, spread), pushed=True)
+        opened = PlannedStop(pile, spread[-1].pose, faces_of(cards), with_pile(stage.table, pile, spread), pushed=True)
         closing = replace(picked, pose=opened.pose, linger=self._chance.uniform(0.8, 2))
         stage.reach(self._player, Errand.INSPECT, [picked, opened, closing, replace(put_back, pushed=True)])
 
@@ -125,7 +129,9 @@ class Distractions:
         stage, pile = self._stage, self._longest_pile()
         cards = stage.table.piles[pile]
         squared = tuple(replace(card, pose=scattered(cards[0].pose, 0.7, self._chance)) for card in cards)
-        pushed = Visit(pile, squared[-1].pose, faces_of(cards), with_pile(stage.table, pile, squared), pushed=True)
+        pushed = PlannedStop(
+            pile, squared[-1].pose, faces_of(cards), with_pile(stage.table, pile, squared), pushed=True
+        )
         stage.reach(self._player, Errand.TIDY, [stage.pick_up(stage.table, pile, len(cards)), pushed])
 
     def _move_mug(self) -> None:
@@ -134,9 +140,11 @@ class Distractions:
         table, whose = stage.table, players.index(self._player)
         pile = min(PILES, key=lambda pile: (len(table.piles[pile]), self._chance.random()))
         mug = Thing(Prop.MUG, table.place(pile), whose)
-        stage.reach(self._player, Errand.MUG, [Visit(pile, mug.pose, (Prop.MUG,), replace(table, mug=mug))])
+        stage.reach(self._player, Errand.MUG, [PlannedStop(pile, mug.pose, (Prop.MUG,), replace(table, mug=mug))])
         stage.wait(self._chance.uniform(*MUG_STANDS_SECONDS))
-        stage.reach(players[(whose + 1) % len(players)], Errand.MUG, [Visit(pile, mug.pose, table=table)], [Prop.MUG])
+        stage.reach(
+            players[(whose + 1) % len(players)], Errand.MUG, [PlannedStop(pile, mug.pose, table=table)], [Prop.MUG]
+        )
 
     def _pause(self) -> None:
         self._stage.wait(self._chance.uniform(*PAUSE_SECONDS))

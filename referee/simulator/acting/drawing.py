@@ -9,7 +9,7 @@ from referee.simulator.painter.scene import Prop
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand
 from referee.simulator.staging.hands import Hands
-from referee.simulator.staging.stage import Stage, Visit
+from referee.simulator.staging.stage import PlannedStop, Stage
 from referee.simulator.staging.truth import Truth
 
 FORGET_ODDS, UNSEEN_ODDS = 0.2, 0.5
@@ -28,7 +28,7 @@ class Drawing:
         if passes and self._chips.in_view:
             self._chips.pay_up(player, self._truth.fines(player) + game.rules.pass_chips)
         elif passes and stage.has(Hazard.POT_CHIPS):
-            stage.reach(player, Errand.PAY, [Visit("stock", stage.table.origin, (Prop.CHIP,))])
+            stage.reach(player, Errand.PAY, [PlannedStop("stock", stage.table.origin, (Prop.CHIP,))])
         if game.has_played and game.rules.draw == "end" and stage.has(Hazard.FORGOTTEN_DRAW, FORGET_ODDS):
             action = End()
         if isinstance(action, End):

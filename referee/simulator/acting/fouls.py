@@ -17,7 +17,7 @@ STAGED_FOULS = 2  # of each hazard's kind in a round
 ALARM_GRACE_SECONDS = 2.0
 
 
-class Fouls:
+class FoulActing:
     def __init__(self, stage: Stage, truth: Truth, hands: Hands) -> None:
         self._stage, self._truth, self._hands = stage, truth, hands
         self._has_erred = False

@@ -9,7 +9,7 @@ from referee.simulator.painter.scene import Face, Prop
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand, Reach, Tabletop
 from referee.simulator.staging.laying import faces_of, lift, with_pile
-from referee.simulator.staging.stage import Stage, Visit
+from referee.simulator.staging.stage import PlannedStop, Stage
 
 ASKEW_ODDS, PUSHED_ODDS, LINGER_ODDS, STUDIED_ODDS = 0.25, 0.4, 0.15, 0.5
 ASKEW_DEGREES, ASKEW_MILLIMETRES = (20.0, 45.0), 16.0
@@ -29,7 +29,7 @@ def play(stage: Stage, player: str, action: Play, lingers: bool = False) -> Reac
     if lingers or stage.has(Hazard.LINGERING, LINGER_ODDS):
         visit = replace(visit, linger=chance.uniform(*LINGER_SECONDS))
     if stage.has(Hazard.PUSHED_CARDS, PUSHED_ODDS):
-        put_down = Visit("seat", stage.seating.towards(player, visit.pose, chance.uniform(0.4, 0.7)), faces)
+        put_down = PlannedStop("seat", stage.seating.towards(player, visit.pose, chance.uniform(0.4, 0.7)), faces)
         return stage.reach(player, Errand.PLAY, [put_down, replace(visit, pushed=True)])
     if not action.under and stage.has(Hazard.ASKEW, ASKEW_ODDS):
         return _drop_askew(stage, player, action.pile, visit)
@@ -42,7 +42,7 @@ def play_together(stage: Stage, player: str, plays: Sequence[Play], pulls_back: 
     for number, action in enumerate(plays):
         visit = stage.lay(table, action.pile, [faces[number]])
         if pulls_back and number:
-            visits.append(Visit("seat", stage.seating.towards(player, visit.pose, 0.6), tuple(faces[number:])))
+            visits.append(PlannedStop("seat", stage.seating.towards(player, visit.pose, 0.6), tuple(faces[number:])))
         visits.append(replace(visit, brings=tuple(faces[number:])))
         table = visit.table or table
     return stage.reach(player, Errand.PLAY, visits)
@@ -71,19 +71,19 @@ def take_back(stage: Stage, player: str, action: Play | Move, count: int) -> Rea
     table, pile = stage.table, action.pile
     visit = stage.pick_up(table, pile, 1)
     if action.under:
-        visit = Visit(pile, table.piles[pile][0].pose, table=with_pile(table, pile, table.piles[pile][1:]))
+        visit = PlannedStop(pile, table.piles[pile][0].pose, table=with_pile(table, pile, table.piles[pile][1:]))
     return stage.reach(player, Errand.TAKE_BACK, [visit], [_face(action)])
 
 
 def draw(stage: Stage, player: str, card: Card, king: Play | None = None) -> Reach:
     """The card leaves the stock at the reach's first stop. A `king` goes straight on to its stall."""
     table = drawn(stage.table, player, card)
-    visits = [Visit("stock", table.stock_pose, table=table)]
+    visits = [PlannedStop("stock", table.stock_pose, table=table)]
     if king:
         return stage.reach(player, Errand.DRAW, [*visits, stage.lay(table, king.pile, [card])])
     if stage.has(Hazard.STUDIED_DRAW, STUDIED_ODDS):
         above = stage.seating.towards(player, table.origin, stage.chance.uniform(0.25, 0.7))
-        visits.append(Visit("seat", above, (card,), linger=stage.chance.uniform(*STUDY_SECONDS)))
+        visits.append(PlannedStop("seat", above, (card,), linger=stage.chance.uniform(*STUDY_SECONDS)))
         return stage.reach(player, Errand.DRAW, visits, [card])
     return stage.reach(player, Errand.DRAW, visits, [Prop.BACK])
 
@@ -93,7 +93,7 @@ def drawn(table: Tabletop, player: str, card: Card) -> Tabletop:
     return replace(table, stock=table.stock - 1, received=received)
 
 
-def _drop_askew(stage: Stage, player: str, pile: Pile, straight: Visit) -> Reach:
+def _drop_askew(stage: Stage, player: str, pile: Pile, straight: PlannedStop) -> Reach:
     """The card falls crooked, and a second reach straightens it."""
     chance, table = stage.chance, straight.table or stage.table
     shift = (chance.uniform(-ASKEW_MILLIMETRES, ASKEW_MILLIMETRES) for _ in range(2))

@@ -8,7 +8,7 @@ from referee.simulator.painter.scene import Fan
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Errand
 from referee.simulator.staging.laying import top_of
-from referee.simulator.staging.stage import Stage, Visit
+from referee.simulator.staging.stage import PlannedStop, Stage
 
 ODDS = {Hazard.POINTING: 0.08, Hazard.RESTING_ARMS: 0.08, Hazard.CARDS_BY_STALL: 0.14}  # before each step of a turn
 POINT_SECONDS, REST_SECONDS, HOLD_OUT_SECONDS = (0.3, 0.8), (1.0, 3.0), (2.5, 6.0)
@@ -28,7 +28,7 @@ def perhaps_gesture(stage: Stage, player: str, hands: Mapping[str, Sequence[Card
     nearest = sorted(PILES, key=lambda pile: table.place(pile).distance_to(posture.cards))
     if hazard is Hazard.POINTING:
         pile = chance.choice(PILES)
-        visit = Visit(pile, top_of(table, pile), linger=chance.uniform(*POINT_SECONDS))
+        visit = PlannedStop(pile, top_of(table, pile), linger=chance.uniform(*POINT_SECONDS))
         gesture = stage.gesture(onlooker, Errand.POINT, [visit], stage.now, posture.side)
     elif hazard is Hazard.RESTING_ARMS:
         visit = resting(stage, onlooker, chance.choice(nearest[:PILES_WITHIN_AN_ELBOW]))
@@ -36,15 +36,15 @@ def perhaps_gesture(stage: Stage, player: str, hands: Mapping[str, Sequence[Card
     elif stall := next((pile for pile in nearest[:4] if pile in STALLS and not table.piles[pile]), None):
         beside = table.place(stall).facing(posture.cards).moved(down=-chance.uniform(*CARDS_FROM_STALL), turn=180)
         cards = (Fan(tuple(hands[onlooker])),)
-        visit = Visit("seat", beside, cards, linger=chance.uniform(*HOLD_OUT_SECONDS))
+        visit = PlannedStop("seat", beside, cards, linger=chance.uniform(*HOLD_OUT_SECONDS))
         gesture = stage.gesture(onlooker, Errand.HOLD_OUT, [visit], stage.now, -posture.side, cards)
     else:
         return
     stage.moments.append((gesture.start, hazard, gesture.end))
 
 
-def resting(stage: Stage, player: str, pile: Pile) -> Visit:
+def resting(stage: Stage, player: str, pile: Pile) -> PlannedStop:
     """The hand goes past the pile, so that the forearm lies on it."""
     on_pile = top_of(stage.table, pile).facing(stage.seating.postures[player].free_hand)
     fingertips = on_pile.moved(down=stage.chance.uniform(*FINGERTIPS_PAST_PILE))
-    return Visit(pile, fingertips, linger=stage.chance.uniform(*REST_SECONDS))
+    return PlannedStop(pile, fingertips, linger=stage.chance.uniform(*REST_SECONDS))

@@ -8,7 +8,7 @@ from random import Random
 from engine import Pile
 from referee.simulator.painter.scene import Face, Pose
 from referee.simulator.scenario import Hazard, Scenario
-from referee.simulator.script import Disturbance, Errand, Place, Reach, Stop, Tabletop
+from referee.simulator.script import Disturbance, Errand, Place, Reach, ScriptedStop, Tabletop
 from referee.simulator.staging.laying import Laying, faces_of, lift, top_of, with_pile
 from referee.simulator.staging.seating import Seating
 
@@ -36,7 +36,7 @@ PARENTS_SEAT_ODDS = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class PlannedStop:
     """A stop that has no times yet. `table` is what the hand leaves behind, if it changes anything."""
 
     place: Place
@@ -81,23 +81,28 @@ class Stage:
         """Change the table now, with no arm."""
         self.tables.append((self.now, table))
 
-    def lay(self, table: Tabletop, pile: Pile, faces: Sequence[Face]) -> Visit:
+    def lay(self, table: Tabletop, pile: Pile, faces: Sequence[Face]) -> PlannedStop:
         after = self.laying.add(table, pile, faces)
-        return Visit(pile, top_of(after, pile), tuple(faces), after)
+        return PlannedStop(pile, top_of(after, pile), tuple(faces), after)
 
-    def lay_under(self, table: Tabletop, pile: Pile, faces: Sequence[Face]) -> Visit:
+    def lay_under(self, table: Tabletop, pile: Pile, faces: Sequence[Face]) -> PlannedStop:
         after = self.laying.add(with_pile(table, pile, ()), pile, [*faces, *faces_of(table.piles[pile])])
-        return Visit(pile, after.piles[pile][0].pose, tuple(faces), after, under=True)
+        return PlannedStop(pile, after.piles[pile][0].pose, tuple(faces), after, under=True)
 
-    def pick_up(self, table: Tabletop, pile: Pile, count: int) -> Visit:
-        return Visit(pile, top_of(table, pile), table=lift(table, pile, count))
+    def pick_up(self, table: Tabletop, pile: Pile, count: int) -> PlannedStop:
+        return PlannedStop(pile, top_of(table, pile), table=lift(table, pile, count))
 
-    def carry(self, source: Pile, target: Pile, count: int) -> list[Visit]:
+    def carry(self, source: Pile, target: Pile, count: int) -> list[PlannedStop]:
         faces = faces_of(self.table.piles[source][-count:])
         return [self.pick_up(self.table, source, count), self.lay(lift(self.table, source, count), target, faces)]
 
     def reach(
-        self, player: str, errand: Errand, visits: Sequence[Visit], takes: Sequence[Face] = (), pace: Pace | None = None
+        self,
+        player: str,
+        errand: Errand,
+        visits: Sequence[PlannedStop],
+        takes: Sequence[Face] = (),
+        pace: Pace | None = None,
     ) -> Reach:
         """Send an arm in after the last one, or before it has left where the hazards allow."""
         pace, last = pace or self._pace, self.reaches[-1] if self.reaches else None
@@ -117,13 +122,19 @@ class Stage:
     def point_meanwhile(self, player: str, pile: Pile, during: Reach) -> None:
         """A second arm, which rests on a pile and changes nothing."""
         if not self.is_gesturing(player, during.start):
-            visit = Visit(pile, top_of(self.table, pile), linger=self.chance.uniform(0.5, 1.5))
+            visit = PlannedStop(pile, top_of(self.table, pile), linger=self.chance.uniform(0.5, 1.5))
             reach = self._timed(player, Errand.POINT, self.seats[player], during.start, CALM.travel[1], [visit], CALM)
             self.reaches.append(replace(reach, side=self.seating.postures[player].side))
             self.now = max(self.now, reach.end)
 
     def gesture(
-        self, player: str, errand: Errand, visits: Sequence[Visit], start: float, side: int, takes: Sequence[Face] = ()
+        self,
+        player: str,
+        errand: Errand,
+        visits: Sequence[PlannedStop],
+        start: float,
+        side: int,
+        takes: Sequence[Face] = (),
     ) -> Reach:
         """An arm that comes in while other things go on."""
         travel = self.chance.uniform(*self._pace.travel)
@@ -169,15 +180,17 @@ class Stage:
         bearing: float,
         start: float,
         travel: float,
-        visits: Sequence[Visit],
+        visits: Sequence[PlannedStop],
         pace: Pace,
     ) -> Reach:
-        stops: list[Stop] = []
+        stops: list[ScriptedStop] = []
         for visit in visits:
             arrive = stops[-1].leave + self.chance.uniform(*pace.hop) * (1 + visit.pushed) if stops else start + travel
             dwell = self.chance.uniform(*pace.dwell) + visit.linger
             down, leave = arrive + dwell * 0.7, arrive + dwell
-            stops.append(Stop(visit.place, visit.pose, visit.brings, arrive, down, leave, visit.under, visit.pushed))
+            stops.append(
+                ScriptedStop(visit.place, visit.pose, visit.brings, arrive, down, leave, visit.under, visit.pushed)
+            )
             if visit.table:
                 insort(self.tables, (down, visit.table), key=lambda change: change[0])
         return Reach(player, errand, bearing % 360, start, stops[-1].leave + travel, tuple(stops))

@@ -15,7 +15,7 @@ from vision.reader.networks.search import Pyramid
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import APART, HEAPED, ChipStudio, Spill
 from vision.training.painting.chips.sets import KINDS, paint_set
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 
 cv2.setNumThreads(1)
 count = ChipCounter().count
@@ -24,8 +24,8 @@ SCENES = 10
 
 def painted(spill, kind=None):
     chance = Chance(f"test/{kind}")
-    studio = ChipStudio(Art(), chance, stock=SCENES)
-    return [studio.scene(288, spill, paint_set(Art(), chance, kind)) for _ in range(SCENES)]
+    studio = ChipStudio(Clipart(), chance, stock=SCENES)
+    return [studio.scene(288, spill, paint_set(Clipart(), chance, kind)) for _ in range(SCENES)]
 
 
 @pytest.mark.parametrize(("colour", "ground"), [(RED, FELT), (WHITE, PALE_WOOD), (BLACK, WHITE), (BLUE, PALE_WOOD)])

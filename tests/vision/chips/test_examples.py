@@ -5,12 +5,12 @@ from vision.chips import cells
 from vision.training.chips.finder_examples import COUNTED, FinderExamples, target
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import ChipScene, ChipStudio, TrueChip
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 
 
 def first_batch(seed):
     chance = Chance(seed)
-    return FinderExamples(ChipStudio(Art(), chance, stock=4), chance).batch()
+    return FinderExamples(ChipStudio(Clipart(), chance, stock=4), chance).batch()
 
 
 def target_for(radius):

@@ -10,7 +10,7 @@ from vision.reader import Reader
 from vision.reader.learning.decks import EXAMPLE_SIZE_PIXELS
 from vision.training.painting.chance import Chance
 from vision.training.painting.faces import paint_face
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 from vision.training.painting.scenes import Canvas, rotation
 
 FELT = (50, 95, 35)
@@ -27,7 +27,7 @@ def face(rank, suit, seed=0):
     """A two-corner card with an index of the usual size, so that all are of one deck's build."""
     chance = Chance(f"{rank}{suit}{seed}")
     while True:
-        sprite = paint_face(Art(), chance, rank, suit)
+        sprite = paint_face(Clipart(), chance, rank, suit)
         if len(sprite.indices) == 2 and 52 < sprite.index_length < 60:
             return sprite
 

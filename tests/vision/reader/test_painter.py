@@ -10,12 +10,12 @@ from vision.reader.networks import outputs
 from vision.reader.networks.inputs import peaks
 from vision.training.examples import FINDER_SIDE_PIXELS, finder_target
 from vision.training.painting.chance import Chance
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 from vision.training.painting.scenes import Studio
 
 
 def scenes(seed):
-    studio = Studio(Art(), Chance(seed), stock=12)
+    studio = Studio(Clipart(), Chance(seed), stock=12)
     return [studio.scene(FINDER_SIDE_PIXELS, 22, 2) for _ in range(25)]
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.cards import DECK
 from tests.vision.reader.painted import named, one_hot
-from vision.reader import Index, Pose
+from vision.reader import Index, IndexPose
 from vision.reader.grouping.bodies import gather
 from vision.reader.grouping.piles import once_each, stack
 from vision.reader.reader import conclude
@@ -40,7 +40,7 @@ def showing(cards, four_corners=False):
 
 
 def at(right, down=0):
-    return Pose(LENGTH * right, LENGTH * down, LENGTH, UPRIGHT)
+    return IndexPose(LENGTH * right, LENGTH * down, LENGTH, UPRIGHT)
 
 
 def order_piles(indices):
@@ -60,7 +60,7 @@ def piles(indices):
     shuffler=st.randoms(use_true_random=False),
 )
 def test_a_column_or_a_fan_is_one_pile_in_the_order_laid(cards, angle, step, four_corners, shuffler):
-    centres = [Pose(500, 500, LENGTH, angle)]
+    centres = [IndexPose(500, 500, LENGTH, angle)]
     for _ in cards[1:]:
         centres.append(centres[-1].corrected(step))
     indices = showing(zip(map(str, cards), centres, strict=True), four_corners)
@@ -98,7 +98,7 @@ def test_a_card_seen_in_two_places_is_listed_once():
 
 
 def test_a_lone_index_of_another_size_than_the_whole_cards_is_dropped():
-    giant = corner("4C", Pose(0, 0, 3 * LENGTH, UPRIGHT), -1, -1, 0.9)
+    giant = corner("4C", IndexPose(0, 0, 3 * LENGTH, UPRIGHT), -1, -1, 0.9)
     assert named(conclude([giant])) == ["4C"]
     assert named(conclude([giant, *showing([("10C", at(0))])])) == ["10C"]
 

@@ -10,7 +10,7 @@ from vision.reader.networks.runtime import WEIGHTS
 from vision.reader.networks.search import TILE_PIXELS
 from vision.training.painting.chance import Chance
 from vision.training.painting.decoys import paint_decoy
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 from vision.training.painting.scenes import Canvas, rotation
 from vision.training.painting.surfaces import paint_table
 
@@ -86,9 +86,9 @@ def test_a_dim_warm_noisy_room_changes_nothing():
 def test_backs_jokers_chips_print_and_cloths_are_no_cards():
     chance = Chance(3)
     for _ in range(40):
-        canvas = Canvas(paint_table(Art(), chance))
+        canvas = Canvas(paint_table(Clipart(), chance))
         linear = rotation(chance.uniform(0, math.tau)) * 0.6
-        canvas.lay(paint_decoy(Art(), chance), linear, 160 - linear @ (100, 140))
+        canvas.lay(paint_decoy(Clipart(), chance), linear, 160 - linear @ (100, 140))
         assert named(reader().read(canvas.image)) == []
 
 

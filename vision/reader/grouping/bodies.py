@@ -18,7 +18,7 @@ from vision.reader.grouping.corners import (
     without_borrowed_ink,
 )
 from vision.reader.index import Index
-from vision.reader.pose import Pose, turn_between
+from vision.reader.pose import IndexPose, turn_between
 
 # Distances are in index lengths.
 USUAL_REACH = (1.4, 1.8)  # from an index to its card's centre, across and down
@@ -39,7 +39,7 @@ class Body:
     """A card's rectangle: a pose at its centre, and the reach from there to an index."""
 
     corners: Corners
-    centre: Pose
+    centre: IndexPose
     reach: tuple[float, float]
 
     def outline(self) -> np.ndarray:
@@ -100,7 +100,7 @@ def _measured(corners: Corners) -> Body | None:
     one, other = corners.diagonal
     turns = [math.remainder(index.angle - one.angle, math.pi) for index in corners.indices]
     length = float(np.mean([index.length for index in corners.indices]))
-    centre = Pose((one.x + other.x) / 2, (one.y + other.y) / 2, length, one.angle + float(np.mean(turns)))
+    centre = IndexPose((one.x + other.x) / 2, (one.y + other.y) / 2, length, one.angle + float(np.mean(turns)))
     across, down = np.abs([centre.offset(index.x, index.y) for index in corners.indices]).mean(0).tolist()
     return Body(corners, centre, (across, down))
 
@@ -111,12 +111,12 @@ def _estimated(corners: Corners, measured: Sequence[Body]) -> list[Body]:
     alike = [body for body in measured if like_size(body.centre, first)]
     model = min(alike, key=lambda body: math.dist((body.centre.x, body.centre.y), (first.x, first.y)), default=None)
     length, (across, down) = (model.centre.length, model.reach) if model else (first.length, USUAL_REACH)
-    frame = Pose(first.x, first.y, length, first.angle)
+    frame = IndexPose(first.x, first.y, length, first.angle)
     two_corner_deck = model and all(index.left_corner > 0.5 for body in alike for index in body.corners.indices)
     side = 1 if first.left_corner > (RIGHT_CORNER_BELOW_PROBABILITY if two_corner_deck else 0.5) else -1
     sides: tuple[int, ...] = (1,) if two_corner_deck and side > 0 else (side, -side)
     for other in corners.indices[1:2]:
-        frame = Pose(first.x, first.y, length, shared_frame(first, other).angle)
+        frame = IndexPose(first.x, first.y, length, shared_frame(first, other).angle)
         right, below = frame.offset(other.x, other.y)
         if relation(first, other) == "beside":
             sides, across = (1 if right > 0 else -1,), abs(right) / 2

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.cards import Card
 from vision.reader.index import Index, likeliest
-from vision.reader.pose import Pose, turn_between
+from vision.reader.pose import IndexPose, turn_between
 
 ACROSS, DOWN = (0.9, 5.2), (1.2, 6.5)  # between the indices of one card, from jumbo to miniature
 PARALLEL_RADIANS = 0.55  # two indices whose directions differ by less are parallel, allowing for perspective
@@ -66,14 +66,14 @@ class Corners:
         return next((pair for pair in combinations(self.indices, 2) if relation(*pair) == "diagonal"), None)
 
 
-def like_size(one: Pose, other: Pose, ratio: float = LIKE_SIZE_RATIO) -> bool:
+def like_size(one: IndexPose, other: IndexPose, ratio: float = LIKE_SIZE_RATIO) -> bool:
     return 1 / ratio < one.length / other.length < ratio
 
 
-def shared_frame(one: Index, other: Index) -> Pose:
+def shared_frame(one: Index, other: Index) -> IndexPose:
     """At `one`, with the mean length and direction of the two."""
     turn = math.remainder(other.angle - one.angle, math.pi)
-    return Pose(one.x, one.y, (one.length + other.length) / 2, one.angle + turn / 2)
+    return IndexPose(one.x, one.y, (one.length + other.length) / 2, one.angle + turn / 2)
 
 
 def relation(one: Index, other: Index) -> str | None:

@@ -12,7 +12,7 @@ from vision.reader.networks import outputs
 from vision.reader.networks.classify import classify, softmax
 from vision.reader.networks.inputs import upright
 from vision.reader.networks.runtime import Network
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 
 BLURS_PIXELS = (0, 0, 0.8, 1.1, 1.4, 1.7)  # each example is also seen as a farther or worse camera would see it
 JITTER = (0.025, 0.025, 0.04, 0.05)  # the spread of random changes to an example's pose: right, down, growth and turn
@@ -22,7 +22,7 @@ STEPS, LEARNING_RATE, MOMENTUM, SHRINKAGE = 250, 2.0, 0.95, 0.0003
 
 
 def _views(crop: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
-    centred = Pose((crop.shape[1] - 1) / 2, (len(crop) - 1) / 2, EXAMPLE_INDEX_PIXELS, np.pi / 2)
+    centred = IndexPose((crop.shape[1] - 1) / 2, (len(crop) - 1) / 2, EXAMPLE_INDEX_PIXELS, np.pi / 2)
     return [
         upright(
             cv2.GaussianBlur(crop, (0, 0), blur) if blur else crop, centred.corrected(random.normal(0, JITTER).tolist())

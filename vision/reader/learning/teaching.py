@@ -13,7 +13,7 @@ from vision.reader.learning.decks import EXAMPLE_SIZE_PIXELS, Example
 from vision.reader.networks import outputs
 from vision.reader.networks.classify import Classified
 from vision.reader.networks.search import Pyramid
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 from vision.reader.reader import Reader, distinct, interpret
 
 WORTH_ASKING_PROBABILITY = 0.35  # that something is an index at all
@@ -72,5 +72,5 @@ def _best_guess(opinion: Classified) -> Index:
     )
 
 
-def _png(pyramid: Pyramid, index: Pose) -> bytes:
+def _png(pyramid: Pyramid, index: IndexPose) -> bytes:
     return bytes(cv2.imencode(".png", pyramid.crop(index, EXAMPLE_SIZE_PIXELS))[1])

@@ -11,7 +11,7 @@ from vision.reader.networks import outputs
 from vision.reader.networks.inputs import classifier_input
 from vision.reader.networks.runtime import Network
 from vision.reader.networks.search import Pyramid
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 
 BATCH_CROPS = 32
 HOPELESS_LOGIT = -3.5  # a place that is this unlikely to be an index is not looked at again
@@ -39,7 +39,7 @@ def sigmoid(logit: float) -> float:
 class Classified:
     """The networks' raw opinion of one place."""
 
-    pose: Pose
+    pose: IndexPose
     heat: float
     answers: np.ndarray
     embedding: np.ndarray
@@ -71,7 +71,7 @@ def classify(classifier: Network, crops: Sequence[np.ndarray]) -> list[tuple[np.
     return results
 
 
-def _opinions(classifier: Network, pyramid: Pyramid, places: Sequence[tuple[float, Pose]]) -> list[Classified]:
+def _opinions(classifier: Network, pyramid: Pyramid, places: Sequence[tuple[float, IndexPose]]) -> list[Classified]:
     results = classify(classifier, [pyramid.crop(pose) for _, pose in places])
     return [
         Classified(pose.corrected(_correction(answers).tolist()), heat, answers, embedding)
@@ -79,7 +79,7 @@ def _opinions(classifier: Network, pyramid: Pyramid, places: Sequence[tuple[floa
     ]
 
 
-def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, Pose]]) -> list[Classified]:
+def examine(classifier: Network, pyramid: Pyramid, proposals: Sequence[tuple[float, IndexPose]]) -> list[Classified]:
     """Reads each proposed place, and frames it better, until the framing stops changing.
 
     A place whose framing keeps changing is not an index, and is left out.

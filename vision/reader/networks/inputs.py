@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.reader.networks import outputs
 from vision.reader.networks.black_cards import as_white_cards, on_black
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 
 CROP_WIDTH, CROP_HEIGHT = 40, 48
 CROP_INDEX_PIXELS = 35  # the length of the index within a crop
@@ -25,7 +25,7 @@ def finder_input(image: np.ndarray) -> np.ndarray:
     return cv2.copyMakeBorder(levels, 0, below, 0, beside, cv2.BORDER_CONSTANT)
 
 
-def peaks(cells: np.ndarray, least_heat: float, most: int) -> list[tuple[float, Pose]]:
+def peaks(cells: np.ndarray, least_heat: float, most: int) -> list[tuple[float, IndexPose]]:
     """The hottest local maxima of one finder output, with their heat."""
     logits = cells[outputs.HEAT]
     is_peak = (logits > math.log(least_heat / (1 - least_heat))) & (logits >= cv2.dilate(logits, None))
@@ -35,14 +35,14 @@ def peaks(cells: np.ndarray, least_heat: float, most: int) -> list[tuple[float, 
         row, column = int(rows[peak]), int(columns[peak])
         logit, shift_x, shift_y, log_length, cosine, sine = cells[:, row, column].tolist()
         x, y = (column + shift_x) * outputs.STRIDE, (row + shift_y) * outputs.STRIDE
-        pose = Pose(x, y, outputs.FINDER_INDEX_PIXELS * math.exp(log_length), math.atan2(sine, cosine))
+        pose = IndexPose(x, y, outputs.FINDER_INDEX_PIXELS * math.exp(log_length), math.atan2(sine, cosine))
         found.append((1 / (1 + math.exp(-logit)), pose))
     return found
 
 
 def upright(
     image: np.ndarray,
-    pose: Pose,
+    pose: IndexPose,
     size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT),
     length: float = CROP_INDEX_PIXELS,
     interpolation: int = cv2.INTER_LINEAR,

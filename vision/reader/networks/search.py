@@ -12,7 +12,7 @@ from vision.reader.networks import outputs
 from vision.reader.networks.black_cards import as_white_cards, may_hold_black_cards, on_black
 from vision.reader.networks.inputs import CROP_HEIGHT, CROP_INDEX_PIXELS, CROP_WIDTH, peaks, upright
 from vision.reader.networks.runtime import Network, find_cells
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 
 LEAST_HEAT, WHITE_CARD_HEAT = 0.22, 0.8
 TILE_PIXELS, TILE_MARGIN_PIXELS = 576, 32
@@ -56,7 +56,7 @@ class Pyramid:
         halvings = [0.5**number for number in range(1 + max(0, int(math.log2(side / SMALLEST_SIDE_PIXELS))))]
         return [ENLARGEMENT, *halvings] if side <= ENLARGED_UP_TO_PIXELS else halvings
 
-    def crop(self, pose: Pose, size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT)) -> np.ndarray:
+    def crop(self, pose: IndexPose, size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT)) -> np.ndarray:
         number = max(0, math.ceil(math.log2(pose.length / LONGEST_UNHALVED_INDEX_PIXELS)))
         # Enlarging linearly would blur a tiny spade into a club.
         interpolation = cv2.INTER_CUBIC if pose.length < outputs.FINDER_INDEX_PIXELS else cv2.INTER_LINEAR
@@ -69,7 +69,7 @@ def _spans(side: int) -> Iterator[tuple[int, int]]:
     return ((start, min(start + step, side)) for start in range(0, side, step))
 
 
-def _search_tile(finder: Network, tile: np.ndarray) -> list[tuple[float, Pose]]:
+def _search_tile(finder: Network, tile: np.ndarray) -> list[tuple[float, IndexPose]]:
     """Black cards take a second pass, which is spared wherever a white card shows."""
     most = 4 + tile.shape[0] * tile.shape[1] // PIXELS_PER_PEAK
     found = peaks(find_cells(finder, tile), LEAST_HEAT, most)
@@ -79,7 +79,7 @@ def _search_tile(finder: Network, tile: np.ndarray) -> list[tuple[float, Pose]]:
     return found + [(heat, pose) for heat, pose in black if on_black(upright(tile, pose)[None])[0]]
 
 
-def search(finder: Network, image: np.ndarray) -> Iterator[tuple[float, Pose]]:
+def search(finder: Network, image: np.ndarray) -> Iterator[tuple[float, IndexPose]]:
     """Every place that may hold an index, with its heat."""
     for (top, bottom), (left, right) in product(_spans(image.shape[0]), _spans(image.shape[1])):
         x, y = max(left - TILE_MARGIN_PIXELS, 0), max(top - TILE_MARGIN_PIXELS, 0)

@@ -14,19 +14,19 @@ from vision.training.art import load_art
 from vision.training.chips.checker_examples import CheckerExamples
 from vision.training.chips.finder_examples import FinderExamples
 from vision.training.chips.networks import ChipChecker, ChipFinder, checker_losses, finder_loss
-from vision.training.loop import Lesson, Stage, export, train, training_command
+from vision.training.loop import Lesson, TrainingStage, export, train, training_command
 from vision.training.painting.chance import Chance
 from vision.training.painting.chips.scenes import ChipStudio
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 from vision.training.warm_start import blend, warm_start
 
 STAGES = (
-    Stage(cells.WEIGHTS_FILE, 2400, 0.012),
-    Stage(cells.WEIGHTS_FILE, 5400, 0.008),
-    Stage(cells.WEIGHTS_FILE, 3400, 0.005),
-    Stage(cells.WEIGHTS_FILE, 1400, 0.003),
-    Stage(crops.WEIGHTS_FILE, 4000, 0.008),
-    Stage(crops.WEIGHTS_FILE, 2800, 0.006),
+    TrainingStage(cells.WEIGHTS_FILE, 2400, 0.012),
+    TrainingStage(cells.WEIGHTS_FILE, 5400, 0.008),
+    TrainingStage(cells.WEIGHTS_FILE, 3400, 0.005),
+    TrainingStage(cells.WEIGHTS_FILE, 1400, 0.003),
+    TrainingStage(crops.WEIGHTS_FILE, 4000, 0.008),
+    TrainingStage(crops.WEIGHTS_FILE, 2800, 0.006),
 )
 # The last stage teaches that a faint ring is no chip, at some cost to white chips on white. A blend keeps both.
 EARLIER_SHARE = 0.4
@@ -46,7 +46,7 @@ def _checker_lesson(network: nn.Module, examples: CheckerExamples) -> tuple[Tens
     return torch.stack(list(losses.values())).mean(1).sum(), {name: loss.mean().item() for name, loss in losses.items()}
 
 
-def _lesson(network: nn.Module, art: Art, out: Path, seed: str, step: int) -> Lesson:
+def _lesson(network: nn.Module, art: Clipart, out: Path, seed: str, step: int) -> Lesson:
     chance = Chance(f"{seed}/{step}")
     studio = ChipStudio(art, chance)
     if isinstance(network, ChipFinder):

@@ -9,11 +9,11 @@ from torch.nn import functional
 
 from vision.motion import hands
 from vision.training.hands.examples import HEAT_COUNTS, MOVES, NEAR, HandExamples
-from vision.training.loop import Lesson, Stage, export, train, training_command
+from vision.training.loop import Lesson, TrainingStage, export, train, training_command
 from vision.training.networks import FeaturePyramid, focal_loss, layer
 from vision.training.painting.chance import Chance
 
-STAGE = Stage(hands.HANDS_FILE, 11000, 0.01)
+STAGE = TrainingStage(hands.HANDS_FILE, 11000, 0.01)
 WEIGHTS = {"heat": 1.5, "shift": 0.7, "shoulder": 3.0, "carries": 2.0, "body": 6.0}
 
 

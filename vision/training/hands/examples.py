@@ -5,8 +5,8 @@ import numpy as np
 
 from vision.motion import hands
 from vision.training.painting.chance import Chance
-from vision.training.painting.hands.scenes import FINER, Moment, PaintedHand, paint_moment
-from vision.training.painting.hands.table import Table
+from vision.training.painting.hands.scenes import FINER, PaintedHand, PaintedMoment, paint_moment
+from vision.training.painting.hands.table import PaintedTable
 
 SHAPES = ((64, 112), (64, 96), (96, 96))
 CARD_PIXELS = (9, 16)
@@ -21,13 +21,13 @@ HEAT_COUNTS, NEAR, MOVES = hands.CHANNELS, hands.CHANNELS + 1, hands.CHANNELS + 
 class HandExamples:
     def __init__(self, chance: Chance) -> None:
         self._chance = chance
-        self._pools: dict[tuple[int, int], list[Moment]] = {shape: [] for shape in SHAPES}
+        self._pools: dict[tuple[int, int], list[PaintedMoment]] = {shape: [] for shape in SHAPES}
 
     def batch(self) -> tuple[np.ndarray, np.ndarray]:
         chance, shape = self._chance, self._chance.choice(SHAPES)
         pool = self._pools[shape]
         for _ in range((FRESH_A_BATCH if pool else 5 * BATCH) // MOMENTS_A_TABLE):
-            table = Table(chance, FINER * shape[0], FINER * shape[1], FINER * chance.scale(*CARD_PIXELS))
+            table = PaintedTable(chance, FINER * shape[0], FINER * shape[1], FINER * chance.scale(*CARD_PIXELS))
             pool += [paint_moment(table) for _ in range(MOMENTS_A_TABLE)]
         del pool[:-POOL]
         moments = [_flipped(moment, chance) for moment in chance.sample(pool, BATCH)]
@@ -35,7 +35,7 @@ class HandExamples:
         return pixels, np.stack([_target(moment) for moment in moments])
 
 
-def _flipped(moment: Moment, chance: Chance) -> Moment:
+def _flipped(moment: PaintedMoment, chance: Chance) -> PaintedMoment:
     (height, width), across, down = moment.body.shape, chance.choice((1, -1)), chance.choice((1, -1))
 
     def turned(vector: complex) -> complex:
@@ -46,10 +46,10 @@ def _flipped(moment: Moment, chance: Chance) -> Moment:
         PaintedHand(middle + turned(hand.spot - middle), turned(hand.step), turned(hand.towards_shoulder), hand.load)
         for hand in moment.hands
     ]
-    return Moment(moment.pictures[::down, ::across], moment.body[::down, ::across], painted)
+    return PaintedMoment(moment.pictures[::down, ::across], moment.body[::down, ::across], painted)
 
 
-def _target(moment: Moment) -> np.ndarray:
+def _target(moment: PaintedMoment) -> np.ndarray:
     rows, columns = (side // hands.CELL_PIXELS for side in moment.body.shape)
     target = np.zeros((MOVES + 1, rows, columns), np.float32)
     quarters = cv2.resize(np.ascontiguousarray(moment.body), (2 * columns, 2 * rows), interpolation=cv2.INTER_AREA)

@@ -5,16 +5,16 @@ import numpy as np
 
 from vision.reader.networks.outputs import SUITS
 from vision.training.painting.chance import Chance
-from vision.training.painting.faces import HEIGHT, Sprite, blank_card, cut_out, ink, picture
+from vision.training.painting.faces import HEIGHT, FlatThing, blank_card, cut_out, ink, picture
 from vision.training.painting.glyphs import letter, pip, rank_glyph, write
-from vision.training.painting.masks import Art, fit, stamp, to_height
+from vision.training.painting.masks import Clipart, fit, stamp, to_height
 from vision.training.painting.surfaces import ornament, scatter
 
 WHITE, BLACK = (245, 245, 245), (20, 20, 20)
 CORNER_RADIUS = 12
 
 
-def _back(art: Art, chance: Chance) -> Sprite:
+def _back(art: Clipart, chance: Chance) -> FlatThing:
     card, border = blank_card(chance), chance.choice((1, chance.randint(6, 18), chance.randint(6, 18)))
     panel = card[border:-border, border:-border]
     height, width = panel.shape[:2]
@@ -25,7 +25,7 @@ def _back(art: Art, chance: Chance) -> Sprite:
     return cut_out(card, chance, CORNER_RADIUS)
 
 
-def _joker(art: Art, chance: Chance) -> Sprite:
+def _joker(art: Clipart, chance: Chance) -> FlatThing:
     card, tall, colour = blank_card(chance), chance.uniform(12, 28), ink(chance.choice("HS"), chance)
     card[45:-45, 42:-42] = picture(art, chance, card.shape[1] - 84, HEIGHT - 90)
     masks = [letter(text, art, chance) for text in chance.choice(("JOKER", "JOKER", "JOLLY", "J"))]
@@ -41,7 +41,7 @@ def _joker(art: Art, chance: Chance) -> Sprite:
     return cut_out(card, chance, CORNER_RADIUS)
 
 
-def _number_card(art: Art, chance: Chance) -> Sprite:
+def _number_card(art: Clipart, chance: Chance) -> FlatThing:
     """Uno and its kin: a bare or underlined number in the corners and a large one in an oval."""
     card, border = blank_card(chance), chance.randint(7, 16)
     ground, figure = (chance.vivid(), WHITE) if chance.odds(0.75) else (WHITE, chance.choice((chance.vivid(), BLACK)))
@@ -60,7 +60,7 @@ def _number_card(art: Art, chance: Chance) -> Sprite:
     return cut_out(card, chance, CORNER_RADIUS)
 
 
-def _shape_card(art: Art, chance: Chance) -> Sprite:
+def _shape_card(art: Clipart, chance: Chance) -> FlatThing:
     """Rows of solid or hollow lozenges, ovals and hearts, with no rank."""
     card, colour = blank_card(chance), chance.choice((chance.vivid(), ink("H", chance), BLACK))
     oval = cv2.circle(np.zeros((64, 64), np.uint8), (32, 32), 31, 255, -1)
@@ -71,7 +71,7 @@ def _shape_card(art: Art, chance: Chance) -> Sprite:
     return cut_out(card, chance, CORNER_RADIUS)
 
 
-def _leaflet(art: Art, chance: Chance) -> Sprite:
+def _leaflet(art: Clipart, chance: Chance) -> FlatThing:
     """A rules card or the side of a box: print, with suit symbols loose among it."""
     card = blank_card(chance)
     if chance.odds(0.3):
@@ -87,7 +87,7 @@ def _leaflet(art: Art, chance: Chance) -> Sprite:
     return cut_out(card, chance, CORNER_RADIUS)
 
 
-def _chip(art: Art, chance: Chance) -> Sprite:
+def _chip(art: Clipart, chance: Chance) -> FlatThing:
     """A poker chip, with its value in the middle and suit symbols or stripes round the rim."""
     radius = 4 * chance.randint(13, 19)
     centre, colour = (radius, radius), chance.choice((chance.vivid(), ink("H", chance), BLACK))
@@ -119,6 +119,6 @@ def _chip(art: Art, chance: Chance) -> Sprite:
     return cut_out(chip, chance, radius - 1)
 
 
-def paint_decoy(art: Art, chance: Chance) -> Sprite:
+def paint_decoy(art: Clipart, chance: Chance) -> FlatThing:
     painters = (_back, _joker, _number_card, _shape_card, _leaflet, _chip)
     return chance.choices(painters, (7, 3, 2, 1, 3, 4))[0](art, chance)

@@ -10,7 +10,7 @@ from engine.cards import RANKS
 from vision.reader.networks.outputs import FOREIGN_RANKS, SUITS
 from vision.training.painting.chance import Chance, Colour
 from vision.training.painting.glyphs import pip, rank_glyph, write
-from vision.training.painting.masks import Art, fit, stamp
+from vision.training.painting.masks import Clipart, fit, stamp
 from vision.training.painting.surfaces import scatter
 
 HEIGHT = 280
@@ -44,7 +44,7 @@ class PrintedIndex:
 
 
 @dataclass(frozen=True)
-class Sprite:
+class FlatThing:
     """A flat thing to lay on the table, in BGRA with its shadow."""
 
     pixels: np.ndarray
@@ -70,7 +70,7 @@ def blank_card(chance: Chance) -> np.ndarray:
     )
 
 
-def cut_out(card: np.ndarray, chance: Chance, radius: int, indices: tuple[PrintedIndex, ...] = ()) -> Sprite:
+def cut_out(card: np.ndarray, chance: Chance, radius: int, indices: tuple[PrintedIndex, ...] = ()) -> FlatThing:
     """Round the corners, darken the cut edge and add a shadow."""
     padded = cv2.copyMakeBorder(card, RIM, RIM, RIM, RIM, cv2.BORDER_CONSTANT)
     height, width = padded.shape[:2]
@@ -94,7 +94,7 @@ def cut_out(card: np.ndarray, chance: Chance, radius: int, indices: tuple[Printe
         padded = cv2.copyTo(cv2.copyMakeBorder(card, RIM, RIM, RIM, RIM, cv2.BORDER_REPLICATE), ~solid, padded)
     sprite = cv2.cvtColor(padded, cv2.COLOR_BGR2BGRA)
     sprite[..., 3] = cv2.max(solid, shadow)
-    return Sprite(sprite, indices)
+    return FlatThing(sprite, indices)
 
 
 def ink(suit: str, chance: Chance) -> Colour:
@@ -116,7 +116,7 @@ def ink(suit: str, chance: Chance) -> Colour:
     return pale + between(0, 8), pale + 0.7 * sheen, pale + sheen
 
 
-def picture(art: Art, chance: Chance, width: int, height: int) -> np.ndarray:
+def picture(art: Clipart, chance: Chance, width: int, height: int) -> np.ndarray:
     """A court figure, or failing that a child's jumble of colours."""
     if art.pictures and chance.odds(0.92):
         return cv2.resize(cv2.flip(chance.choice(art.pictures), chance.randint(0, 1)), (width, height))
@@ -128,7 +128,7 @@ def picture(art: Art, chance: Chance, width: int, height: int) -> np.ndarray:
 class _Face:
     """Lays out one card."""
 
-    def __init__(self, rank: str, suit: str, art: Art, chance: Chance) -> None:
+    def __init__(self, rank: str, suit: str, art: Clipart, chance: Chance) -> None:
         self.rank, self.suit, self.art, self.chance = rank, suit, art, chance
         between = chance.uniform
         self.card = blank_card(chance)
@@ -245,7 +245,7 @@ class _Face:
             cv2.line(self.card, *ends, [channel * shade for channel in paper], 1, cv2.LINE_AA)
 
 
-def paint_face(art: Art, chance: Chance, rank: str | None = None, suit: str | None = None) -> Sprite:
+def paint_face(art: Clipart, chance: Chance, rank: str | None = None, suit: str | None = None) -> FlatThing:
     rank = rank or chance.choices(RANKS + FOREIGN_RANKS, RANK_ODDS)[0]
     face = _Face(rank, suit or chance.choice(SUITS), art, chance)
     if rank in BODY_PIPS and chance.odds(0.95):

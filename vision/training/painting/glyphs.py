@@ -5,14 +5,14 @@ import numpy as np
 
 from engine.cards import RANKS
 from vision.training.painting.chance import Chance, Colour
-from vision.training.painting.masks import MASK_HEIGHT, Art, distort, embolden, fit, stamp, to_height, trim
+from vision.training.painting.masks import MASK_HEIGHT, Clipart, distort, embolden, fit, stamp, to_height, trim
 from vision.training.painting.strokes import curve, stroked_glyph
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abdeghkmnprsty+$"
 RELATIVE_WIDTH = {"A": (1, 1.25), "10": (1.05, 1.6), "J": (0.65, 1), "Q": (0.9, 1.2), "K": (1, 1.25), "1": (0.3, 0.7)}
 
 
-def letter(text: str, art: Art, chance: Chance) -> np.ndarray:
+def letter(text: str, art: Clipart, chance: Chance) -> np.ndarray:
     if art.fonts:
         return chance.choice(art.fonts)[text]
     mask = np.zeros((2 * MASK_HEIGHT,) * 2, np.uint8)
@@ -20,7 +20,7 @@ def letter(text: str, art: Art, chance: Chance) -> np.ndarray:
     return trim(mask)
 
 
-def rank_glyph(rank: str, art: Art, chance: Chance) -> np.ndarray:
+def rank_glyph(rank: str, art: Clipart, chance: Chance) -> np.ndarray:
     source = chance.random()
     if source < 0.27 and art.deck_glyphs.get(rank):
         mask = chance.choice(art.deck_glyphs[rank])
@@ -37,7 +37,7 @@ def rank_glyph(rank: str, art: Art, chance: Chance) -> np.ndarray:
     return embolden(mask, weight, chance.randint(0, abs(weight)))
 
 
-def _typeset_ten(art: Art, chance: Chance) -> np.ndarray:
+def _typeset_ten(art: Clipart, chance: Chance) -> np.ndarray:
     font = chance.choice(art.fonts)
     one = chance.choice((font["1"], font["1"], font["I"], np.full((MASK_HEIGHT, chance.randint(7, 13)), 255, np.uint8)))
     gap = np.zeros((MASK_HEIGHT, chance.randint(2, 9)), np.uint8)
@@ -45,7 +45,7 @@ def _typeset_ten(art: Art, chance: Chance) -> np.ndarray:
     return np.hstack([fit(one, min(one.shape[1], chance.uniform(13, 30)), MASK_HEIGHT), gap, zero])
 
 
-def pip(suit: str, art: Art, chance: Chance) -> np.ndarray:
+def pip(suit: str, art: Clipart, chance: Chance) -> np.ndarray:
     packaged = art.pips.get(suit)
     mask = chance.choice(packaged) if packaged and chance.odds(0.7) else _drawn_pip(suit, chance)
     weight = chance.choice((-1, 0, 0, 0, 1, 2))
@@ -79,7 +79,7 @@ def _drawn_pip(suit: str, chance: Chance) -> np.ndarray:
     return trim(np.hstack([mask[:, ::-1], mask]))
 
 
-def write(image: np.ndarray, art: Art, chance: Chance, height: float, colour: Colour) -> None:
+def write(image: np.ndarray, art: Clipart, chance: Chance, height: float, colour: Colour) -> None:
     """A few lines of nonsense somewhere on the image, as on a box, a rules card or a newspaper."""
     left, y = chance.uniform(-20, image.shape[1]), chance.uniform(0, len(image))
     for _ in range(chance.randint(1, 3)):

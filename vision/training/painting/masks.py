@@ -12,7 +12,7 @@ INKED_LEVEL = 110
 
 
 @dataclass(frozen=True)
-class Art:
+class Clipart:
     """Cut-outs from packaged decks and fonts. With none, the painter draws all its own."""
 
     deck_glyphs: dict[str, list[np.ndarray]] = field(default_factory=dict)

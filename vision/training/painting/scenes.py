@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.reader.pose import Pose
+from vision.reader.pose import IndexPose
 from vision.training.painting.camera import photograph
 from vision.training.painting.chance import Chance
 from vision.training.painting.decoys import paint_decoy
-from vision.training.painting.faces import PROBES, RIM, PrintedIndex, Sprite, paint_face
-from vision.training.painting.masks import Art, stamp
+from vision.training.painting.faces import PROBES, RIM, FlatThing, PrintedIndex, paint_face
+from vision.training.painting.masks import Clipart, stamp
 from vision.training.painting.surfaces import TABLE_SIDE, paint_table
 
 OPAQUE = 235
@@ -21,7 +21,7 @@ FIRST_INDEX = np.array((RIM + 20, RIM + 40))  # about where a sprite's top left 
 @dataclass(frozen=True)
 class TrueIndex:
     printed: PrintedIndex
-    pose: Pose
+    pose: IndexPose
     rank_shown: float
     pip_shown: float
 
@@ -53,7 +53,7 @@ class Canvas:
         self._uppermost: np.ndarray = np.zeros(table.shape[:2], np.uint8)
         self._laid: list[list[tuple[PrintedIndex, np.ndarray]]] = [[]]
 
-    def lay(self, sprite: Sprite, linear: np.ndarray, origin: np.ndarray, brightness: float = 1) -> None:
+    def lay(self, sprite: FlatThing, linear: np.ndarray, origin: np.ndarray, brightness: float = 1) -> None:
         """Lay the sprite so that its point p lands on `linear @ p + origin`."""
         height, width = sprite.pixels.shape[:2]
         corners = np.array([(0, 0), (width, 0), (0, height), (width, height)]) @ linear.T + origin
@@ -102,7 +102,7 @@ class Canvas:
                 if 0 <= x < limit[0] - 2 and 0 <= y < limit[1] - 2:
                     probes = np.minimum(np.maximum(points[2:] + 1.5, 0), limit).astype(int)
                     shown = (bordered[probes[:, 1], probes[:, 0]] == number).reshape(2, -1).sum(1) / len(PROBES)
-                    pose = Pose(
+                    pose = IndexPose(
                         x, y, math.hypot(foot_x - top_x, foot_y - top_y), math.atan2(foot_y - top_y, foot_x - top_x)
                     )
                     found.append(TrueIndex(printed, pose, *shown.tolist()))
@@ -112,7 +112,7 @@ class Canvas:
 class Studio:
     """Paints scenes from a stock of cards and tables that it renews as it goes."""
 
-    def __init__(self, art: Art, chance: Chance, stock: int = 240) -> None:
+    def __init__(self, art: Clipart, chance: Chance, stock: int = 240) -> None:
         self._art, self._chance = art, chance
         self._faces = [paint_face(art, chance) for _ in range(stock)]
         self._decoys = [paint_decoy(art, chance) for _ in range(stock // 2)]

@@ -6,7 +6,7 @@ import numpy as np
 from vision.reader.networks.outputs import SUITS
 from vision.training.painting.chance import Chance
 from vision.training.painting.glyphs import pip, write
-from vision.training.painting.masks import Art, fit, stamp
+from vision.training.painting.masks import Clipart, fit, stamp
 
 TABLE_SIDE = 320
 
@@ -40,7 +40,7 @@ def scatter(image: np.ndarray, chance: Chance, count: int, roundest: float = 1) 
                 cv2.fillPoly(image, [chance.arrays.normal(at, size, (4, 2)).astype(np.int32)], colour, cv2.LINE_AA)
 
 
-def ornament(art: Art, chance: Chance, height: int, width: int) -> np.ndarray:
+def ornament(art: Clipart, chance: Chance, height: int, width: int) -> np.ndarray:
     """A repeating pattern of lace or of suit symbols, as on a card's back."""
     side = chance.randint(7, 44)
     ground, thread = chance.sample((chance.choice((chance.vivid(), chance.colour(), (25, 25, 25))), (240, 240, 240)), 2)
@@ -88,7 +88,7 @@ def _weave(chance: Chance) -> np.ndarray:
     return cv2.GaussianBlur(yarns[dyed] * shade[..., None].astype(np.float32), (0, 0), 0.6)
 
 
-def paint_table(art: Art, chance: Chance) -> np.ndarray:
+def paint_table(art: Clipart, chance: Chance) -> np.ndarray:
     side, kind = TABLE_SIDE, chance.random()
     if kind < 0.05:
         table = _gingham(chance)

@@ -8,13 +8,13 @@ import numpy as np
 
 from vision.training.painting.chance import Chance
 from vision.training.painting.decoys import paint_decoy
-from vision.training.painting.faces import HEIGHT, Sprite, blank_card, cut_out, ink, paint_face
+from vision.training.painting.faces import HEIGHT, FlatThing, blank_card, cut_out, ink, paint_face
 from vision.training.painting.glyphs import pip, rank_glyph
-from vision.training.painting.masks import Art, fit, stamp
+from vision.training.painting.masks import Clipart, fit, stamp
 from vision.training.painting.surfaces import TABLE_SIDE, ornament, paint_table
 
 
-def _medallion_back(art: Art, chance: Chance) -> Sprite:
+def _medallion_back(art: Clipart, chance: Chance) -> FlatThing:
     """A card's back with wheels printed on it, in the back's own two inks."""
     card, border = blank_card(chance), chance.randint(6, 16)
     width = card.shape[1]
@@ -38,7 +38,7 @@ def _medallion_back(art: Art, chance: Chance) -> Sprite:
     return cut_out(card, chance, 12)
 
 
-def _painted_figure(chance: Chance) -> Sprite:
+def _painted_figure(chance: Chance) -> FlatThing:
     """A court card with no frame, whose patches of colour look like a heap."""
     card = blank_card(chance)
     height, width = card.shape[:2]
@@ -76,7 +76,7 @@ def _lobed_pip(suit: str, chance: Chance) -> np.ndarray:
     return mask
 
 
-def paint_print(art: Art, chance: Chance) -> np.ndarray:
+def paint_print(art: Clipart, chance: Chance) -> np.ndarray:
     """Part of a card from so near that a pip's lobes and a figure's loops are as large as chips."""
     if art.pictures and chance.odds(0.35):
         figure = cv2.resize(chance.choice(art.pictures), (TABLE_SIDE, 2 * TABLE_SIDE), interpolation=cv2.INTER_CUBIC)
@@ -94,7 +94,7 @@ def paint_print(art: Art, chance: Chance) -> np.ndarray:
     return ~paper if chance.odds(0.2) else paper  # as on a dark back
 
 
-def paint_card(art: Art, chance: Chance) -> Sprite:
+def paint_card(art: Clipart, chance: Chance) -> FlatThing:
     if chance.odds(0.1):
         return _painted_figure(chance)
     if chance.odds(0.7):
@@ -144,7 +144,7 @@ def _weave(chance: Chance) -> np.ndarray:
     return cv2.GaussianBlur(cv2.convertScaleAbs(cloth), (0, 0), max(0.5, pitch * chance.uniform(0.05, 0.2)))
 
 
-def paint_ground(art: Art, chance: Chance) -> np.ndarray:
+def paint_ground(art: Clipart, chance: Chance) -> np.ndarray:
     """A table, perhaps with knots, or with the rings and stains that mugs leave."""
     table = (
         chance.choice((_knotty_wood, _knotty_wood, _weave))(chance) if chance.odds(0.4) else paint_table(art, chance)

@@ -10,7 +10,7 @@ import numpy as np
 from vision.reader.networks.outputs import SUITS
 from vision.training.painting.chance import Chance, Colour
 from vision.training.painting.glyphs import letter, pip
-from vision.training.painting.masks import Art, fit, stamp, to_height
+from vision.training.painting.masks import Clipart, fit, stamp, to_height
 
 SIDE, RADIUS = 112, 38
 MIDDLE = SIDE // 2
@@ -52,7 +52,7 @@ def _spokes(count: int, share: float) -> np.ndarray:
     return ((np.cos(BEARING * count) - math.cos(math.pi * share)) * 30 / count + 0.5).clip(0, 1)
 
 
-def _emblem(art: Art, chance: Chance, radius: float) -> np.ndarray:
+def _emblem(art: Clipart, chance: Chance, radius: float) -> np.ndarray:
     """A value, a suit, a star or a blotchy picture that fits within the radius."""
     size = 1.4 * radius * RADIUS * chance.uniform(0.6, 1)
     match chance.randrange(5):
@@ -94,7 +94,7 @@ def plastic(chance: Chance) -> Colour:
     )[0]
 
 
-def counter(art: Art, chance: Chance) -> Design:
+def counter(art: Clipart, chance: Chance) -> Design:
     relief = np.zeros_like(REACH) if chance.odds(0.25) else _moulding(chance)
     if chance.odds(0.2):
         relief += _emblem(art, chance, 0.55) * chance.uniform(-1, 1)
@@ -111,7 +111,7 @@ def counter(art: Art, chance: Chance) -> Design:
     return paint
 
 
-def plain_counter(art: Art, chance: Chance) -> Design:
+def plain_counter(art: Clipart, chance: Chance) -> Design:
     """One flat colour, with at most a faint ring: only its outline tells it from a printed pip."""
     ring, tone = chance.uniform(0.55, 0.85), chance.uniform(0.72, 1) if chance.odds(0.5) else 1
 
@@ -124,7 +124,7 @@ def plain_counter(art: Art, chance: Chance) -> Design:
     return paint
 
 
-def poker_chip(art: Art, chance: Chance) -> Design:
+def poker_chip(art: Clipart, chance: Chance) -> Design:
     count, share, inner = (
         chance.choice((3, 4, 6, 6, 6, 8, 8, 12, 16)),
         chance.uniform(0.18, 0.55),
@@ -163,7 +163,7 @@ def poker_chip(art: Art, chance: Chance) -> Design:
     return paint
 
 
-def coin(art: Art, chance: Chance) -> Design:
+def coin(art: Clipart, chance: Chance) -> Design:
     def paint(_: Colour) -> Face:
         tone = chance.uniform(0.35, 1.35)
         blue, green, red = (channel * tone * chance.uniform(0.93, 1.07) for channel in chance.choice(METALS))
@@ -186,7 +186,7 @@ def coin(art: Art, chance: Chance) -> Design:
     return paint
 
 
-def button(art: Art, chance: Chance) -> Design:
+def button(art: Clipart, chance: Chance) -> Design:
     def paint(colour: Colour) -> Face:
         face, holes = Face.blank(colour), np.zeros((SIDE, SIDE), np.uint8)
         count, reach, size = chance.choice((2, 4)), RADIUS * chance.uniform(0.17, 0.33), chance.randint(2, 5)

@@ -12,7 +12,7 @@ from vision.training.painting.chips.clutter import litter, paint_card, paint_gro
 from vision.training.painting.chips.designs import MIDDLE, RADIUS
 from vision.training.painting.chips.sets import ChipSet, paint_set
 from vision.training.painting.faces import HEIGHT
-from vision.training.painting.masks import Art
+from vision.training.painting.masks import Clipart
 from vision.training.painting.scenes import Canvas, rotation
 from vision.training.painting.surfaces import TABLE_SIDE
 
@@ -98,7 +98,7 @@ def _burial(centres: np.ndarray, radii: np.ndarray) -> tuple[np.ndarray, np.ndar
 class ChipStudio:
     """Paints square scenes from a stock of chips, cards and tables that it renews as it goes."""
 
-    def __init__(self, art: Art, chance: Chance, stock: int = 200) -> None:
+    def __init__(self, art: Clipart, chance: Chance, stock: int = 200) -> None:
         self._art, self._chance = art, chance
         self._sets = [paint_set(art, chance) for _ in range(stock)]
         self._cards = [paint_card(art, chance) for _ in range(stock)]

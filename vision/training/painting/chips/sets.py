@@ -9,8 +9,8 @@ import numpy as np
 from vision.training.painting.chance import Chance, Colour
 from vision.training.painting.chips import designs
 from vision.training.painting.chips.designs import ACROSS, DOWN, MIDDLE, RADIUS, SIDE, Face, disc
-from vision.training.painting.faces import Sprite
-from vision.training.painting.masks import Art
+from vision.training.painting.faces import FlatThing
+from vision.training.painting.masks import Clipart
 
 KINDS = {
     "plain": designs.plain_counter,
@@ -26,7 +26,7 @@ SOLID = disc(1)
 
 @dataclass(frozen=True)
 class ChipSet:
-    sprites: list[Sprite]
+    sprites: list[FlatThing]
     colour: Colour  # of the first chip
     squash: float  # how much a slanted view shortens the sprites' height
     thickness: float  # in radii
@@ -55,7 +55,7 @@ class _Lamp:
         contact = cv2.GaussianBlur(self._body, (0, 0), chance.uniform(1, 3)) * chance.uniform(0, 0.8)
         self._shadow = np.maximum(cast * chance.uniform(0.08, 0.75), contact) * chance.odds(0.88)
 
-    def shine_on(self, face: Face) -> Sprite:
+    def shine_on(self, face: Face) -> FlatThing:
         chance = self._chance
         spin = cv2.getRotationMatrix2D((MIDDLE, MIDDLE), chance.uniform(0, 360), 1)
         paint, relief = (cv2.warpAffine(layer, spin, (SIDE, SIDE)) for layer in (face.paint, face.relief))
@@ -73,10 +73,10 @@ class _Lamp:
             body = body * (1 - cv2.warpAffine(face.holes, spin, (SIDE, SIDE)))
         alpha = body + (1 - body) * self._shadow
         lit = (paint * light[..., None] + gloss[..., None]) * (body / (alpha + 1e-4))[..., None]
-        return Sprite(cv2.convertScaleAbs(np.dstack([lit, alpha * 255])))
+        return FlatThing(cv2.convertScaleAbs(np.dstack([lit, alpha * 255])))
 
 
-def paint_set(art: Art, chance: Chance, kind: str | None = None) -> ChipSet:
+def paint_set(art: Clipart, chance: Chance, kind: str | None = None) -> ChipSet:
     kind = kind or chance.choices(list(KINDS), KIND_ODDS)[0]
     design = KINDS[kind](art, chance)
     palette = [designs.plastic(chance) for _ in range(chance.choice((1, 1, 2, 3, 5)))]

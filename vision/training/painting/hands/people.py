@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.training.painting.chance import Chance, Colour
-from vision.training.painting.hands.table import Table, disc, lay, polygon, scaled, stroke
+from vision.training.painting.hands.table import PaintedTable, disc, lay, polygon, scaled, stroke
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Held:
 
 
 class Arm:
-    def __init__(self, table: Table, shoulder: complex) -> None:
+    def __init__(self, table: PaintedTable, shoulder: complex) -> None:
         chance = table.chance
         self.shoulder, self._card_length = shoulder, table.card_length
         self._size = table.card_length * chance.uniform(0.65, 1.15)
@@ -84,7 +84,7 @@ def _taper(canvas: np.ndarray, start: complex, end: complex, first: float, last:
     polygon(canvas, [start - aside * first, start + aside * first, end + aside * last, end - aside * last], colour)
 
 
-def _skin(chance: Chance, table: Table) -> Colour:
+def _skin(chance: Chance, table: PaintedTable) -> Colour:
     """Now and then it is nearly the colour of the table, which is the hardest case."""
     if chance.odds(0.15):
         tone = np.median(table.picture[::16, ::16, :3], axis=(0, 1)) * chance.uniform(0.7, 1.3)
@@ -94,7 +94,7 @@ def _skin(chance: Chance, table: Table) -> Colour:
     return blue, green, red
 
 
-def carried(table: Table, cards: list[np.ndarray], count: int) -> list[Held]:
+def carried(table: PaintedTable, cards: list[np.ndarray], count: int) -> list[Held]:
     """One card or a pile, anywhere from under the palm to well ahead of the fingers."""
     chance = table.chance
     offset = complex(chance.uniform(-0.2, 0.45), chance.gauss(0, 0.12))
@@ -103,7 +103,7 @@ def carried(table: Table, cards: list[np.ndarray], count: int) -> list[Held]:
     return [Held(chance.choice(cards), offset + step * (at + 1 - count), up) for at in range(count)]
 
 
-def fan(table: Table) -> list[Held]:
+def fan(table: PaintedTable) -> list[Held]:
     chance, count = table.chance, table.chance.randint(2, 8)
     cards = chance.choice((table.deck.faces, [table.deck.back]))
     opening, turn, length = chance.uniform(0.12, 0.28), chance.gauss(0, 0.4), chance.uniform(0.7, 1.15)
@@ -112,7 +112,7 @@ def fan(table: Table) -> list[Held]:
     return [Held(chance.choice(cards), up * pivot + chance.uniform(0.3, 0.35) - pivot, up) for up in ups]
 
 
-def paint_cover(canvas: np.ndarray, table: Table, spot: complex, outward: complex, seed: int) -> None:
+def paint_cover(canvas: np.ndarray, table: PaintedTable, spot: complex, outward: complex, seed: int) -> None:
     """Somebody's head and shoulders, or a sheet of paper. The same seed paints the same one."""
     looks = np.random.default_rng(seed)
     length, (first, second) = table.card_length * outward, looks.integers(20, 235, (2, 3)).tolist()

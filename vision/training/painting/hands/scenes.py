@@ -10,7 +10,7 @@ import numpy as np
 from vision.motion.thumbnail import SQUARE_ROOT
 from vision.training.painting.chance import Chance
 from vision.training.painting.hands.people import Arm, Held, carried, fan, paint_cover
-from vision.training.painting.hands.table import Table, disc, lay, scaled
+from vision.training.painting.hands.table import PaintedTable, disc, lay, scaled
 
 FINER = 2  # it is painted this much larger, and then shrunk
 Load = Literal["nothing", "face", "back", "fan"]
@@ -25,7 +25,7 @@ class PaintedHand(NamedTuple):
     load: Load
 
 
-class Moment(NamedTuple):
+class PaintedMoment(NamedTuple):
     pictures: np.ndarray  # all three, as nine channels
     body: np.ndarray  # 255 on people and what they hold
     hands: list[PaintedHand]
@@ -44,7 +44,7 @@ class _Pose:
         self.arm.paint(canvas, self.tip + shift)
 
 
-def paint_moment(table: Table) -> Moment:
+def paint_moment(table: PaintedTable) -> PaintedMoment:
     chance = table.chance
     sitting = [pose for _ in range(chance.choice((0, 1, 2, 3, 4))) for pose in _sitting(table)]
     reaching = [_reaching(table) for _ in range(chance.choice((0, 1, 1, 1, 1, 2, 2)))]
@@ -81,7 +81,7 @@ def paint_moment(table: Table) -> Moment:
         _with_people(picture, layer, shadow, streak * (picture is not rest), grain)
         for picture, layer in zip((now, before, rest), layers, strict=True)
     ]
-    return Moment(_photographed(chance, pictures[0], pictures[2], pictures[1]), body, hands)
+    return PaintedMoment(_photographed(chance, pictures[0], pictures[2], pictures[1]), body, hands)
 
 
 def _pixel(layer: np.ndarray, spot: complex) -> bytes:
@@ -94,22 +94,22 @@ def _unit(vector: complex) -> complex:
     return vector / abs(vector)
 
 
-def _jitter(table: Table, card_lengths: float) -> complex:
+def _jitter(table: PaintedTable, card_lengths: float) -> complex:
     return complex(table.chance.gauss(0, 1), table.chance.gauss(0, 1)) * card_lengths * table.card_length
 
 
-def _edge(table: Table, outward: complex) -> float:
+def _edge(table: PaintedTable, outward: complex) -> float:
     """About how far the picture's edge is from the middle."""
     height, width = table.picture.shape[:2]
     return 0.5 / max(abs(outward.real) / width, abs(outward.imag) / height)
 
 
-def _shoulder(table: Table, outward: complex) -> complex:
+def _shoulder(table: PaintedTable, outward: complex) -> complex:
     distance = max(table.chance.uniform(6, 9) * table.card_length, _edge(table, outward) + table.card_length)
     return table.middle + outward * distance
 
 
-def _sitting(table: Table) -> list[_Pose]:
+def _sitting(table: PaintedTable) -> list[_Pose]:
     """One hand holds the cards near the picture's edge, and the other rests."""
     chance, seat, poses = table.chance, table.any_angle(), []
     for load in chance.sample(("fan", "nothing"), chance.randint(1, 2)):
@@ -122,7 +122,7 @@ def _sitting(table: Table) -> list[_Pose]:
     return poses
 
 
-def _reaching(table: Table) -> _Pose:
+def _reaching(table: PaintedTable) -> _Pose:
     chance, outward = table.chance, cmath.rect(1, table.any_angle())
     arm, is_still = Arm(table, _shoulder(table, outward)), chance.odds(0.35)
     tip = chance.choice(table.places)[0] + _jitter(table, 0.2)
@@ -143,7 +143,7 @@ def _reaching(table: Table) -> _Pose:
     return pose
 
 
-def _two_tables(table: Table, reaching: list[_Pose]) -> tuple[np.ndarray, np.ndarray]:
+def _two_tables(table: PaintedTable, reaching: list[_Pose]) -> tuple[np.ndarray, np.ndarray]:
     """As it lies now and as it is remembered. Cards have come and gone, often just where a hand is."""
     chance, both = table.chance, (table.picture.copy(), table.picture.copy())
     places = [chance.choice(table.places) for _ in range(chance.choice((0, 0, 1, 1, 2, 5)))]
@@ -166,7 +166,7 @@ def _two_tables(table: Table, reaching: list[_Pose]) -> tuple[np.ndarray, np.nda
     return both
 
 
-def _cover(table: Table, layers: np.ndarray) -> None:
+def _cover(table: PaintedTable, layers: np.ndarray) -> None:
     outward, seed = cmath.rect(1, table.any_angle()), table.chance.getrandbits(32)
     spot = table.middle + outward * table.card_length * table.chance.uniform(0, 3)
     if table.chance.odds(0.2):  # it stayed long enough to be remembered, and has gone

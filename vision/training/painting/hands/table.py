@@ -108,7 +108,7 @@ def paint_cloth(chance: Chance, height: int, width: int) -> np.ndarray:
     return cv2.cvtColor(cloth.clip(0, 255).astype(np.uint8), cv2.COLOR_BGR2BGRA)
 
 
-class Table:
+class PaintedTable:
     """`places` are the top cards of the piles and the stock, or where those would lie, each with its direction."""
 
     def __init__(self, chance: Chance, height: int, width: int, card_length: float) -> None:

@@ -8,7 +8,7 @@ import click
 import cv2
 import numpy as np
 
-from benchmarks.reader_material import labels
+from benchmarks.reader.material import labels
 from vision.chips import ChipCounter
 from vision.photos import load_photo
 from vision.reader import Reader

@@ -1,6 +1,6 @@
 // Lines of a game record, which is how the page tells the table anything.
 
-import { SLOTS } from "./parts/felt.js";
+import { SLOTS } from "./parts/table/felt.js";
 
 const named = (name) => `"${name}"`; // a name never holds a double quote
 const line = (...words) =>

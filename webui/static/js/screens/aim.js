@@ -1,10 +1,10 @@
 // The aiming view: the nine places on the camera's picture, each of which can be dragged.
 
 import { h } from "../dom.js";
-import { viewfinder } from "../parts/camera.js";
+import { viewfinder } from "../parts/table/camera.js";
 import { button, icon, list, note, page } from "../parts/controls.js";
-import { pileName } from "../parts/felt.js";
-import { centreOf, pictureFrame, seats } from "../parts/seats.js";
+import { pileName } from "../parts/table/felt.js";
+import { centreOf, pictureFrame, seats } from "../parts/table/seats.js";
 import { send } from "../requests.js";
 import { app, redraw } from "../state.js";
 

@@ -1,8 +1,8 @@
 // Teaching the reader a deck that it reads badly.
 
 import { h } from "../dom.js";
-import { noticeLine } from "../parts/calls.js";
-import { pictureAddress, viewfinder } from "../parts/camera.js";
+import { noticeLine } from "../parts/table/calls.js";
+import { pictureAddress, viewfinder } from "../parts/table/camera.js";
 import { cardName, index } from "../parts/cards.js";
 import * as ui from "../parts/controls.js";
 import { picker } from "../parts/picker.js";

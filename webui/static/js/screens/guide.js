@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { button, page } from "../parts/controls.js";
-import { felt, PILES, SLOTS } from "../parts/felt.js";
+import { felt, PILES, SLOTS } from "../parts/table/felt.js";
 import { app } from "../state.js";
 
 const DEALT = { N: ["7H"], E: ["9S"], S: ["2C"], W: ["QD"] };

@@ -1,11 +1,11 @@
 // Past games, one game's story, and stepping through a round.
 
 import { h } from "../dom.js";
-import { chart } from "../parts/chart.js";
+import { chart } from "../parts/results/chart.js";
 import * as ui from "../parts/controls.js";
-import { felt } from "../parts/felt.js";
+import { felt } from "../parts/table/felt.js";
 import { stepRow } from "../parts/steps.js";
-import { story } from "../parts/story.js";
+import { story } from "../parts/results/story.js";
 import { download, forgetLoaded, load, send } from "../requests.js";
 import { app, go, redraw, setting } from "../state.js";
 

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { button, list, note, page, section } from "../parts/controls.js";
-import { missingHands, receiptBody } from "../parts/receipt.js";
+import { missingHands, receiptBody } from "../parts/results/receipt.js";
 import { stepRow } from "../parts/steps.js";
 import { load } from "../requests.js";
 import { correctStep } from "../sheets/correcting.js";

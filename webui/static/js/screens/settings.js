@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { button, list, note, page, row, section, segments, toggle } from "../parts/controls.js";
-import { felt } from "../parts/felt.js";
+import { felt } from "../parts/table/felt.js";
 import { download, send } from "../requests.js";
 import { chime, wakeSound } from "../sound.js";
 import { app, choose } from "../state.js";

@@ -1,17 +1,17 @@
 // The live table, on a phone and on a big screen.
 
 import { h } from "../dom.js";
-import { alarmCall, noticeLine, questionCall, questionWaiting } from "../parts/calls.js";
-import { cameraPanel } from "../parts/camera.js";
+import { alarmCall, noticeLine, questionCall, questionWaiting } from "../parts/table/calls.js";
+import { cameraPanel } from "../parts/table/camera.js";
 import { card } from "../parts/cards.js";
 import * as ui from "../parts/controls.js";
-import { dock } from "../parts/dock.js";
-import { felt, quarterTurns } from "../parts/felt.js";
-import { finish } from "../parts/finish.js";
-import { potQuestion } from "../parts/pot.js";
-import { missingHands, receiptBody } from "../parts/receipt.js";
-import { scoreboard } from "../parts/scoreboard.js";
-import { feltFrame, seats } from "../parts/seats.js";
+import { dock } from "../parts/table/dock.js";
+import { felt, quarterTurns } from "../parts/table/felt.js";
+import { finish } from "../parts/results/finish.js";
+import { potQuestion } from "../parts/results/pot.js";
+import { missingHands, receiptBody } from "../parts/results/receipt.js";
+import { scoreboard } from "../parts/table/scoreboard.js";
+import { feltFrame, seats } from "../parts/table/seats.js";
 import { stepRow } from "../parts/steps.js";
 import { load } from "../requests.js";
 import { correctStep } from "../sheets/correcting.js";

@@ -4,7 +4,7 @@ import { insert, replace } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { button, list, note, people, row, section, sheet } from "../parts/controls.js";
-import { felt } from "../parts/felt.js";
+import { felt } from "../parts/table/felt.js";
 import { cardButton, picker } from "../parts/picker.js";
 import { stepRow } from "../parts/steps.js";
 import { load } from "../requests.js";

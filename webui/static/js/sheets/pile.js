@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { cardName, index } from "../parts/cards.js";
 import { button, people, pressable, section, sheet } from "../parts/controls.js";
-import { pileName } from "../parts/felt.js";
+import { pileName } from "../parts/table/felt.js";
 import { cardButton, picker } from "../parts/picker.js";
 import { load } from "../requests.js";
 import { openSheet, shown } from "../state.js";

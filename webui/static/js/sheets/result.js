@@ -4,7 +4,7 @@ import { tell } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { button, list, people, sheet, stepperRow, unlessFaulty } from "../parts/controls.js";
-import { SLOTS } from "../parts/felt.js";
+import { SLOTS } from "../parts/table/felt.js";
 import { picker, tray } from "../parts/picker.js";
 import { cardsPhotoButton } from "../photos.js";
 import { openSheet, redraw, say, shown } from "../state.js";

@@ -4,7 +4,7 @@ import { amend, tell } from "../acting.js";
 import { h } from "../dom.js";
 import * as lines from "../lines.js";
 import { button, confirm, list, note, people, plural, sheet, stepperRow, unlessFaulty } from "../parts/controls.js";
-import { PILES, SLOTS } from "../parts/felt.js";
+import { PILES, SLOTS } from "../parts/table/felt.js";
 import { picker, tray } from "../parts/picker.js";
 import { cardsPhotoButton } from "../photos.js";
 import { closeSheet, openSheet, redraw, say, shown } from "../state.js";

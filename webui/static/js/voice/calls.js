@@ -1,6 +1,6 @@
 // What the caller says about one change at the table. Each call is brief, since the game does not wait for it.
 
-import { potDifference } from "../parts/pot.js";
+import { potDifference } from "../parts/results/pot.js";
 
 const isNew = (now, before) => now && now !== before;
 

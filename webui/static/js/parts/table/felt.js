@@ -1,9 +1,9 @@
 // The eight piles and the stock, turned to face the viewer.
 
-import { h } from "../dom.js";
-import { app } from "../state.js";
-import { card, cardName, index } from "./cards.js";
-import { chips, icon } from "./controls.js";
+import { h } from "../../dom.js";
+import { app } from "../../state.js";
+import { card, cardName, index } from "../cards.js";
+import { chips, icon } from "../controls.js";
 
 export const PILES = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 export const SLOTS = ["N", "E", "S", "W"];

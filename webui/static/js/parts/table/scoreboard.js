@@ -1,7 +1,7 @@
 // The players: whose turn, cards in hand, chips, and the race to the target.
 
-import { h } from "../dom.js";
-import { avatar, chips, colourOf, icon, list, plural, pressable } from "./controls.js";
+import { h } from "../../dom.js";
+import { avatar, chips, colourOf, icon, list, plural, pressable } from "../controls.js";
 
 function player({ name, score, hand, purse }, game, tap, isGone = false) {
   const inRound = game.phase === "playing" || game.phase === "hands";

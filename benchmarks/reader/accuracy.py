@@ -1,6 +1,6 @@
 """How well the reader reads real cards, as photographed and made harder.
 
-python benchmarks/reader_accuracy.py ../shared dark corners --need 'dark.recall>=0.99' --need 'corners.wrong<=0'
+python -m benchmarks.reader.accuracy ../shared dark corners --need 'dark.recall>=0.99' --need 'corners.wrong<=0'
 """
 
 import re
@@ -12,9 +12,9 @@ from pathlib import Path
 import click
 import cv2
 import numpy as np
-from reader_material import Label, RealDeck, darkened, labels, last_frame, photos, real_decks, table_photos
-from reader_scenes import CompositedTable, Laid, bent, make_black, piled
 
+from benchmarks.reader.material import Label, RealDeck, darkened, labels, last_frame, photos, real_decks, table_photos
+from benchmarks.reader.scenes import CompositedTable, Laid, bent, make_black, piled
 from engine.cards import DECK, Card, Suit
 from vision.reader import LearnedDeck, Reader, Reading, propose
 

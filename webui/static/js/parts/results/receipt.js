@@ -1,13 +1,13 @@
 // A round's receipt: every chip and point, and a way to waive each penalty.
 
-import { amend } from "../acting.js";
-import { h } from "../dom.js";
-import * as lines from "../lines.js";
-import { changeResult, showHands } from "../sheets/rounds.js";
-import { app } from "../state.js";
-import { pictureAddress } from "./camera.js";
-import { index } from "./cards.js";
-import { avatar, button, chips, list, plural, row, section } from "./controls.js";
+import { amend } from "../../acting.js";
+import { h } from "../../dom.js";
+import * as lines from "../../lines.js";
+import { changeResult, showHands } from "../../sheets/rounds.js";
+import { app } from "../../state.js";
+import { pictureAddress } from "../table/camera.js";
+import { index } from "../cards.js";
+import { avatar, button, chips, list, plural, row, section } from "../controls.js";
 import { potCount } from "./pot.js";
 import { story } from "./story.js";
 

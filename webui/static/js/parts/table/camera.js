@@ -1,8 +1,8 @@
 // The camera's picture, and the lamps as they are on the table.
 
-import { h } from "../dom.js";
-import { app, redraw } from "../state.js";
-import { colourOf, icon } from "./controls.js";
+import { h } from "../../dom.js";
+import { app, redraw } from "../../state.js";
+import { colourOf, icon } from "../controls.js";
 import { pictureFrame, seats } from "./seats.js";
 
 const FRAME_MS = 300;

@@ -1,9 +1,9 @@
 // The end of a game: the winner, the podium, and a picture of the night to keep.
 
-import { h } from "../dom.js";
-import { save } from "../requests.js";
-import { avatar, button, colourOf, icon } from "./controls.js";
-import { emblemOf, EMBLEMS, initialOf } from "./emblems.js";
+import { h } from "../../dom.js";
+import { save } from "../../requests.js";
+import { avatar, button, colourOf, icon } from "../controls.js";
+import { emblemOf, EMBLEMS, initialOf } from "../emblems.js";
 
 const PODIUM_STEPS = 3;
 const SIDE_PX = 1080; // of the square picture

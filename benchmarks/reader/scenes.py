@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from reader_material import RealDeck
 
+from benchmarks.reader.material import RealDeck
 from engine.cards import DECK, Card, parse_card
 
 SIDE = 288

@@ -1,14 +1,14 @@
 // The count of the pot: a quiet tick where it agrees with the ledger, and one question where it does not.
 
-import { amend } from "../acting.js";
-import { h } from "../dom.js";
-import * as lines from "../lines.js";
-import { photoButton } from "../photos.js";
-import { send } from "../requests.js";
-import { checkRings, closeUp, ringed } from "../sheets/rings.js";
-import { app, redraw, say, setting } from "../state.js";
-import { pictureAddress } from "./camera.js";
-import { button, icon, list, note, plural, row, section } from "./controls.js";
+import { amend } from "../../acting.js";
+import { h } from "../../dom.js";
+import * as lines from "../../lines.js";
+import { photoButton } from "../../photos.js";
+import { send } from "../../requests.js";
+import { checkRings, closeUp, ringed } from "../../sheets/rings.js";
+import { app, redraw, say, setting } from "../../state.js";
+import { pictureAddress } from "../table/camera.js";
+import { button, icon, list, note, plural, row, section } from "../controls.js";
 
 const COUNTING_MS = 15000;
 const NO_CHIPS = "No chips are in view. Pour the pot out flat, and try again.";

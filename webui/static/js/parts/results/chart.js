@@ -1,8 +1,8 @@
 // Each player's total, round by round.
 
-import { h } from "../dom.js";
-import { colourOf } from "./controls.js";
-import { emblemOf, EMBLEMS, initialOf } from "./emblems.js";
+import { h } from "../../dom.js";
+import { colourOf } from "../controls.js";
+import { emblemOf, EMBLEMS, initialOf } from "../emblems.js";
 
 const BOX = { width: 320, height: 190, left: 30, right: 22, top: 14, bottom: 26 };
 const GRID_LINES = 4;

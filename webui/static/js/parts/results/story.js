@@ -1,8 +1,8 @@
 // A finished round's story.
 
-import { h } from "../dom.js";
-import { index } from "./cards.js";
-import { avatar, list, section } from "./controls.js";
+import { h } from "../../dom.js";
+import { index } from "../cards.js";
+import { avatar, list, section } from "../controls.js";
 
 const TITLES = {
   run: "A long run",

@@ -1,15 +1,15 @@
 // What the referee has to say: an alarm, a question, and amber notices.
 
-import { answer, replace, tell } from "../acting.js";
-import { h } from "../dom.js";
-import * as lines from "../lines.js";
-import { send } from "../requests.js";
-import { correctStep } from "../sheets/correcting.js";
-import { correctCard } from "../sheets/pile.js";
-import { app } from "../state.js";
+import { answer, replace, tell } from "../../acting.js";
+import { h } from "../../dom.js";
+import * as lines from "../../lines.js";
+import { send } from "../../requests.js";
+import { correctStep } from "../../sheets/correcting.js";
+import { correctCard } from "../../sheets/pile.js";
+import { app } from "../../state.js";
 import { pictureAddress } from "./camera.js";
-import { index } from "./cards.js";
-import { button, icon, iconButton } from "./controls.js";
+import { index } from "../cards.js";
+import { button, icon, iconButton } from "../controls.js";
 import { pileName } from "./felt.js";
 
 const MOST_FITS_SHOWN = 4;

@@ -1,12 +1,12 @@
 // The buttons under the thumb. The big one is always the likeliest next thing.
 
-import { act, tell } from "../acting.js";
-import { h } from "../dom.js";
-import { fixMenu, moreMenu, pause } from "../sheets/menus.js";
-import { enterResult } from "../sheets/result.js";
-import { enterDeal, enterPoints } from "../sheets/rounds.js";
-import { app } from "../state.js";
-import { button, icon, pressable } from "./controls.js";
+import { act, tell } from "../../acting.js";
+import { h } from "../../dom.js";
+import { fixMenu, moreMenu, pause } from "../../sheets/menus.js";
+import { enterResult } from "../../sheets/result.js";
+import { enterDeal, enterPoints } from "../../sheets/rounds.js";
+import { app } from "../../state.js";
+import { button, icon, pressable } from "../controls.js";
 
 const primary = (label, action) => button(label, action, { look: "primary" });
 const tool = (symbol, label, action, disabled) => pressable(".tool", action, { disabled }, icon(symbol), label);

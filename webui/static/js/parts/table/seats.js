@@ -2,10 +2,10 @@
 //
 // A bearing is in degrees clockwise from the top of the camera's picture, seen from the middle of the layout.
 
-import { h } from "../dom.js";
-import { send, thenClose } from "../requests.js";
-import { app, openSheet, redraw } from "../state.js";
-import { button, colourOf, note, pressable, sheet } from "./controls.js";
+import { h } from "../../dom.js";
+import { send, thenClose } from "../../requests.js";
+import { app, openSheet, redraw } from "../../state.js";
+import { button, colourOf, note, pressable, sheet } from "../controls.js";
 
 const DRAG_PIXELS = 8; // a shorter movement is a tap
 const NUDGE_DEGREES = 15;

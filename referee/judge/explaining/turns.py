@@ -60,20 +60,23 @@ def _turn_endings(account: Account, t: float, hidden_price: float, limit: float)
             yield ended._replace(draws=tally)
 
 
-def kind_of_reach(reach: StockVisit) -> str:
-    """The name of its price."""
+def _prices_by_backs(reach: StockVisit) -> tuple[float, float]:
+    """As a draw, and as anything else, by the backs that the hand brought and took."""
     if reach.taken is None:
-        return "BACK_UNKNOWN"
+        return prices.BACK_UNKNOWN
     more = reach.taken - (reach.brought or 0.0)
     if (reach.brought or 0.0) >= BACKS_BROUGHT:
-        return "MORE_BACKS_TAKEN" if more >= CLEAR_BACK else "BACKS_BOTH_WAYS"
-    return "BACK_TAKEN" if more >= CLEAR_BACK else "TRACE_OF_BACK" if more >= TRACE_OF_BACK else "NO_BACK"
+        return prices.MORE_BACKS_TAKEN if more >= CLEAR_BACK else prices.BACKS_BOTH_WAYS
+    return (
+        prices.BACK_TAKEN if more >= CLEAR_BACK else prices.TRACE_OF_BACK if more >= TRACE_OF_BACK else prices.NO_BACK
+    )
 
 
 def after_stock_reached(account: Account, seen: StockReached, limit: float) -> Iterator[Account]:
     reach, game, t = seen.reach, account.game, seen.t
-    bearing, kind = reach.visit.bearing, kind_of_reach(reach)
-    as_draw, as_other = getattr(prices, kind) if seen.was_there else prices.NO_BACK
+    bearing, by_backs = reach.visit.bearing, _prices_by_backs(reach)
+    took_a_back = by_backs == prices.BACK_TAKEN
+    as_draw, as_other = by_backs if seen.was_there else prices.NO_BACK
     if reach.remains is False and seen.was_there and game.stock:
         as_draw, as_other = prices.STOCK_LIFTED if game.stock > 1 else prices.BACK_TAKEN
     if (unlikely := price_of_visit(reach.visit)) and reach.visit.still_seconds < BRIEF_SECONDS:
@@ -91,14 +94,14 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
     if (typed := account.typed_draw) and t - typed.t < TYPED_DRAW_SECONDS:
         yield account._replace(typed_draw=None).by_arm(typed.player, reach.visit).plus(as_draw)
     yield account.plus(min(as_other, prices.DRAW_AFTER_THE_END) if account.is_over else as_other)
-    basis = Basis.SEEN if kind == "BACK_TAKEN" else Basis.INFERRED
+    basis = Basis.SEEN if took_a_back else Basis.INFERRED
     if (playing := account.reopened(t) if account.is_over else account) is None:
         return
     for start in with_turns_missed(
         playing._replace(typed_draw=None), t, seen.unseen_draw, limit - min(as_draw, as_other)
     ):
         game = start.game
-        if game.stock or (seen.was_there and kind == "BACK_TAKEN"):
+        if game.stock or (seen.was_there and took_a_back):
             drawn = (
                 _drawn(start, Deed(Draw(), basis, t, bearing), as_draw, reach.remains, limit)
                 if seen.was_there

@@ -109,8 +109,6 @@ def _from_to(first: Hazard, last: Hazard) -> frozenset[Hazard]:
 
 
 LIVELY = _from_to(Hazard.HELD_CARDS, Hazard.UNEVEN_SEATS)  # what every family does
-HABITS = _from_to(Hazard.POT_UNDER_STOCK, Hazard.LATE_START)  # what only some do
-CAMERA_FAULTS = _from_to(Hazard.BLACK_BARS, Hazard.FROZEN_STREAM)
 NEED_A_BARE_TABLE = frozenset({Hazard.GRID, Hazard.FANS_SIDEWAYS, Hazard.FANS_INWARD})
 
 

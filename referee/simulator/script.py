@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from engine import Card, Pile
 from engine.piles import PILES
-from referee.simulator.painter.scene import CARD_HEIGHT, CARD_WIDTH, Face, Pose, Thing, place_of
+from referee.simulator.painter.scene import Face, Pose, Thing, place_of
 from referee.simulator.scenario import Hazard, Scenario
 
 Cards = tuple[Thing, ...]  # from the lowest up
@@ -45,11 +45,6 @@ class Tabletop:
     def place(self, pile: Pile) -> Pose:
         """Where a pile's bottom card belongs."""
         return self.origin.then(self.places[pile])
-
-    def visible(self, pile: Pile) -> Cards:
-        """The cards of a pile that have an index clear of those above them, from the lowest up."""
-        cards = self.piles[pile]
-        return tuple(card for height, card in enumerate(cards) if _shows(card, cards[height + 1 :]))
 
     def cards(self) -> Iterator[Thing]:
         for cards in (*self.piles.values(), *self.shown.values()):
@@ -146,15 +141,3 @@ class Script:
 
     def table_at(self, t: float) -> Tabletop:
         return self.tables[max(0, bisect_right(self.tables, t, key=lambda change: change[0]) - 1)][1]
-
-
-def _shows(card: Thing, above: Cards) -> bool:
-    return any(
-        not any(_covers(other, card.pose.moved(side * x, side * y)) for other in above for x, y in INDEX_ENDS)
-        for side in (1, -1)
-    )
-
-
-def _covers(card: Thing, point: Pose) -> bool:
-    offset = point.seen_from(card.pose)
-    return abs(offset.x) < CARD_WIDTH / 2 and abs(offset.y) < CARD_HEIGHT / 2

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from engine import Pile, Rules, parse_card, read_record
 from referee.simulator.director import write_script
-from referee.simulator.painter.scene import Pose, Prop, Thing
+from referee.simulator.painter.scene import CARD_HEIGHT, CARD_WIDTH, Pose, Prop, Thing
 from referee.simulator.scenario import LIVELY, Hazard, Scenario
-from referee.simulator.script import Errand, Tabletop
+from referee.simulator.script import INDEX_ENDS, Errand
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
 RULES = st.builds(
@@ -95,10 +95,27 @@ def test_leftover_hands_are_laid_down_only_where_the_score_needs_them(preset, sh
     assert len(script.table_at(script.seconds).shown) == shown
 
 
+def showing(cards):
+    """The cards of a pile that have an index clear of those above them, from the lowest up."""
+    return tuple(card for height, card in enumerate(cards) if has_a_clear_index(card, cards[height + 1 :]))
+
+
+def has_a_clear_index(card, above):
+    return any(
+        not any(covers(other, card.pose.moved(side * x, side * y)) for other in above for x, y in INDEX_ENDS)
+        for side in (1, -1)
+    )
+
+
+def covers(card, point):
+    offset = point.seen_from(card.pose)
+    return abs(offset.x) < CARD_WIDTH / 2 and abs(offset.y) < CARD_HEIGHT / 2
+
+
 def test_a_card_shows_while_either_of_its_indices_is_clear():
     def visible(*steps):
         cards = tuple(Thing(parse_card(f"{9 - n}H"), Pose(0, -step)) for n, step in enumerate(steps))
-        return codes(Tabletop(Pose(), {Pile.N: cards}).visible(Pile.N))
+        return codes(showing(cards))
 
     assert visible(0, 25, 50) == ["9H", "8H", "7H"]
     assert visible(0, 25, 26) == ["9H", "7H"]
@@ -156,8 +173,8 @@ SIGNS = {
     Hazard.CHIPS: clutter(lambda face: face is Prop.CHIP),
     Hazard.MUGS: clutter(lambda face: face is Prop.MUG),
     Hazard.SPARE_CARDS: clutter(lambda face: not isinstance(face, Prop)),
-    Hazard.LONG_FANS: any_pile(lambda table, pile: len(table.visible(pile)) > 4),
-    Hazard.HIDDEN_BOTTOM: any_pile(lambda table, pile: table.visible(pile)[0] != table.piles[pile][0]),
+    Hazard.LONG_FANS: any_pile(lambda table, pile: len(showing(table.piles[pile])) > 4),
+    Hazard.HIDDEN_BOTTOM: any_pile(lambda table, pile: showing(table.piles[pile])[0] != table.piles[pile][0]),
     Hazard.ALREADY_DEALT: lambda script: bool(script.table_at(0).stock),
     Hazard.JOKER: any_pile(lambda table, pile: table.piles[pile][-1].face is Prop.JOKER),
     Hazard.STAND_KNOCK: lambda script: script.table_at(0).origin != script.table_at(script.seconds).origin,

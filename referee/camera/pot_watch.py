@@ -58,6 +58,11 @@ class _Pause:
         self.working = self.announced = False
 
     @property
+    def likely_sizes(self) -> range:
+        fewest, most = (share * self.ledger for share in LIKELY_SHARE)
+        return range(math.ceil(fewest), math.floor(most) + 1)
+
+    @property
     def agreed(self) -> bool:
         return self.found is not None and self.found.pot.count == self.ledger
 
@@ -113,7 +118,7 @@ class PotWatch:
             if pause is None or pause.before is None or not now.counted.chips:
                 return Found(NO_CHIPS, now)
             pause.counted_before = pause.counted_before or CountedPicture(pause.before, counter.count(pause.before))
-            pot = chips.new_heap(pause.counted_before, now) or NO_CHIPS
+            pot = chips.new_heap(pause.counted_before, now, pause.likely_sizes) or NO_CHIPS
             return Found(dataclasses.replace(pot, sure=False) if _reaches_edge(pot, image) else pot, now)
 
         return work
@@ -145,8 +150,7 @@ def pot_to_count(game: Game) -> int:
 def _take_in(pause: _Pause, seen: Found | None) -> None:
     """A count that differs from the ledger is believed once it has been seen twice, since a hand may hide chips."""
     pause.working = False
-    fewest, most = LIKELY_SHARE
-    if seen is None or not fewest <= seen.pot.count / pause.ledger <= most:
+    if seen is None or seen.pot.count not in pause.likely_sizes:
         pause.last_seen = None
         return
     again = pause.last_seen is not None and pause.last_seen.pot.count == seen.pot.count

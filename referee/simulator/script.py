@@ -36,6 +36,7 @@ class Tabletop:
     received: Mapping[str, tuple[Card, ...]] = field(default_factory=dict)  # picked up or drawn, even if since played
     purses: Mapping[str, tuple[Thing, ...]] = field(default_factory=dict)
     pot: tuple[Thing, ...] = ()
+    is_poured: bool = False  # the pot then lies on top of any cards, and not under the stock
     mug: Thing | None = None  # standing on the layout
 
     @property

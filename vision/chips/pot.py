@@ -1,6 +1,6 @@
 """Groups counted chips into heaps, and tells the poured pot from the players' purses. Distances are in chip radii."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -58,9 +58,10 @@ def heaps(counted: ChipCount) -> list[ChipCount]:
     return [_part(counted, group) for group in _groups(counted.chips, SAME_HEAP)]
 
 
-def new_heap(before: CountedPicture, now: CountedPicture) -> ChipCount | None:
+def new_heap(before: CountedPicture, now: CountedPicture, sizes: Container[int] = ()) -> ChipCount | None:
     """The heap that has appeared since `before`, or None if every chip was there already.
 
+    Where several have, one whose number of chips is among the likely `sizes` comes first.
     It is unsure if another heap could as well be meant, or if it may only be a purse that was moved or uncovered.
     """
     earlier, table_before, table_now = _aligned(before, now.picture)
@@ -82,9 +83,9 @@ def new_heap(before: CountedPicture, now: CountedPicture) -> ChipCount | None:
     likely = [group for group in groups if not may_be_a_purse(group)]
     if not groups:
         return None
-    pot = (likely or groups)[0]
+    pot = min(groups, key=lambda group: (len(group) not in sizes, group not in likely))
     mingled = (_gaps(pot, [*nudged, *vanished]) <= NUDGED).any()
-    return _part(now.counted, pot, sure=len(likely) == 1 and not mingled)
+    return _part(now.counted, pot, sure=likely == [pot] and not mingled)
 
 
 def _pair_off(earlier: Sequence[Chip], chips: Sequence[Chip]) -> tuple[set[Chip], set[Chip], set[Chip]]:

@@ -14,7 +14,7 @@ from referee.simulator.staging.stage import PlannedStop, Stage
 
 PURSE_SCATTER, POT_SCATTER, POT_UNDER_SCATTER = 12.0, 14.0, 5.0  # millimetres
 POURED_GAP, POURED_CLEARANCE = CHIP_WIDTH + 1, 40.0
-CLEAR_OF_A_HAND = 35.0
+CLEAR_OF_A_HAND, FINGERS_TO_WRIST = 60.0, (0, 50, 100, 150)
 SLIDES = sorted(product(range(-200, 201, 8), repeat=2), key=lambda slide: math.hypot(*slide))
 MOST_SEEN_IN_A_HAND = 4
 STOCK_HELD_SECONDS = 1.9  # long enough for the other hand to come and go
@@ -44,7 +44,7 @@ class Chips:
         purses = {
             name: self._heap(posture.purse, PURSE_SCATTER, each) for name, posture in stage.seating.postures.items()
         }
-        stage.change(replace(stage.table, purses=purses, pot=()))
+        stage.change(replace(stage.table, purses=purses, pot=(), is_poured=False))
 
     def pay_up(self, player: str, fines: int, unseen: bool = False) -> None:
         """The player pays whatever is still owed of the ante and of this round's `fines`."""
@@ -70,10 +70,10 @@ class Chips:
         poured: list[Thing] = []
         for chip in table.pot:
             poured.append(replace(chip, pose=self._free_place(spot, poured)))
-        poured = self._brought_into_view(poured)
+        after = replace(table, pot=tuple(self._brought_into_view(poured)), is_poured=True)
         visits = [
             PlannedStop("pot", self._pot(), table=replace(table, pot=()), linger=0.4),
-            PlannedStop("seat", spot, _in_a_hand(len(poured)), replace(table, pot=tuple(poured)), linger=0.8),
+            PlannedStop("seat", spot, _in_a_hand(len(poured)), after, linger=0.8),
         ]
         return stage.reach(winner, Errand.POUR, visits)
 
@@ -134,7 +134,8 @@ class Chips:
         right, bottom = half_height * stage.scenario.aspect - CHIP_WIDTH / 2, half_height - CHIP_WIDTH / 2
         purses = [chip for purse in stage.table.purses.values() for chip in purse]
         sitting = stage.seating.postures.values() if Hazard.HELD_CARDS in stage.scenario.hazards else ()
-        hands = [hand for posture in sitting for hand in (posture.free_hand, posture.cards)]
+        fingers = [hand for posture in sitting for hand in (posture.free_hand, posture.cards)]
+        hands = [pose.moved(down=back) for pose in fingers for back in FINGERS_TO_WRIST]
 
         def is_shown(pose: Pose) -> bool:
             return (

@@ -71,7 +71,8 @@ class Animation:
         top = table.stock_pose.moved(turn=table.stock_turn)
         stock = [Thing(Prop.BACK, top.then(edge)) for edge in STOCK_EDGES[: table.stock]]
         beside = (*table.clutter, *chain(*table.purses.values(), *table.heaps.values()))
-        layout, mug = (*table.pot, *stock, *table.cards()), [table.mug] if table.mug else []
+        cards, mug = (*stock, *table.cards()), [table.mug] if table.mug else []
+        layout = (*cards, *table.pot) if table.is_poured else (*table.pot, *cards)
         if not self._script.scenario.on_stand:
             return (*beside, *layout, *mug)
         holders = [Thing(Prop.HOLDER, table.origin.then(place_of(slot))) for slot in SLOTS]

@@ -99,6 +99,13 @@ def test_a_purse_that_an_arm_hid_is_not_the_pot():
     assert pot(before, ANN + BO + POT[:6]) == (6, True)
 
 
+def test_a_pot_poured_where_an_arm_lay_is_preferred_to_a_stray_chip_if_it_is_of_a_likely_size():
+    before = snapshot(ANN)
+    cv2.rectangle(before.picture, (280, 220), (520, 420), SKIN, -1)
+    found = new_heap(before, snapshot([*ANN, *POT, (750, 100)]), sizes=range(9, 26))
+    assert (found.count, found.sure) == (17, False)
+
+
 def test_a_stacked_purse_casts_no_doubt_on_the_pot_but_a_stack_in_the_pot_does():
     assert pot(ANN, snapshot(ANN + POT, doubts=ANN[:1])) == (17, True)
     assert pot(ANN, snapshot(ANN + POT, doubts=POT[:1])) == (17, False)

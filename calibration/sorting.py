@@ -45,7 +45,7 @@ def sort_cards(
         gaps = {pile: _gap(card, layout, pile, [*piles[pile], *(known[pile] if known else ())]) for pile in near}
         nearest = min(gaps, key=gaps.__getitem__)
         (piles[nearest] if gaps[nearest] < IN_PILE_CARD_LENGTHS else loose).append(card)
-    return SortedCards(piles, _grouped(loose, SAME_GROUP_CARD_LENGTHS * layout.card_length))
+    return SortedCards(piles, loose_groups(loose, layout))
 
 
 def _gap(card: LyingCard, layout: Layout, pile: Pile, cards: list[LyingCard]) -> float:
@@ -59,8 +59,10 @@ def _gap(card: LyingCard, layout: Layout, pile: Pile, cards: list[LyingCard]) ->
     return min([from_axis, *(math.dist(card.centre, other.centre) for other in cards)]) / layout.card_length
 
 
-def _grouped(cards: list[LyingCard], gap: float) -> list[list[LyingCard]]:
+def loose_groups(cards: Sequence[LyingCard], layout: Layout) -> list[list[LyingCard]]:
+    """Cards that lie together, as those of one hand do."""
     groups: list[list[LyingCard]] = []
+    gap = SAME_GROUP_CARD_LENGTHS * layout.card_length
     for card in cards:
         near = [group for group in groups if any(math.dist(card.centre, other.centre) < gap for other in group)]
         groups = [group for group in groups if group not in near]

@@ -24,7 +24,10 @@ BEHIND = Fault(
 
 
 class FaultWatch:
+    """`stuck_seconds` is how long one picture had been repeated, if the latest frame ended that."""
+
     def __init__(self) -> None:
+        self.stuck_seconds = 0.0
         self._checked_at = self._changed_at = self._t = -math.inf
         self._runs: Counter[Fault] = Counter()
         self._last: np.ndarray | None = None
@@ -55,7 +58,9 @@ class FaultWatch:
         self._t = t
         while self._gaps and t - self._gaps[0][0] > BEHIND_WINDOW_SECONDS:
             self._gaps.popleft()
+        self.stuck_seconds = 0.0
         if self._last is None or self._last.shape != thumbnail.shape or cv2.norm(self._last, thumbnail, cv2.NORM_INF):
+            self.stuck_seconds = 0.0 if self._last is None else t - self._changed_at
             self._last, self._changed_at = thumbnail, t
         brightness, before = float(thumbnail[::8, ::8].mean()), self._brightness
         self._brightness, is_due = brightness, abs(t - self._checked_at) >= EVERY_SECONDS * (1 if self._runs else 2)

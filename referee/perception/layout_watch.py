@@ -14,6 +14,7 @@ from referee.perception.pile_watch import Need, PileWatch
 from referee.perception.reading import Box, Crop, Readings
 from referee.perception.tracks import Track
 from referee.perception.visits import Place, VisitWatch
+from vision.held_fans import HeldFans
 from vision.lying import LyingCard, Point
 from vision.motion.background import Motion
 from vision.observations import PileView, Visit
@@ -41,7 +42,7 @@ class LayoutWatch:
         self._visits = {pile: VisitWatch(self._place(pile)) for pile in PILES}
         self._unread, self._people = np.zeros((2, *shape), np.uint8)
         self._showing_through: dict[Pile, float] = {}
-        self._index_length = INDEX_LENGTH * layout.card_length
+        self._index_length, self._fans = INDEX_LENGTH * layout.card_length, HeldFans()
         self._draw_places()
 
     @property
@@ -147,16 +148,18 @@ class LayoutWatch:
         people: np.ndarray,
         found: list[LyingCard],
     ) -> None:
-        held: list[LyingCard] = []
-        if need in (Need.CLEAR, Need.AGAIN):  # somebody may be holding their cards close beside the pile
+        held = self._fans.among(found, self.cards)
+        if need in (Need.CLEAR, Need.AGAIN):  # a card or two make no fan, but may still be in somebody's fingers
             known = {card.card for card in watch.cards}
-            held = [card for card in found if card.card not in known and self._is_within(people, card)]
-            found = [card for card in found if card not in held]
-        cards, old_top = self._own(watch, found), watch.top
+            held += [card for card in found if card.card not in known and self._is_within(people, card)]
+        cards, old_top = self._own(watch, [card for card in found if card not in held]), watch.top
+        is_beside_a_hand = bool(self._own(watch, held))
+        if is_beside_a_hand and watch.cards and not cards and need in (Need.CLEAR, Need.AGAIN):
+            need = Need.PARTLY
         if need is Need.PARTLY and old_top and any(card.whole and card.card == old_top.card for card in cards):
             self._showing_through[watch.pile] = t
         watch.take_reading(need, t, cards, [self.layout.reach(card.centre) for card in cards], since)
-        if self._own(watch, held):
+        if is_beside_a_hand:
             watch.read_again_soon(t)
         if watch.top and need is Need.CLEAR:
             tops = [top for other in self.piles.values() if (top := other.top)]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from calibration.following import Follower
 from calibration.layout import Layout
-from calibration.sorting import sort_cards
+from calibration.sorting import loose_groups
 from engine.piles import PILES, SLOTS
 from hardware.cameras.paced import Throttle
 from referee.perception.faults import FaultWatch
@@ -32,9 +32,10 @@ APPROACH_PIXELS = 12  # of the thumbnail, around the layout
 LATE_SECONDS, HURRIED_SECONDS, SPARING_GAP_SECONDS = 0.35, 1.0, 0.16
 SPARING_SECONDS = 3.0  # an even half rate loses less than one that comes and goes
 MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach
-HEARTBEAT_SECONDS = 1.0
+STUCK_SECONDS = 1.5
+HEARTBEAT_SECONDS, QUICK_HEARTBEAT_SECONDS = 1.0, 0.25  # the second while a new card may still be moved on
 RECENT_SECONDS = 2.0  # of motion, kept for looking back at what a hand did
-QUIET_SECONDS = 2.5  # with no hand at the layout, before the rest of the table is read
+QUIET_SECONDS = 1.8  # with no hand at the layout, before the rest of the table is read
 BARS_CHECKED_SECONDS = 10.0
 FOLLOW_SECONDS = 2.0
 LOST_SECONDS = 2.0
@@ -112,6 +113,9 @@ class Perception:
                 self._faults.note_gap(gap, t)
             self._seen_at = t
             stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, self.are_hands_wanted)
+            # No arm reaches the piles in one frame, so a still picture that jumps like that had been frozen.
+            if self._faults.stuck_seconds > STUCK_SECONDS and table.layout_watch and table.layout_watch.covered:
+                self._missed_seconds += self._faults.stuck_seconds
         if self._is_turned_over(table):
             return None
         return self._report(table, stock_visits, t)
@@ -162,7 +166,8 @@ class Perception:
         # Which piles an arm is passing over is no news, but that the table has come clear is.
         last = self._reported
         is_same = replace(news, covered=last.covered, stock_covered=last.stock_covered) == last
-        if is_same and not stock_visits and t - last.t < HEARTBEAT_SECONDS:
+        is_recent = any(t - view.t < HEARTBEAT_SECONDS for view in news.piles)
+        if is_same and not stock_visits and t - last.t < (QUICK_HEARTBEAT_SECONDS if is_recent else HEARTBEAT_SECONDS):
             return None
         self._reported = replace(news, t=round(t, 3))
         missed, self._missed_seconds = round(self._missed_seconds, 2), 0.0
@@ -219,9 +224,9 @@ class _Table:
             stock_visits = self.stock_watch.look(list(self._recent), self._tracks.believed, places, watch.mask)
             self._mend_background(watch, motion)
         if watch is None or sum(bool(pile.cards) for pile in watch.piles.values()) < 3 or self._is_lost(t):
-            self.survey.read(picture, motion, None)
+            self.survey.read(picture, motion)
         elif t - watch.visited_at > QUIET_SECONDS and are_hands_wanted and not hurried:
-            self.survey.read(picture, motion, watch.mask)
+            self.survey.read_all(picture, watch.visited_at)
         self._readings.hand_over()
         self._follow_layout(t)
         return stock_visits
@@ -308,11 +313,16 @@ def _spreads(cards: list[LyingCard], watch: LayoutWatch) -> tuple[Spread, ...]:
             round(bearing(layout.centre, np.mean([card.centre for card in group], axis=0))),
             tuple(
                 SeenCard(
-                    card.card, round(card.confidence, 3), card.looks, round(layout.reach(card.centre), 2), card.whole
+                    card.card,
+                    round(card.confidence, 3),
+                    card.looks,
+                    round(layout.reach(card.centre), 2),
+                    card.whole,
+                    since=round(card.since, 2),
                 )
                 for card in group
             ),
             round(max(card.since for card in group), 2),
         )
-        for group in sort_cards(cards, layout).loose
+        for group in loose_groups(cards, layout)
     )

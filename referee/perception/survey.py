@@ -24,6 +24,8 @@ SECOND_LOOK_SECONDS = 0.15
 # Whole cards this near one another, in card lengths, may be part of a deal whose last card was missed.
 DEAL_SPAN, CARDS_OF_A_DEAL = 3.6, 3
 FIRST_RETRY_SECONDS = 0.4  # doubled after each retry that finds nothing new
+# Between readings of the whole table in a pause. The gap grows while they find no new card.
+LEAST_GAP_SECONDS, MOST_GAP_SECONDS, GAP_GROWTH = 0.6, 5.0, 1.3
 
 
 class Survey:
@@ -44,6 +46,7 @@ class Survey:
             t,
             0.0,
         )  # cards, when, next wait
+        self._all_read_at, self._gap, self._names_in_pause = -math.inf, LEAST_GAP_SECONDS, set[Card]()
 
     def start_afresh(self) -> None:
         self._stale[:] = 255
@@ -60,7 +63,7 @@ class Survey:
         if len(kept) < len(self.cards):
             self.cards, self.version = kept, self.version + 1
 
-    def read(self, frame: np.ndarray, motion: Motion, left_out: np.ndarray | None) -> None:
+    def read(self, frame: np.ndarray, motion: Motion) -> None:
         """Start on one changed patch that nothing is moving over, the nearest to the picture's middle first."""
         if self._is_reading or self._readings.is_busy:
             return
@@ -69,14 +72,13 @@ class Survey:
             if job[0] <= motion.t and self._is_calm(job[1], restless) and (self._allowance > 0 or not job[2]):
                 self._again.remove(job)
                 return self._start(frame, job[1], job[2], is_first=False)
-        if left_out is None and (deal := self._unfinished_deal(motion.t)) and self._is_calm(deal, restless):
+        if (deal := self._unfinished_deal(motion.t)) and self._is_calm(deal, restless):
             cards, _, wait = self._retried
             self._retried = cards, motion.t, 2 * wait
             return self._start(frame, deal, 0, is_first=False)
         if self._allowance <= 0:
             return
-        stale = self._stale if left_out is None else self._stale & ~left_out
-        patches = cv2.findContours(grow(stale, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        patches = cv2.findContours(grow(self._stale, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         boxes = [cv2.boundingRect(patch) for patch in patches if cv2.contourArea(patch) >= SMALLEST_PATCH]
         middle = self._shape[1] / 2, self._shape[0] / 2
         for x, y, width, height in sorted(boxes, key=lambda b: math.dist((b[0] + b[2] / 2, b[1] + b[3] / 2), middle)):
@@ -84,6 +86,20 @@ class Survey:
             if self._is_calm(box, restless | motion.people):
                 self._stale[y : y + height, x : x + width] = 0
                 return self._start(frame, self._widened(box), 0, is_first=True)
+
+    def read_all(self, frame: np.ndarray, paused_since: float) -> None:
+        """Start on the whole table, if that is due. Hands are laid down anywhere, and often under resting fingers."""
+        if self._all_read_at < paused_since:
+            self._gap, self._names_in_pause = LEAST_GAP_SECONDS, set()
+        has_changed = cv2.countNonZero(self._stale) >= SMALLEST_PATCH or any(card.looks < 2 for card in self.cards)
+        gap = self._gap if has_changed or self._all_read_at < paused_since else MOST_GAP_SECONDS
+        if self._is_reading or self._readings.is_busy or self._t - self._all_read_at < gap:
+            return
+        names = {card.card for card in self.cards}
+        self._gap = min(MOST_GAP_SECONDS, self._gap * GAP_GROWTH) if names <= self._names_in_pause else LEAST_GAP_SECONDS
+        self._all_read_at, self._names_in_pause = self._t, self._names_in_pause | names
+        self._stale[:] = 0
+        self._start(frame, (0, 0, self._shape[1], self._shape[0]), 0, is_first=False)
 
     def _unfinished_deal(self, t: float) -> Box | None:
         """Around the cards that look like most of a deal, if it is time to look there again."""

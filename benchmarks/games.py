@@ -18,12 +18,14 @@ import cv2
 import numpy as np
 
 from benchmarks.game_scoring import Marks, Truth, mark, referee
-from engine import Rules
+from engine import Log, Rules
+from referee.judge.hands import are_hands_due
 from referee.perception import Perception
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
 from referee.simulator.scenario import LIVELY, Hazard, Scenario
 from referee.simulator.script import Script
+from referee.watching.unattended import UnattendedTable
 from vision import observation_file
 from vision.observations import Observation
 from vision.reader import Reader
@@ -57,8 +59,14 @@ def filming_of(script: Script, art: Path | None) -> Filming:
 
 
 def seen_in_pixels(script: Script, art: Path | None) -> Iterator[Observation]:
+    """A judge runs beside the camera, as at a real table, to say when the players' hands are worth reading."""
     perception = Perception(Reader())
-    return filter(None, (perception.look(frame, t) for frame, t in filming_of(script, art)))
+    table = UnattendedTable(Log(script.scenario.players, script.scenario.rules), lambda _: None)
+    for frame, t in filming_of(script, art):
+        perception.are_hands_wanted = are_hands_due(table.log.game)
+        if observation := perception.look(frame, t):
+            table.take(observation)
+            yield observation
 
 
 def recorded(scenario: Scenario, art: Path | None, keep: Path | None) -> tuple[Truth, list[Observation]]:

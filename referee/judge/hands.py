@@ -7,24 +7,28 @@ from engine.cards import Card
 from engine.piles import Pile
 from engine.rules.game import Game, Phase
 from referee.judge.explaining.accounts import Piles
+from referee.judge.explaining.evidence import UNMISTAKABLE, ShownHand
 from referee.judge.explaining.seats import degrees_apart, nearest_player
 from vision.observations import PileView, Spread
 
 LEGIBLE = 0.7
+FEW_CARDS = 2  # a hand that is counted so small may in truth be empty
 IN_FRONT_DEGREES, BESIDE_DEGREES = 50.0, 25.0
 
 
 def are_hands_due(game: Game) -> bool:
     """Whether cards away from the piles are worth reading. In mid-round they are somebody's secret."""
-    return game.phase is not Phase.PLAYING or not game.stock or min(game.hands.values()) <= 1
+    return game.phase is not Phase.PLAYING or not game.stock or min(game.hands.values()) <= FEW_CARDS
 
 
-def laid_down(
-    spreads: Sequence[Spread], views: Mapping[Pile, PileView], piles: Piles, since: float
-) -> list[tuple[float, frozenset[Card]]]:
-    """The bearing and the cards of each group laid since then. One laid near a pile may have been sorted into it."""
+def in_view(spreads: Sequence[Spread], views: Mapping[Pile, PileView], piles: Piles, since: float) -> list[ShownHand]:
+    """Each group that has come into view since then. One laid near a pile may have been sorted into it."""
     on_table = {card for cards in piles.values() for card in cards}
-    groups = [(spread.bearing, spread.cards) for spread in spreads if spread.since > since]
+    groups = [
+        (spread.bearing, tuple(seen for seen in spread.cards if seen.since is None or seen.since > since))
+        for spread in spreads
+        if spread.since > since
+    ]
     for view in views.values():
         strays = tuple(seen for seen in view.cards if seen.card not in on_table)
         bearing = next((visit.bearing for visit in reversed(view.visits)), None)
@@ -35,17 +39,32 @@ def laid_down(
                 groups.remove(near)
                 bearing, strays = near[0], near[1] + strays
             groups.append((bearing, strays))
-    hands = [
-        (bearing, frozenset(seen.card for seen in cards if seen.confidence >= LEGIBLE and seen.looks > 1) - on_table)
-        for bearing, cards in groups
-    ]
-    return [hand for hand in hands if hand[1]]
+    hands = []
+    for bearing, cards in groups:
+        read = [seen for seen in cards if seen.card not in on_table and seen.confidence >= LEGIBLE]
+        is_laid = 2 * sum(seen.looks > 1 for seen in read) > len(read)
+        names = frozenset(seen.card for seen in read if seen.looks > 1 or seen.confidence > UNMISTAKABLE)
+        if len(names) > 1 or any(seen.whole and seen.card in names for seen in read):  # a lone corner is a phantom
+            hands.append(ShownHand(bearing, names, is_laid))
+    return hands
 
 
-def shows(hands: Iterable[tuple[float, frozenset[Card]]], game: Game, seats: Mapping[str, float]) -> list[Show]:
+def merged(known: Sequence[ShownHand], groups: Iterable[ShownHand]) -> tuple[ShownHand, ...]:
+    """Groups that share a card are one hand, of which fingers or other cards hide a different part each time."""
+    hands = list(known)
+    for group in groups:
+        same = [hand for hand in hands if not hand.cards.isdisjoint(group.cards)]
+        cards = group.cards.union(*(hand.cards for hand in same))
+        is_laid = group.is_laid or any(hand.is_laid for hand in same)
+        if [(hand.cards, hand.is_laid) for hand in same] != [(cards, is_laid)]:
+            hands = [*(hand for hand in hands if hand not in same), ShownHand(group.bearing, cards, is_laid)]
+    return tuple(hands)
+
+
+def shows(hands: Iterable[ShownHand], game: Game, seats: Mapping[str, float]) -> list[Show]:
     """Each group that can only be one player's hand, by its size and by where it lies."""
     found = []
-    for bearing, cards in hands:
+    for bearing, cards, _ in hands:
         holders = [name for name in game.round_players if game.hands[name] == len(cards)]
         neighbour = nearest_player(seats, bearing, IN_FRONT_DEGREES)
         if neighbour and neighbour in holders:
@@ -55,9 +74,7 @@ def shows(hands: Iterable[tuple[float, frozenset[Card]]], game: Game, seats: Map
     return found
 
 
-def miscounted(
-    hands: Iterable[tuple[float, frozenset[Card]]], game: Game, seats: Mapping[str, float]
-) -> dict[str, int]:
+def miscounted(hands: Iterable[ShownHand], game: Game, seats: Mapping[str, float]) -> dict[str, int]:
     """How many cards lie in front of each player for whom that is not the count."""
-    sizes = {nearest_player(seats, bearing, IN_FRONT_DEGREES): len(cards) for bearing, cards in hands}
+    sizes = {nearest_player(seats, bearing, IN_FRONT_DEGREES): len(cards) for bearing, cards, _ in hands}
     return {name: size for name, size in sizes.items() if name and game.hands.get(name) not in (None, 0, size)}

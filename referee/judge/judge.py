@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from engine.actions import Action, Show
+from engine.actions import Action, SetHand, Show
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -14,7 +14,7 @@ from referee.judge.book import Book, Question
 from referee.judge.deciding import questions
 from referee.judge.deciding.log_edits import steps_of_round
 from referee.judge.explaining import seats
-from referee.judge.explaining.evidence import SURE, Evidence, PileSeen, Witness
+from referee.judge.explaining.evidence import SURE, Evidence, PileSeen, ShownHand, Witness
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
 from vision.observations import Observation, Visit
 
@@ -38,7 +38,7 @@ class Judge:
         self._early: deque[Evidence] = deque(maxlen=MOST_EARLY_EVIDENCE)  # seen before the deal was logged
         self._gathered_at: float | None = None
         self._dealt_at = self._hands_changed_at = self._t = -math.inf
-        self._hands: list[tuple[float, frozenset[Card]]] = []
+        self._hands: list[ShownHand] = []
         self._said: set[str] = set()
         self._faults: set[str] = set()
         self._has_looked = False
@@ -96,6 +96,8 @@ class Judge:
         """The camera has ended, so there is no point in waiting for more evidence."""
         for _ in range(2):
             self._t += DOUBT_SECONDS
+            if self._round and self._hands and self._gathered_at is None:
+                self._read_hands(book.game.phase is Phase.PLAYING and not self._round.best.is_over, book)
             self.review(book)
 
     def _follow_log(self, book: Book) -> None:
@@ -200,7 +202,7 @@ class Judge:
 
     def _watch_ending(self, observation: Observation, round_judge: RoundJudge, book: Book) -> None:
         t, game, best = self._t, book.game, round_judge.best
-        played_at = max(deed.t for deed in best.deeds if not isinstance(deed.action, Show))
+        played_at = max(deed.t for deed in best.deeds if not isinstance(deed.action, Show | SetHand))
         is_playing = game.phase is Phase.PLAYING and not best.is_over
         if not is_playing or self._dealt_at < played_at > t - HAND_STILL_SECONDS:
             book.retract("blocked")
@@ -218,7 +220,10 @@ class Judge:
         if best.is_over:
             shown = (seen for spread in observation.spreads if spread.since > played_at for seen in spread.cards)
             round_judge.note_shown({seen.card for seen in shown if seen.confidence > SURE and seen.looks > 1})
-        laid = hands.laid_down(observation.spreads, self._witness.views, best.piles, played_at)
+        in_view = hands.in_view(observation.spreads, self._witness.views, best.piles, played_at)
+        laid = [hand for hand in in_view if hand.is_laid]
+        if hands.are_hands_due(best.game):
+            round_judge.weigh_hands(in_view if best.is_over else laid, played_at, t)
         if laid != self._hands or observation.busy:
             self._hands, self._hands_changed_at = laid, t
         elif laid and t - self._hands_changed_at >= HAND_STILL_SECONDS:

@@ -1,5 +1,6 @@
 """Follows one round: weighs the evidence, keeps the log in step with the best account, and asks when in doubt."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
@@ -10,17 +11,19 @@ from engine.cards import Card, card_symbol
 from engine.errors import Refusal
 from engine.log.entries import Basis
 from engine.piles import Pile, pile_name
+from referee.judge import hands
 from referee.judge.book import Book, Choice, Question
 from referee.judge.deciding import calls, log_edits, questions
 from referee.judge.explaining import people, prices, seats
 from referee.judge.explaining.accounts import Account, Deed, as_they_lie
 from referee.judge.explaining.card_steps import with_cards_shown
-from referee.judge.explaining.evidence import Evidence, PileSeen, Witness
+from referee.judge.explaining.evidence import Evidence, HandsShown, PileSeen, ShownHand, Witness
 from referee.judge.explaining.rivals import Rivals
 from vision.observations import Visit
 
 DOUBT_SECONDS = 7.0  # the next plays usually settle a doubt within this time
 LAST_CARD_SECONDS = 1.5
+HANDS_DOWN_SECONDS = 5.0  # a doubt about the hands waits for the next hand to be laid down, which may settle it
 ANSWER_SECONDS = 60.0  # the winner waits this long for an answer
 MISSING_SECONDS, UNREADABLE_SECONDS = 15.0, 4.0
 CORRECTED_READING = 0.5
@@ -47,6 +50,8 @@ class RoundJudge:
         self._open: Question | None = None
         self._held_open_by: str | None = None  # the step that keeps a card in the winner's hand
         self._ended_at: float | None = None
+        self._held_back: Deed | None = None  # the deed that ends a blocked round
+        self._hands_shown: HandsShown | None = None
         self._undone_at = t
         self._undone: dict[Card, Pile] = {}  # withdrawn by a person, and perhaps still lying there
         self._corrected: dict[Card, Card] = {}  # what a card reads as, and what a person says that it is
@@ -73,6 +78,15 @@ class RoundJudge:
         if not self.best.guessed.isdisjoint(cards):
             self._rivals.start_from([with_cards_shown(account, cards) for account in self._rivals.accounts])
 
+    def weigh_hands(self, groups: Sequence[ShownHand], played_at: float, t: float) -> None:
+        """These have come into view since the last play. What was read of them stands when they are gathered."""
+        old = self._hands_shown if self._hands_shown and self._hands_shown.t > played_at else None
+        known = old.groups if old else ()
+        if (merged := hands.merged(known, groups)) != known:
+            at_piles = frozenset(seen.card for view in self._witness.views.values() for seen in view.cards)
+            self._hands_shown = HandsShown(t, merged, at_piles)
+            self._rivals.weigh([(self._hands_shown, old)])
+
     def place_seat(self, player: str, bearing: float) -> None:
         """Accounts that had the player's arm elsewhere were wrong about who played."""
         accounts = []
@@ -95,6 +109,8 @@ class RoundJudge:
             for written in (self._written, now)
         ]
         heeded = people.heeding(self._rivals.accounts, self.best, *real)
+        if ending := self._held_back:
+            heeded = [one if one.is_over else one.then(ending) or one for one in heeded]
         self._written, self.revision = now, book.revision
         self._rivals.start_from(heeded or [self._from_log(self.best)])
         self._fouls.note_logged([deed for deeds in now.values() for deed in deeds])
@@ -116,10 +132,12 @@ class RoundJudge:
         close = calls.close_to(best, accounts, t)
         is_whole = len(deeds) + len(quiet) >= len(best.deeds) - 1 and (not best.deeds[-1].is_flagged or bool(quiet))
         doubt = questions.about_the_score(best, close) if best.is_over and is_whole else None
+        self._held_back = None
         if doubt is None:
             self._ended_at = None
         elif self._holds_back_winner(doubt, book, t):
-            deeds = _held_open(deeds, best)
+            deeds, whole = _held_open(deeds, best), deeds
+            self._held_back = whole[-1] if len(deeds) < len(whole) else None
         is_held_open = isinstance(deeds[-1].action, SetHand) and all(deeds[-1] is not deed for deed in best.deeds)
         self.best = best
         if [deed.action for deed in deeds] != logged:
@@ -193,7 +211,9 @@ class RoundJudge:
     ) -> None:
         """One question at a time, and each only once. One that the table has since settled is taken down."""
         steps = log_edits.steps_of_round(book.steps)
-        is_due = score is not None and self._ended_at is not None and t - self._ended_at >= LAST_CARD_SECONDS
+        shown_at = self._hands_shown.t if self._hands_shown else -math.inf
+        wait = HANDS_DOWN_SECONDS if any(one.game.hands != self.best.game.hands for one in close) else LAST_CARD_SECONDS
+        is_due = score is not None and self._ended_at is not None and t - max(self._ended_at, shown_at) >= wait
         doubts = [score] if score and is_due else []
         if not score:
             close = [rival for rival in close if self._agrees_on_what_was_asked(rival, book)]

@@ -18,6 +18,7 @@ RETRY_SECONDS = (0.08, 0.3, 1.0)  # after reading a pile whose top card did not 
 RESTING_SECONDS = 2.5  # a hand that has kept still for longer is resting, and holds nothing
 MOST_FRUITLESS = 3
 LEFT_SECONDS = 0.7  # a card that was let go has been left after this long, though a hand stays by it
+SETTLING_SECONDS = 0.6
 MOST_VISITS = 8
 
 
@@ -93,6 +94,8 @@ class PileWatch:
         self.is_stale, self.has_changed = self.is_stale or changed, self.has_changed or changed
         if moving:
             self._stirred_at = t
+            # Until a card is part of the table at rest, its leaving is no change to that.
+            self.is_stale |= any(t - card.since < SETTLING_SECONDS for card in self.cards if card.whole)
         if self.is_covered:
             self._hidden_seconds = max(self._hidden_seconds, t - self._shown_at)
         else:

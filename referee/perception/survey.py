@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import cv2
@@ -24,7 +24,7 @@ SECOND_LOOK_SECONDS = 0.15
 # Whole cards this near one another, in card lengths, may be part of a deal whose last card was missed.
 DEAL_SPAN, CARDS_OF_A_DEAL = 3.6, 3
 FIRST_RETRY_SECONDS = 0.4  # doubled after each retry that finds nothing new
-# Between readings of the whole table in a pause. The gap grows while they find no new card.
+# Between readings of the whole table in a pause. The gap grows while they find no card in a new place.
 LEAST_GAP_SECONDS, MOST_GAP_SECONDS, GAP_GROWTH = 0.6, 5.0, 1.3
 
 
@@ -40,13 +40,14 @@ class Survey:
         self._stale = np.full(shape, 255, np.uint8)
         self._again: list[tuple[float, Box, int]] = []
         self._allowance, self._t = PICTURES_SAVED_UP, t
+        self._lain: Iterable[LyingCard] = ()  # where each card last lay, since a spare one may be covered for a while
         self._is_reading = False
         self._retried: tuple[frozenset[Card], float, float] = (
             frozenset(),
             t,
             0.0,
         )  # cards, when, next wait
-        self._all_read_at, self._gap, self._names_in_pause = -math.inf, LEAST_GAP_SECONDS, set[Card]()
+        self._all_read_at, self._gap, self._seen_in_pause = -math.inf, LEAST_GAP_SECONDS, set[object]()
 
     def start_afresh(self) -> None:
         self._stale[:] = 255
@@ -90,14 +91,14 @@ class Survey:
     def read_all(self, frame: np.ndarray, paused_since: float) -> None:
         """Start on the whole table, if that is due. Hands are laid down anywhere, and often under resting fingers."""
         if self._all_read_at < paused_since:
-            self._gap, self._names_in_pause = LEAST_GAP_SECONDS, set()
+            self._gap, self._seen_in_pause = LEAST_GAP_SECONDS, set()
         has_changed = cv2.countNonZero(self._stale) >= SMALLEST_PATCH or any(card.looks < 2 for card in self.cards)
         gap = self._gap if has_changed or self._all_read_at < paused_since else MOST_GAP_SECONDS
         if self._is_reading or self._readings.is_busy or self._t - self._all_read_at < gap:
             return
-        names = {card.card for card in self.cards}
-        self._gap = min(MOST_GAP_SECONDS, self._gap * GAP_GROWTH) if names <= self._names_in_pause else LEAST_GAP_SECONDS
-        self._all_read_at, self._names_in_pause = self._t, self._names_in_pause | names
+        seen = {(card.card, *(round(at / card.length) for at in card.centre)) for card in self.cards}
+        self._gap = min(MOST_GAP_SECONDS, self._gap * GAP_GROWTH) if seen <= self._seen_in_pause else LEAST_GAP_SECONDS
+        self._all_read_at, self._seen_in_pause = self._t, self._seen_in_pause | seen
         self._stale[:] = 0
         self._start(frame, (0, 0, self._shape[1], self._shape[0]), 0, is_first=False)
 
@@ -161,11 +162,14 @@ class Survey:
         outside = [card for card in self.cards if not is_inside(card) or (card.whole and is_cut(card))]
         known = {card.card for card in outside if card.whole}
         found = [
-            seen_again(card, self.cards) for card in found if is_inside(card) and (card.whole or card.card not in known)
+            seen_again(card, (*self.cards, *self._lain))
+            for card in found
+            if is_inside(card) and (card.whole or card.card not in known)
         ]
         outside = [card for card in outside if not (is_inside(card) and card.card in {one.card for one in found})]
         if found or len(outside) < len(self.cards):
             self.cards, self.version = outside + found, self.version + 1
+            self._lain = {card.card: card for card in (*self._lain, *found) if card.looks > 1}.values()
         if found:
             self.last_crop = crop
         if lengths := [card.indices[0].length for card in self.cards if card.whole and card.confidence > SURE]:

@@ -2,7 +2,8 @@
 
 \b
 It needs Debian, root, this project's git history, and:
-  apt install qemu-system-arm qemu-utils qemu-user-static mmdebstrap arch-test device-tree-compiler cpio kmod systemd
+  apt install qemu-system-arm qemu-utils qemu-user-static binfmt-support mmdebstrap arch-test
+  apt install device-tree-compiler cpio kmod systemd
 
 Name some STEPS to run only those. They use the machine that `install` last left, or `upgrade` for `uninstall`.
 """

@@ -28,6 +28,8 @@ def cached(name: str, make: Callable[[Path], None]) -> Path:
 
 def system() -> Path:
     """An installed system with no kernel. Its packages' scripts run under qemu-user-static."""
+    if subprocess.run(["arch-test", "arm64"], capture_output=True, check=False).returncode:
+        raise OSError("This computer cannot run arm64 programs yet. Run: update-binfmts --enable qemu-aarch64")
     packages = f"{FOR_THE_REFEREE} {AS_ON_A_PI} {FOR_THE_REHEARSAL}"
     return cached("system", lambda folder: _bootstrap(folder, RELEASE, "apt", packages, "--architectures=arm64"))
 

@@ -44,6 +44,10 @@ def _join_as_a_phone(machine: Machine) -> None:
     shown = re.search(r"join the Wi-Fi (\S+) with the password (\S+)", machine.run(f"{NAME} service code"))
     expect(shown, "`service code` to show the hotspot")
     assert shown
+    # This comes before the phone is given the password, since the guest agent logs the command that does so.
+    for place in ("cat /proc/[0-9]*/cmdline", "journalctl -b", f"systemctl cat {NAME}"):
+        text = machine.attempt(place)[1]
+        expect(NAME in text and shown[2] not in text, f"no password in what '{place}' shows")
     _start_outside_radio(machine, shown[1], shown[2])
     machine.wait_until("the phone to join", f"{OUTSIDE} wpa_cli -p /run/outside status | grep -q =COMPLETED")
     lease = re.search(r"lease of (\S+)", machine.run(f"{OUTSIDE} busybox udhcpc -i wlan1 -n -q -t 10 -s /bin/true"))
@@ -52,9 +56,6 @@ def _join_as_a_phone(machine: Machine) -> None:
     machine.run(f"{OUTSIDE} ip address add {lease[1]}/24 dev wlan1; {OUTSIDE} ip route add default dev wlan1")
     said = machine.run(f"{OUTSIDE} python3 /mnt/now/tools/rehearsal/phone.py kings.local {DEFAULT_PORT}")
     expect(said.split() == ["10.42.0.1", "200"], f"kings.local to open on the phone, and not: {said}")
-    for place in ("cat /proc/[0-9]*/cmdline", "journalctl -b", f"systemctl cat {NAME}"):
-        text = machine.attempt(place)[1]
-        expect(NAME in text and shown[2] not in text, f"no password in what '{place}' shows")
     card = machine.pages.ask("/ui/phones")[1].get("hotspot") or {}
     expect((card.get("name"), card.get("password")) == shown.groups(), f"the same code on the join card, not {card}")
 

@@ -8,10 +8,12 @@ from engine.actions import Action, Allow, Move, Play, TakeBack
 from engine.log.entries import Basis
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, landing
-from referee.judge.explaining.evidence import SURE, Witness, price_of_bringing
+from referee.judge.explaining.evidence import SURE, Witness
+from referee.judge.explaining.reaches import price_of_bringing
 from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
+LYING_SECONDS = 0.55  # a card that is put down on its way elsewhere has gone again by then
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
 
 
@@ -120,13 +122,16 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     if view is None or view.t < foul.t or not cards:
         return False
     card = action.card if isinstance(action, Play) else cards[-1]
-    is_in_view = any(seen.card == card and seen.looks > 1 and seen.confidence > SURE for seen in view.cards)
-    stays = [visit for visit in view.visits if visit.stops]
+    is_in_view = any(
+        seen.card == card and seen.looks > 1 and seen.confidence > SURE and t - (seen.since or 0.0) >= LYING_SECONDS
+        for seen in view.cards
+    )
+    stays = [visit for visit in witness.visits_to(view.pile) if visit.stops]
     has_hand_left = bool(stays) and all(visit.end < view.t for visit in stays if price_of_bringing(visit) == 0)
-    has_stayed = t - view.t >= HOVER_SECONDS and landing(action) not in witness.unsure
+    signs = has_hand_left, landing(action) not in witness.covered, t - view.t >= HOVER_SECONDS
     return (
         is_in_view
-        and (has_hand_left or has_stayed)
+        and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse
         and len(best.lifted) < 2

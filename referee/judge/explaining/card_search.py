@@ -9,7 +9,7 @@ from engine.cards import DECK, KING, Card
 from engine.piles import PILES, Pile
 from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
-from referee.judge.explaining import prices
+from referee.judge.explaining import prices, reaches
 from referee.judge.explaining.accounts import Account, Deed, as_they_lie
 from referee.judge.explaining.card_steps import (
     Carry,
@@ -253,15 +253,17 @@ def _bridge(card: Card, seen: PileSeen, cards: Cards, on_table: dict[Card | None
 
 def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
     """A long stay alone does not turn a foul into a run. It leaves the two about equal, and the table is asked."""
-    if seen.is_blind:
+    if seen.is_hand_unknown:
         return prices.HIDDEN_WHILE_BLIND
     covered_at = seen.lying_since(top)
-    stays = [max(0.0, min(visit.end, covered_at) - visit.start) for visit, _ in seen.visits if visit]
-    if seen.stops > count:
-        price = prices.HIDDEN_IN_SEVERAL_STOPS
-    else:
-        too_short = min(1.0, max(0.0, (CARD_SECONDS * (count + 1) - sum(stays)) / STAY_ERROR_SECONDS))
-        price = prices.HIDDEN_IN_LONG_STAY + too_short * (prices.HIDDEN_IN_ONE_STOP - prices.HIDDEN_IN_LONG_STAY)
+    chances = reaches.chances_to_lay(seen.visits, covered_at)
+    stay = min(chances[0][0].end, covered_at) - chances[0][0].start if chances else 0.0
+    too_short = min(1.0, max(0.0, (CARD_SECONDS * (count + 1) - stay) / STAY_ERROR_SECONDS))
+    price = prices.HIDDEN_IN_LONG_STAY + too_short * (prices.HIDDEN_IN_ONE_STOP - prices.HIDDEN_IN_LONG_STAY)
+    if len(chances) > count:
+        price = min(price, prices.HIDDEN_IN_ANOTHER_STOP + chances[count][1] - chances[0][1])
+    if seen.is_blind:
+        price = min(price, prices.HIDDEN_IN_LONG_STAY)
     price += prices.HIDDEN_UNDER_FIRST_CARD * seen.lay_there_at_once(top)
     is_room_to_show = len(seen.before) < SHORT_FAN and len(seen.view.cards) <= len(seen.before) + 1
     return price + prices.HIDDEN_IN_A_FAN * (seen.fans and seen.view.clear and is_room_to_show)
@@ -277,7 +279,7 @@ def _renamings(account: Account, seen: PileSeen, shown: SeenCard, on_table: dict
     elif None in cards:
         yield (Rename(None, card, pile, 0.0),)
     elif shown.whole and cards and cards[-1] not in showing and seen.view.clear:
-        yield (Rename(cards[-1], card, pile, prices.MISREAD_WHEN_LAID),)
+        yield (Rename(cards[-1], card, pile, prices.MISREAD_WHEN_LAID + seen.price_of_doubt),)
 
 
 def _last_resorts(seen: PileSeen, cards: Cards, strangers: list[SeenCard]) -> Iterator[Run]:
@@ -289,5 +291,5 @@ def _last_resorts(seen: PileSeen, cards: Cards, strangers: list[SeenCard]) -> It
         new = tuple(shown.card for shown in sure if shown.card not in cards)
         is_replaced = not view.pile.is_stall and all(shown.card not in cards for shown in sure)
         yield (TakeAsItLies(view.pile, new if is_replaced else cards + new),)
-    elif seen.stops and cards and not any(shown.whole for shown in view.cards):
+    elif seen.was_touched and cards and not any(shown.whole for shown in view.cards):
         yield (Lay(None, view.pile, 0.0 if view.cards else prices.PILE_NOT_SHOWN, is_hidden=True),)

@@ -3,11 +3,12 @@
 To teach the judge a new habit, add a step here, offer it in `card_search.py`, and put its price in `prices.py`.
 """
 
-from collections.abc import Collection, Iterator
+import math
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.actions import Action, Allow, Deal, Draw, Move, Play, SetPile, TakeBack
+from engine.actions import Action, Allow, Deal, Draw, End, Move, Play, SetPile, TakeBack
 from engine.cards import DECK, KING, Card
 from engine.log.entries import Basis
 from engine.piles import Pile
@@ -15,10 +16,11 @@ from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, Lifted, as_they_lie, landing
-from referee.judge.explaining.evidence import PileSeen, price_of_bringing
+from referee.judge.explaining.evidence import PileSeen
+from referee.judge.explaining.reaches import ARRIVAL_SECONDS
 from referee.judge.explaining.turns import with_turns_missed
 
-AS_THEY_DRAW_SECONDS = 1.0
+MOST_TURNS_BACK = 3
 
 
 class Lay(NamedTuple):
@@ -85,14 +87,16 @@ def take(account: Account, step: Step, seen: PileSeen, limit: float | None = Non
             [account] if limit is None else with_turns_missed(account, seen.t, seen.unseen_draw, limit - step.price - 1)
         )
         for start in starts:
-            for done, at in _lay(start, step, seen) if isinstance(step, Lay) else _carry(start, step, seen):
+            for done, at in _placed(start, step, seen):
                 yield done if limit is None else _by_likeliest_hand(done, at, seen)
+        if limit is not None:
+            yield from (_by_likeliest_hand(done, at, seen) for done, at in _in_earlier_turns(account, step, seen))
     elif done_or_not := _without_a_turn(account, step, seen):
         yield done_or_not
 
 
 def _without_a_turn(account: Account, step: Step, seen: PileSeen) -> Account | None:
-    hand = min(price for _, price in seen.visits)
+    hand = seen.price_of_touching
     match step:
         case Lift(pile, size):
             cards = account.piles[pile][-size:] + (account.lifted[pile].cards if pile in account.lifted else ())
@@ -119,14 +123,62 @@ def _landed(account: Account, *piles: Pile) -> Account:
 def _by_likeliest_hand(account: Account, at: int, seen: PileSeen) -> Account:
     """Of the hands that came to the pile, the one that best fits the player of the deed at this index."""
     deed = account.deeds[at]
-    hands = [(visit, price + price_of_bringing(visit)) for visit, price in seen.visits]
+    since = seen.lying_since(deed.action.card) if isinstance(deed.action, Play) else math.inf
+    after, before = _seen_draws_around(account, at)
+    hands = [
+        (visit, price + prices.WRONG_SIDE_OF_A_DRAW * (not after <= visit.start <= before) if visit else price)
+        for visit, price in seen.hands
+    ]
     arm, price = min(hands, key=lambda hand: hand[1] + account.price_of_arm(deed.player, hand[0]))
+    price += prices.LAY_THERE_ALREADY * (since + ARRIVAL_SECONDS < after)
     deeds = (*account.deeds[:at], deed._replace(bearing=arm.bearing if arm else None), *account.deeds[at + 1 :])
     return account._replace(deeds=deeds, cost=account.cost + price).by_arm(deed.player, arm)
 
 
+def _seen_draws_around(account: Account, at: int) -> tuple[float, float]:
+    """The times of the nearest ones before and after the deed at this index."""
+
+    def times(deeds: Iterable[Deed]) -> Iterator[float]:
+        return (deed.t for deed in deeds if isinstance(deed.action, Draw) and deed.bearing is not None)
+
+    return next(times(reversed(account.deeds[:at])), -math.inf), next(times(account.deeds[at:]), math.inf)
+
+
+def _in_earlier_turns(account: Account, step: Lay | Carry, seen: PileSeen) -> Iterator[tuple[Account, int]]:
+    """The pile may have changed before the latest turns ended, if it was out of sight by then."""
+    piles = {step.pile} if isinstance(step, Lay) else {step.source, step.target}
+    deeds, turns = account.deeds, 0
+    for at in reversed(range(1, len(deeds))):
+        deed = deeds[at]
+        # A turn's end that nobody saw has no time of its own.
+        latest = deed.t if deed.bearing is not None or at + 1 == len(deeds) else deeds[at + 1].t
+        if latest < seen.unchanged_at or deed.basis is Basis.TOLD or not piles.isdisjoint(_piles_of(deed.action)):
+            return
+        if isinstance(deed.action, Draw | End) and (head := account.retold(deeds[:at])):
+            was_a_pass = not head.game.has_played and (head.game.rules.draw == "end" or head.game.has_drawn)
+            for done, index in _placed(head, step, seen._replace(t=deed.t)):
+                if not done.is_over and (whole := done.retold((*done.deeds, *deeds[at:]))):
+                    lifted = {pile: up for pile, up in account.lifted.items() if pile not in piles}
+                    yield (
+                        whole._replace(lifted=lifted).plus(-prices.PASS * (was_a_pass and done.game.has_played)),
+                        index,
+                    )
+            if (turns := turns + 1) == MOST_TURNS_BACK:
+                return
+
+
+def _piles_of(action: Action) -> tuple[Pile, ...]:
+    if isinstance(action, Move):
+        return action.source, action.target
+    return (action.pile,) if isinstance(action, Play | SetPile) else ()
+
+
+def _placed(account: Account, step: Lay | Carry, seen: PileSeen) -> Iterator[tuple[Account, int]]:
+    """Each way of counting the step as the account's next deed, with the index of that deed."""
+    return _lay(account, step, seen) if isinstance(step, Lay) else _carry(account, step, seen)
+
+
 def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account, int]]:
-    """Each way of counting the card, with the index of its deed."""
     game, card, last = account.game, step.card, account.deeds[-1]
     if step.pile in account.lifted or (card and any(card in cards for cards in as_they_lie(game).values())):
         return
@@ -134,7 +186,7 @@ def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account,
         account = account._replace(guessed=account.guessed | {card})
     account = account.plus(step.price + prices.PLAY_WHILE_IN_THE_AIR * bool(account.lifted))
     play = Play(card, step.pile, under=step.under)
-    deed = Deed(play, Basis.INFERRED if step.is_hidden else Basis.SEEN, seen.t, None, not seen.is_blind)
+    deed = Deed(play, Basis.INFERRED if step.is_hidden else Basis.SEEN, seen.t, None, not seen.is_hand_unknown)
     if done := _judged(account, deed, seen):
         yield done, len(done.deeds) - 1
     is_king = card is not None and card.rank == KING
@@ -142,14 +194,6 @@ def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account,
         drawn = deed._replace(action=replace(play, drawn=True))
         if done := _judged(account.plus(prices.LATE_KING * game.has_played), drawn, seen):
             yield done, len(done.deeds) - 1
-    elif (
-        isinstance(last.action, Draw)
-        and last.basis is Basis.SEEN
-        and game.rules.draw == "end"
-        and seen.t - last.t < AS_THEY_DRAW_SECONDS
-        and (done := account.retold((*account.deeds[:-1], deed, last)))
-    ):
-        yield done.plus(prices.PLAY_AS_THEY_DRAW + prices.FITTING_PLAY), len(done.deeds) - 2
     if is_king and isinstance(last.action, Deal) and last.basis is not Basis.TOLD and game.rules.dealt_king == "stall":
         deal = replace(last.action, piles={**last.action.piles, step.pile: card})
         if not game.piles[step.pile] and (done := account.retold([last._replace(action=deal)])):
@@ -167,7 +211,7 @@ def _carry(account: Account, step: Carry, seen: PileSeen) -> Iterator[tuple[Acco
         Basis.SEEN,
         seen.t,
         None,
-        not seen.is_blind,
+        not seen.is_hand_unknown,
     )
     if not step.under:
         if done := _judged(account, deed, seen):
@@ -214,9 +258,11 @@ def _is_foul(account: Account, card: Card) -> bool:
 
 
 def _if_foul_beneath_was_misread(account: Account, play: Play, beneath: Cards) -> Account:
-    """A card that would fit what ought to lie beneath it accuses nobody, since that card may have been misread."""
-    below = beneath[-2] if len(beneath) > 1 else None
-    if not (play.card and below and (play.card.rank, play.card.is_red) == (below.rank - 2, below.is_red)):
+    """A card that would fit what ought to lie beneath it accuses nobody, since that card's rank may have been misread."""
+    foul, below = beneath[-1], beneath[-2] if len(beneath) > 1 else None
+    if not (play.card and foul and below and foul.is_red != below.is_red):
+        return account
+    if (play.card.rank, play.card.is_red) != (below.rank - 2, below.is_red):
         return account
     return account._replace(deeds=(*account.deeds[:-1], account.deeds[-1]._replace(may_accuse=False)))
 

@@ -4,24 +4,21 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from engine.cards import Card
 from engine.piles import PILES, Pile
-from referee.judge.explaining import prices
-from referee.judge.explaining.seats import SPREAD_DEGREES, degrees_apart
+from referee.judge.explaining import prices, reaches
+from referee.judge.explaining.reaches import ARRIVAL_SECONDS, BRIEF_SECONDS, LOADED, Hands
 from vision.observations import Observation, PileView, StockVisit, Visit
 
 SURE, UNMISTAKABLE = 0.9, 0.97
-LOADED = 0.6  # a hand with this chance of carrying a card is as good as sure to
 BLIND_SECONDS = 3.0  # out of sight for this long, with no hand to show for it, anything may have happened
 MISSED_REACH_SECONDS = 0.5
 SECOND_LOOK_SECONDS = 1.6
-BRIEF_SECONDS, RESTING_SECONDS = 0.15, 1.8
-ARRIVAL_SECONDS = 0.35
 UNDER_AN_ARM_SECONDS = 2.5
+MOST_PILES = 6
 STOCK_GONE_SECONDS = 5.0
 ONE_MOMENT_SECONDS = 1.5
+ABOUT_AS_LIKELY = 2.0  # of two such hands, the later gives a change its time, and accounts also try the earlier
 
 
 class DrawPrice(NamedTuple):
@@ -34,29 +31,43 @@ class DrawPrice(NamedTuple):
 class PileSeen(NamedTuple):
     t: float
     view: PileView
-    visits: tuple[tuple[Visit | None, float], ...]  # who may have changed the pile, and the price of each
+    hands: Hands
     before: frozenset[Card]  # the cards in the last clear view
     glimpsed: tuple[Card, ...]  # since then, in order
     unsure: frozenset[Pile]  # other piles that may have changed without being seen yet
     is_blind: bool
     fans: bool  # whether covered cards show their corners at this table
     unseen_draw: DrawPrice
+    unchanged_at: float = math.inf  # when it was last in plain view as it had been
 
     @property
-    def stops(self) -> int:
-        """How many times a hand came to rest here. Letting go of a card often looks like a second stop."""
-        real = [visit for visit, _ in self.visits if visit and visit.still_seconds >= BRIEF_SECONDS]
-        return sum(1 + (visit.stops > 1 and visit.end - visit.start > 1.0) * (visit.stops - 1) for visit in real)
+    def visits(self) -> list[Visit]:
+        return [visit for visit, _ in self.hands if visit]
+
+    @property
+    def was_touched(self) -> bool:
+        return any(
+            visit.still_seconds >= BRIEF_SECONDS or (visit.stops and (visit.brought or 0) >= LOADED)
+            for visit in self.visits
+        )
+
+    @property
+    def is_hand_unknown(self) -> bool:
+        return self.hands[-1][1] == prices.NO_HAND_WHILE_BLIND
+
+    @property
+    def price_of_touching(self) -> float:
+        return min([self.hands[-1][1], *map(reaches.price_of_touching, self.visits)])
 
     @property
     def price_of_doubt(self) -> float:
         """Added where an account has no hand lay the new top card, though one was seen to come with a card."""
-        is_brought = any(visit and visit.stops and (visit.brought or 0) >= LOADED for visit, _ in self.visits)
-        return prices.HAND_UNEXPLAINED * (is_brought and not self.is_blind)
+        is_brought = any(visit.stops and (visit.brought or 0) >= LOADED for visit in self.visits)
+        return prices.HAND_UNEXPLAINED * (is_brought and not self.is_hand_unknown)
 
     def lay_there_at_once(self, card: Card | None) -> bool:
         """Whether the card has been in its spot since the first hand came to rest, so that none went under it."""
-        arrival = min((visit.start for visit, price in self.visits if visit and not price), default=-math.inf)
+        arrival = min((one.start for one in self.visits if not reaches.price_of_touching(one)), default=-math.inf)
         since = self.lying_since(card)
         return since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
 
@@ -77,7 +88,21 @@ class StockGone(NamedTuple):
     t: float
 
 
-Evidence = PileSeen | StockReached | StockGone
+class ShownHand(NamedTuple):
+    """Cards that show together away from the piles. They are `laid` down, or else still held."""
+
+    bearing: float
+    cards: frozenset[Card]
+    is_laid: bool = True
+
+
+class HandsShown(NamedTuple):
+    t: float
+    groups: tuple[ShownHand, ...]
+    at_piles: frozenset[Card]  # those that lie so near a pile that they may be part of it
+
+
+Evidence = PileSeen | StockReached | StockGone | HandsShown
 
 
 class Witness:
@@ -95,16 +120,20 @@ class Witness:
         self._blind_at = self._unhidden_at = -math.inf
         self._unseen_draw = DrawPrice()
         self._stock: bool | None = None
-        self._stock_seen_at = self._stock_clear_at = math.inf
-        self._is_stock_lifted = self._fans = False
+        self._stock_seen_at = self._stock_clear_at = self._in_sight_at = math.inf
+        self._stock_lifted_at, self._fans = math.inf, False
 
     @property
     def has_no_stock(self) -> bool:
         """Whether no stock has been in view in this round."""
         return self._stock is False
 
+    def visits_to(self, pile: Pile) -> list[Visit]:
+        """The hands that may have brought about its latest view."""
+        return self._latest[pile].visits if pile in self._latest else []
+
     def start_round(self) -> None:
-        self._stock, self._is_stock_lifted, self._stock_seen_at = None, False, math.inf
+        self._stock, self._stock_lifted_at, self._stock_seen_at = None, math.inf, math.inf
 
     def note_blind(self, t: float) -> None:
         self._blind_at, self._unseen_draw = t, DrawPrice(t + 0.5, prices.DRAW_WHILE_BLIND)
@@ -115,6 +144,10 @@ class Witness:
         fresh = [view for view in observation.piles if view.t > self._read_at.get(view.pile, -math.inf)]
         if observation.missed_seconds >= MISSED_REACH_SECONDS or sum(map(_was_hidden, fresh)) >= len(PILES) // 2:
             self.note_blind(t)
+        if len(observation.covered) < MOST_PILES:
+            self._in_sight_at = t
+        elif t - self._in_sight_at > UNDER_AN_ARM_SECONDS:  # whatever hides so many piles hides the stock among them
+            self._unseen_draw = DrawPrice(t + 1, prices.DRAW_WHILE_BLIND)
         self._read_at |= {view.pile: view.t for view in fresh}
         self._covered_at |= dict.fromkeys(observation.covered, t)
         self.covered = frozenset(observation.covered)
@@ -126,12 +159,11 @@ class Witness:
 
     def afresh(self, t: float, is_blind: bool, views: Mapping[Pile, PileView]) -> list[Evidence]:
         """These views again, as if they had all come into sight at once."""
-        price = prices.NO_HAND_WHILE_BLIND if is_blind else prices.NO_HAND
         return [
             PileSeen(
                 t,
                 view,
-                ((None, price), *_priced(view.visits, t)),
+                reaches.priced(_stays_since(view, t), is_blind),
                 frozenset(),
                 (),
                 frozenset(PILES),
@@ -152,12 +184,14 @@ class Witness:
         elif t - self._stock_clear_at > UNDER_AN_ARM_SECONDS and t > self._unseen_draw.until:
             self._unseen_draw = DrawPrice(t, prices.DRAW_UNDER_AN_ARM)
         for reach in observation.stock_visits:
-            found.append(StockReached(reach.visit.start, reach, not self._is_stock_lifted, self._draw_price()))
+            # Of two hands that come in quick succession, either may have taken the last card.
+            was_there = reach.visit.start < self._stock_lifted_at
+            found.append(StockReached(reach.visit.start, reach, was_there, self._draw_price()))
             if reach.remains is not None:
-                self._is_stock_lifted = not reach.remains
+                self._stock_lifted_at = math.inf if reach.remains else min(self._stock_lifted_at, t)
         if observation.stock:
             self._stock, self._stock_seen_at = True, t
-            self._is_stock_lifted &= observation.stock_covered
+            self._stock_lifted_at = self._stock_lifted_at if observation.stock_covered else math.inf
         elif observation.stock is False and self._stock is None:
             self._stock = False
         elif observation.stock is False and t - self._stock_seen_at > STOCK_GONE_SECONDS:
@@ -171,49 +205,49 @@ class Witness:
         before = frozenset(seen.card for seen in last_clear.cards) if last_clear else frozenset()
         glimpsed = self._glimpsed.get(pile, {})
         new = [glimpsed.get(seen.card, math.inf) for seen in view.cards if seen.card not in before]
-        visits = _priced(view.visits, since, max(new, default=math.inf))
+        visits = _stays_since(view, since)
         sure = [seen for seen in view.cards if seen.confidence > SURE]
         self._fans |= view.clear and len(sure) > (1 if pile.is_stall else 2)
         if view.clear:
             self.views[pile] = view
         if last and last.view.clear and view.clear and not visits and view.t - last.view.t < SECOND_LOOK_SECONDS:
-            if last.stops and _only_confirms(view, last):
+            if last.was_touched and _only_confirms(view, last):
                 return None
             self._latest[pile] = last._replace(view=view)
             return self._latest[pile], last
         known_at = max(since, self._unchanged_at.get(pile, since), view.t - ONE_MOMENT_SECONDS - view.hidden_seconds)
         is_blind = _was_hidden(view) or self._blind_at > known_at
-        t = self._time_of(view, visits, is_blind, before)
+        # A short gap between frames is no reason to doubt a hand that was seen to stop there.
+        is_hand_unknown = is_blind and (_was_hidden(view) or not any(visit.stops for visit in visits))
+        hands = reaches.priced(visits, is_hand_unknown, max(new, default=math.inf))
+        t = self._time_of(view, hands, is_blind, before)
         t = max(t, last.t + 0.001) if last else t
         showing = {seen.card: view.t for seen in sure if seen.card not in (*before, *glimpsed)}
         self._glimpsed[pile] = {} if view.clear else glimpsed | showing
         unsure = self.unsure | {
             other for other, at in self._covered_at.items() if at >= min(t, view.t) - ONE_MOMENT_SECONDS
         }
-        # A short gap between frames is no reason to doubt a hand that was seen to stop there.
-        is_hand_unknown = is_blind and (_was_hidden(view) or not any(visit.stops for visit, _ in visits))
-        unseen = prices.NO_HAND_WHILE_BLIND if is_hand_unknown else _price_of_no_hand(visits)
         self._latest[pile] = PileSeen(
             t,
             view,
-            (*visits, (None, unseen)),
+            hands,
             before,
             tuple(glimpsed),
             frozenset(PILES) if is_blind else unsure,
             is_blind,
             self._fans,
             self._draw_price(),
+            min([max(since, self._unchanged_at.get(pile, since)), *(one.start for one in visits if one.stops)]),
         )
         return self._latest[pile], None
 
-    def _time_of(
-        self, view: PileView, visits: tuple[tuple[Visit, float], ...], is_blind: bool, before: frozenset[Card]
-    ) -> float:
+    def _time_of(self, view: PileView, hands: Hands, is_blind: bool, before: frozenset[Card]) -> float:
         """A pile may be seen long after it changed, when another arm lay over it meanwhile."""
+        visits = [(visit, price) for visit, price in hands if visit]
         if visits and not any(seen.held for seen in view.cards):
-            visit, price = min(reversed(visits), key=lambda pair: pair[1] + price_of_bringing(pair[0]) / 2)
-            if not is_blind or price < prices.BRIEF_STOP:
-                return visit.start
+            least = min(price for _, price in visits)
+            if not is_blind or least < prices.BRIEF_STOP:
+                return max(visit.start for visit, price in visits if price <= least + ABOUT_AS_LIKELY)
         if not is_blind:
             return view.t
         if view.t - self._unhidden_at > ONE_MOMENT_SECONDS:
@@ -230,54 +264,10 @@ def _only_confirms(view: PileView, first: PileSeen) -> bool:
     return is_same and all(seen.whole and seen.confidence > UNMISTAKABLE for seen in new)
 
 
+def _stays_since(view: PileView, t: float) -> list[Visit]:
+    return reaches.stays([visit for visit in view.visits if visit.end > t])
+
+
 def _was_hidden(view: PileView) -> bool:
     handled = sum(visit.end - visit.start for visit in view.visits)
     return view.hidden_seconds - handled > BLIND_SECONDS
-
-
-def _priced(visits: tuple[Visit, ...], since: float, shown_at: float = math.inf) -> tuple[tuple[Visit, float], ...]:
-    """`shown_at` is when all the new cards had been glimpsed. A hand that came after that did not bring them."""
-    priced = [
-        (visit, price_of_visit(visit) + prices.CAME_AFTER_THE_CARD * (visit.start > shown_at + ARRIVAL_SECONDS))
-        for visit in _as_one_stay(visits)
-        if visit.end > since
-    ]
-    has_likely = any(not price for _, price in priced)
-    return tuple(
-        (visit, price + prices.LIKELIER_HAND_WAS_THERE * (has_likely and price > 0)) for visit, price in priced
-    )
-
-
-def _price_of_no_hand(visits: tuple[tuple[Visit, float], ...]) -> float:
-    """The hand that did it is easily missed under another that rests or points there."""
-    likeliest = min((price + price_of_bringing(visit) for visit, price in visits), default=math.inf)
-    return prices.NO_HAND + max(0.0, prices.ONLY_LIKELY_HAND - 3 * likeliest)
-
-
-def _as_one_stay(visits: tuple[Visit, ...]) -> list[Visit]:
-    """A hand that was lost for a moment and found again has brought nothing new."""
-    joined: list[Visit] = []
-    for visit in visits:
-        earlier = next((one for one in reversed(joined) if _goes_on_as(one, visit)), None)
-        joined.append(replace(visit, brought=earlier.brought) if earlier else visit)
-    return joined
-
-
-def _goes_on_as(one: Visit, later: Visit) -> bool:
-    if not one.stops or one.bearing is None or later.bearing is None:
-        return False
-    return later.start - one.end < ARRIVAL_SECONDS and degrees_apart(one.bearing, later.bearing) < SPREAD_DEGREES
-
-
-def price_of_visit(visit: Visit) -> float:
-    """How unlike the laying of a card it is."""
-    if not visit.stops:
-        return prices.PASSING_HAND
-    if visit.still_seconds < BRIEF_SECONDS:
-        return prices.BRIEF_STOP
-    return prices.RESTING_HAND if visit.still_seconds / visit.stops > RESTING_SECONDS else 0.0
-
-
-def price_of_bringing(visit: Visit | None) -> float:
-    """That it brought cards, where it may only have pointed or tidied."""
-    return prices.EMPTY_HAND * max(0.0, 1 - visit.brought / LOADED) if visit and visit.brought is not None else 0.0

@@ -18,16 +18,21 @@ TAKEN_AS_IT_LIES = 13.0
 
 # A card that was laid and then covered unseen, by what the camera knows of the pile meanwhile.
 HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND = 0.0, 1.0
-HIDDEN_IN_SEVERAL_STOPS, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = 2.0, 3.0, 8.5
+HIDDEN_IN_ANOTHER_STOP, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = 1.0, 3.0, 8.5
 HIDDEN_IN_A_FAN = 3.0  # added where the corners of covered cards usually show
 HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there since the hand arrived
 
-# The hand that did it.
+# The hand that did it, by how it stayed at the pile and what it seemed to bring.
+LAYING_HAND = {
+    "usual": {"card": 0.0, "half": 2.3, "faint": 3.6, "empty": 4.6, "unknown": 3.7},
+    "brief": {"card": 1.5, "half": 3.0, "faint": 3.6, "empty": 4.5, "unknown": 4.0},
+    "long": {"card": 2.9, "half": 3.8, "faint": 5.2, "empty": 5.2, "unknown": 5.7},
+    "passing": {"unknown": 5.0},
+}
 BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 1.0, 2.0, 3.5, 0.0
 ONLY_LIKELY_HAND = 5.0  # added to NO_HAND, where one was seen to come with a card and stop there
-CAME_AFTER_THE_CARD = 1.4
+CAME_AFTER_THE_CARD, WRONG_SIDE_OF_A_DRAW, LAY_THERE_ALREADY = 1.4, 2.0, 5.0
 EMPTY_HAND = 2.5  # added where a hand that seemed to bring nothing must have brought cards
-LIKELIER_HAND_WAS_THERE = 2.0  # added to those, where another hand did just what laying a card takes
 UNDISTURBED_PILE = 7.0  # cards left or reached another pile, though it has been in view and unchanged
 
 # What the camera shows and the account does not explain.
@@ -45,28 +50,33 @@ MISREAD_WHEN_LAID = 10.0
 PASS, TURN_OVER, SILENT_PASS, PAID_PASS = 1.0, 0.2, 1.0, 0.3
 UNSEEN_DRAW, DRAW_UNDER_AN_ARM, DRAW_WHILE_BLIND, DRAW_OUT_OF_VIEW = 5.8, 3.5, 0.8, 0.3
 FORGOT_DRAW, FORGOT_DRAW_AGAIN, OTHER_STARTER = 5.2, 3.2, 7.5
-PLAY_BEFORE_DRAW, FIRST_PLAY_BEFORE_DRAW, PLAY_AS_THEY_DRAW = 5.0, 2.5, 2.0
+PLAY_BEFORE_DRAW, FIRST_PLAY_BEFORE_DRAW = 5.0, 2.5
 LATE_KING, WITHHELD_KING = 1.5, 2.0
 MISCOUNTED_HAND, MISCOUNTED_STOCK, STOCK_STILL_THERE = 5.0, 3.0, 3.0
 PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 2.5, 3.0, 1.0
 
 # A hand at the stock, by what it carried: the price as a draw, and as anything else.
-BACK_TAKEN = (0.0, 6.0)
+BACK_TAKEN = (0.0, 7.0)
 TRACE_OF_BACK = (1.0, 1.8)
 BACK_UNKNOWN = (0.7, 1.2)
-NO_BACK = (3.0, 0.3)
+NO_BACK = (2.3, 0.3)
 BACKS_BOTH_WAYS = (3.5, 0.3)
 MORE_BACKS_TAKEN = (1.3, 1.6)
-STOCK_LIFTED = (2.5, 1.0)
+STOCK_LIFTED, STOCK_LIFTED_OR_FINISHED = (2.5, 1.0), (0.5, 2.0)
 SAME_REACH_AGAIN = 0.3
 IDLE_REACH = 1.0  # at least, once there is no stock to straighten
-BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 3.0, 1.0  # at most, since the backs are then measured less well
+BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 4.0, 3.5  # at most, since the backs are then measured less well
+
+# The hands that are laid down afterwards.
+HAND_LAID_IN_PLAY, MOST_HANDS_LAID_IN_PLAY = 2.0, 6.0
+CARD_NOT_READ, MOST_CARDS_NOT_READ, CARD_TOO_MANY = 1.5, 3.0, 7.5
+NOBODYS_CARD, NOBODYS_CARDS, PLAYED_BUT_SHOWN = 8.0, 11.0, 4.0
 
 # Seats.
 FIRST_SEAT, MISPLACED_SEAT = 2.8, 6.5
 OTHER_HAND, OTHER_HAND_AGAIN = 2.8, 1.7
 STRAY_ARM, STRAY_ARM_AGAIN = 6.5, 2.8
-FIRST_SLEEVE, OTHER_SLEEVE = 1.0, 3.0
+FIRST_SLEEVE, OTHER_SLEEVE = 1.5, 4.5
 ANOTHER_DEALER = 4.0
 
 # What people say outranks all of the above.

@@ -10,7 +10,8 @@ from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account
 from referee.judge.explaining.card_search import Explanation, explanations
 from referee.judge.explaining.card_steps import Lay, take
-from referee.judge.explaining.evidence import Evidence, PileSeen, StockReached
+from referee.judge.explaining.evidence import Evidence, HandsShown, PileSeen, StockReached
+from referee.judge.explaining.shown_hands import after_hands_shown
 from referee.judge.explaining.turns import after_stock_gone, after_stock_reached
 
 MOST_ACCOUNTS = 12
@@ -36,12 +37,10 @@ class Rivals:
         """Take in each piece of evidence, in place of the piece paired with it if there is one."""
         evidence = self._evidence
         for piece, replaced in pieces:
-            at = next((at for at, old in enumerate(evidence) if old is replaced), None)
-            if at is None:
-                evidence.insert(at := bisect_right(evidence, piece.t, key=lambda old: old.t), piece)
-            else:
-                evidence[at] = piece
-            del self._before[at + 1 :]
+            at = next((at for at, old in enumerate(evidence) if old is replaced), len(evidence))
+            del evidence[at : at + 1]
+            evidence.insert(place := bisect_right(evidence, piece.t, key=lambda old: old.t), piece)
+            del self._before[min(at, place) + 1 :]
         for piece in evidence[len(self._before) - 1 :]:
             self._before.append(_survivors(list(_after(self._before[-1], piece))) or self._before[-1])
         while evidence and evidence[0].t < evidence[-1].t - LATEST_EVIDENCE_SECONDS:
@@ -59,6 +58,8 @@ def _after(accounts: Sequence[Account], piece: Evidence) -> Iterator[Account]:
             following = after_stock_reached(
                 account, piece, min(limit, account.cost + prices.BACK_TAKEN[1] + prices.HOPELESS)
             )
+        elif isinstance(piece, HandsShown):
+            following = after_hands_shown(account, piece)
         else:
             following = after_stock_gone(account, piece)
         for successor in following:

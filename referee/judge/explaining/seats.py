@@ -12,7 +12,7 @@ BETWEEN_HANDS_DEGREES, OTHER_HAND_SPREAD_DEGREES = 34.0, 9.0  # one person's two
 SAME_SIDE_DEGREES = 28.0
 UNEVEN_SEATING = 0.35  # of the angle between neighbours
 REMEMBERED_REACHES = 6
-SLEEVE_SPREAD_LEVELS = 7.0
+SLEEVE_SPREAD_LEVELS = 6.0
 
 
 def degrees_apart(one: float, other: float) -> float:

@@ -7,7 +7,8 @@ from engine.log.entries import Basis
 from engine.rules.round import HAND_SIZE
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, Draws
-from referee.judge.explaining.evidence import BRIEF_SECONDS, DrawPrice, StockGone, StockReached, price_of_visit
+from referee.judge.explaining.evidence import DrawPrice, StockGone, StockReached
+from referee.judge.explaining.reaches import BRIEF_SECONDS, price_of_touching
 from vision.observations import StockVisit
 
 # Shares of one card's back.
@@ -78,8 +79,9 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
     took_a_back = by_backs == prices.BACK_TAKEN
     as_draw, as_other = by_backs if seen.was_there else prices.NO_BACK
     if reach.remains is False and seen.was_there and game.stock:
-        as_draw, as_other = prices.STOCK_LIFTED if game.stock > 1 else prices.BACK_TAKEN
-    if (unlikely := price_of_visit(reach.visit)) and reach.visit.still_seconds < BRIEF_SECONDS:
+        lifted = prices.STOCK_LIFTED if game.stock > FEW_CARDS else prices.STOCK_LIFTED_OR_FINISHED
+        as_draw, as_other = lifted if game.stock > 1 else prices.BACK_TAKEN
+    if (unlikely := price_of_touching(reach.visit)) and reach.visit.still_seconds < BRIEF_SECONDS:
         as_other = min(as_other, prices.BRIEF_BUT_NO_DRAW if reach.visit.stops else prices.PASSING_BUT_NO_DRAW)
     as_draw += unlikely
     as_other = as_other if game.stock else max(as_other, prices.IDLE_REACH)
@@ -108,7 +110,7 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
                 else None
             )
         elif game.rules.pass_chips and not (game.has_played or game.alarm):
-            drawn = start.then(Deed(End(), Basis.SEEN, t, bearing), prices.PAID_PASS + price_of_visit(reach.visit))
+            drawn = start.then(Deed(End(), Basis.SEEN, t, bearing), prices.PAID_PASS + price_of_touching(reach.visit))
         else:
             continue
         if drawn:

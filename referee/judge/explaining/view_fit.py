@@ -23,7 +23,7 @@ def misfit(account: Account, seen: PileSeen) -> float:
         is_old = all(shown.card in seen.glimpsed for shown in held)
         price += prices.HELD_AND_FITS if fits or is_carried or is_old else prices.HELD_AND_FITS_NOTHING
     top_shows = not cards or any(shown.card == cards[-1] for shown in view.cards)
-    is_untouched = not (seen.stops or seen.is_blind) and any(
+    is_untouched = not (seen.was_touched or seen.is_blind) and any(
         shown.whole and shown.card in cards[-1:] and shown.card in seen.before for shown in view.cards
     )
     for shown in strangers:
@@ -43,7 +43,7 @@ def misfit(account: Account, seen: PileSeen) -> float:
     if view.clear:
         price += _covering_order(cards, view.cards, top_shows)
         if (
-            seen.stops
+            seen.was_touched
             and cards
             and cards[-1]
             and not strangers
@@ -67,7 +67,7 @@ def _covering_order(cards: Cards, showing: tuple[SeenCard, ...], top_shows: bool
         return prices.WRONG_CARD_ON_TOP if top_shows else prices.TOP_GONE
     if top_shows:
         return 0.0
-    return prices.TOP_NOT_SHOWN if showing else prices.PILE_NOT_SHOWN
+    return prices.TOP_NOT_SHOWN if showing else prices.TOP_GONE
 
 
 def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
@@ -78,7 +78,7 @@ def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
             prices.TOP_UNDER_AN_ARM
             if not seen.view.clear
             else prices.SURE_TOP
-            if shown.looks > 1 or (shown.confidence > UNMISTAKABLE and seen.stops)
+            if shown.looks > 1 or (shown.confidence > UNMISTAKABLE and seen.was_touched)
             else prices.TOP_SEEN_ONCE
         )
         return min(most + seen.price_of_doubt * (most == prices.SURE_TOP), 1 + 3 * doubt)
@@ -86,7 +86,7 @@ def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
         return min(doubt, prices.CORNER_OF_ANOTHER_PILE)
     if shown.card in seen.before or not seen.view.clear:
         return min(doubt, prices.OLD_CORNER)
-    is_proved = shown.confidence > UNMISTAKABLE and shown.looks > 1 and (seen.stops or seen.is_blind)
+    is_proved = shown.confidence > UNMISTAKABLE and shown.looks > 1 and (seen.was_touched or seen.is_blind)
     return prices.NEW_CORNER if is_proved else min(doubt, prices.TOP_NOT_SHOWN)
 
 
@@ -95,7 +95,7 @@ def _misread(shown: SeenCard, card: Card, seen: PileSeen) -> float:
     chance = next((chance for rival, chance in shown.rivals if rival == card), 0.0)
     price = price_of_rival(shown, chance) if chance else math.inf
     is_alike = card.rank == shown.card.rank or card.suit == shown.card.suit
-    is_untouched = not seen.stops and not seen.is_blind
+    is_untouched = not seen.was_touched and not seen.is_blind
     return min(price, prices.ALIKE_AND_UNTOUCHED) if is_alike and (is_untouched or not shown.whole) else price
 
 

@@ -170,7 +170,7 @@ def test_nobody_is_crowned_while_the_accounts_differ_on_the_score():
         table.type(line)
     table.play("Ann", "6S", "N")
     table.piles["E"].append("8D")  # by an arm that was not seen
-    table.wait(3)
+    table.wait(7)  # for hands to be laid down
     assert (table.count("round"), table.question.text) == (0, "How many cards has Bo?")
     table.answer("0")
     assert (table.game.phase, table.game.receipt.winners, table.count("round")) == (Phase.SETTLED, ("Bo",), 1)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from engine.actions import Show
-from engine.cards import Card
 from engine.piles import Pile
 from engine.rules.game import Game, Phase
 from referee.judge.explaining.accounts import Piles

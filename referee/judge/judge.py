@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from engine.actions import Action, SetHand, Show
+from engine.actions import Action, Deal
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -14,6 +14,7 @@ from referee.judge.book import Book, Question
 from referee.judge.deciding import questions
 from referee.judge.deciding.log_edits import steps_of_round
 from referee.judge.explaining import seats
+from referee.judge.explaining.accounts import PLAYING_ON
 from referee.judge.explaining.evidence import SURE, Evidence, PileSeen, ShownHand, Witness
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
 from vision.observations import Observation, Visit
@@ -76,6 +77,7 @@ class Judge:
         self._watch_gathering(observation, book)
         if self._round and self._gathered_at is None:
             self._round.weigh(pieces)
+            self._round.weigh_what_lasts(t)
         self._early.extend(piece for piece, _ in pieces)
         self._look_for_deal(book)
         self.review(book)
@@ -94,7 +96,7 @@ class Judge:
 
     def finish(self, book: Book) -> None:
         """The camera has ended, so there is no point in waiting for more evidence."""
-        for _ in range(2):
+        for _ in range(3):
             self._t += DOUBT_SECONDS
             if self._round and self._hands and self._gathered_at is None:
                 self._read_hands(book.game.phase is Phase.PLAYING and not self._round.best.is_over, book)
@@ -202,7 +204,7 @@ class Judge:
 
     def _watch_ending(self, observation: Observation, round_judge: RoundJudge, book: Book) -> None:
         t, game, best = self._t, book.game, round_judge.best
-        played_at = max(deed.t for deed in best.deeds if not isinstance(deed.action, Show | SetHand))
+        played_at = max(deed.t for deed in best.deeds if isinstance(deed.action, (Deal, *PLAYING_ON)))
         is_playing = game.phase is Phase.PLAYING and not best.is_over
         if not is_playing or self._dealt_at < played_at > t - HAND_STILL_SECONDS:
             book.retract("blocked")
@@ -234,7 +236,7 @@ class Judge:
         bearings = self.seat_bearings(game.players)
         shows = hands.shows(self._hands, game, bearings)
         if is_playing:
-            if len(shows) >= 2 and not game.stock:
+            if len(self._hands) >= len(game.round_players) or (len(shows) >= 2 and not game.stock):
                 self._ask_once(questions.blocked(), book)
             elif len(shows) >= max(2, len(game.round_players) - 1):
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
@@ -242,7 +244,7 @@ class Judge:
         # Under the other scorings a shown king is fined, so showing is for everyone or nobody, from a phone.
         waiting_for = game.receipt.waiting_for if game.receipt else ()
         for show in shows:
-            if show.player in waiting_for and self._is_first(f"shown {show.player}"):
+            if show.player in waiting_for and self._is_first(f"shown {show.player} {game.hands}"):
                 _appended(book, show, Basis.SEEN)
         for name, size in hands.miscounted(self._hands, game, bearings).items():
             if name in waiting_for and self._is_first(f"hand of {name}"):

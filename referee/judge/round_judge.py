@@ -70,6 +70,12 @@ class RoundJudge:
     def weigh(self, pieces: Iterable[tuple[Evidence, Evidence | None]]) -> None:
         self._rivals.weigh((self._as_people_said(piece), replaced) for piece, replaced in pieces)
 
+    def weigh_what_lasts(self, t: float) -> None:
+        """The table outranks the log: a card that stays in view costs again, in each account that has not laid it."""
+        if not self.best.is_over:
+            on_table = {card for cards in as_they_lie(self.best.game).values() for card in cards}
+            self.weigh((piece, None) for piece in self._witness.still_showing(on_table, t))
+
     def forget_corrections(self) -> None:
         self._undone.clear()
 
@@ -128,7 +134,7 @@ class RoundJudge:
         accounts = self._rivals.accounts
         logged = [deed.action for deeds in self._written.values() for deed in deeds]
         best = calls.best_of(accounts, logged, t)
-        deeds, quiet = self._fouls.callable_deeds(best, accounts, self._witness, t, may_accuse)
+        deeds, quiet = self._fouls.callable_deeds(best, accounts, logged, self._witness, t, may_accuse)
         close = calls.close_to(best, accounts, t)
         is_whole = len(deeds) + len(quiet) >= len(best.deeds) - 1 and (not best.deeds[-1].is_flagged or bool(quiet))
         doubt = questions.about_the_score(best, close) if best.is_over and is_whole else None

@@ -8,11 +8,12 @@ from engine.actions import Action, Allow, Move, Play, TakeBack
 from engine.log.entries import Basis
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, landing
-from referee.judge.explaining.evidence import SURE, Witness
+from referee.judge.explaining.evidence import SURE, UNMISTAKABLE, Witness
 from referee.judge.explaining.reaches import price_of_bringing
 from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
+SAME_FOUL_SECONDS = 3.0
 LYING_SECONDS = 0.55  # a card that is put down on its way elsewhere has gone again by then
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
 
@@ -55,12 +56,26 @@ class Fouls:
         self._sounded: set[object] = set()
         self._quiet: set[object] = set()
         self._waiting: dict[object, float] = {}
+        self._times: dict[object, list[float]] = {}
 
     def note_logged(self, deeds: Sequence[Deed]) -> None:
-        self._sounded |= {(foul_name(deed), deed.t) for deed in deeds if deed.is_flagged}
+        self._sounded |= {self._key(deed) for deed in deeds if deed.is_flagged}
+
+    def _key(self, foul: Deed) -> object:
+        """Accounts may time one foul differently."""
+        times = self._times.setdefault(name := foul_name(foul), [])
+        if all(abs(t - foul.t) > SAME_FOUL_SECONDS for t in times):
+            times.append(foul.t)
+        return name, min(times, key=lambda t: abs(t - foul.t))
 
     def callable_deeds(
-        self, best: Account, accounts: Sequence[Account], witness: Witness, t: float, may_accuse: bool
+        self,
+        best: Account,
+        accounts: Sequence[Account],
+        logged: Sequence[Action],
+        witness: Witness,
+        t: float,
+        may_accuse: bool,
     ) -> tuple[list[Deed], list[Deed]]:
         """The deeds to log, as far as the first foul that still waits for proof, and the fouls logged quietly."""
         deeds: list[Deed] = []
@@ -72,7 +87,7 @@ class Fouls:
             if not deed.is_flagged:
                 deeds.append(deed)
                 continue
-            key = foul_name(deed), deed.t
+            key = self._key(deed)
             answer = next(
                 (
                     later
@@ -83,15 +98,19 @@ class Fouls:
             )
             is_taken_back = answer is not None and isinstance(best.deeds[answer].action, TakeBack)
             is_sounded = key in self._sounded or deed.basis is Basis.TOLD
-            if is_taken_back and not is_sounded:
+            # One that a passing guess took out of the log comes back without a second alarm.
+            is_old_news = is_sounded and answer is not None and deed.action not in logged
+            if is_taken_back and (is_old_news or not is_sounded):
+                skipped = answer
+            elif is_old_news:
+                deeds.append(_standing(deed))
                 skipped = answer
             elif is_sounded or (key not in self._quiet and may_accuse and _is_proved(deed, best, accounts, witness, t)):
                 self._sounded.add(key)
                 deeds.append(deed)
             elif key in self._quiet or self._has_waited(deed, answer is not None, witness, t):
-                assert isinstance(deed.action, Play | Move)
                 self._quiet.add(key)
-                quiet.append(deed._replace(action=replace(deed.action, stands=True), is_flagged=False))
+                quiet.append(_standing(deed))
                 deeds.append(quiet[-1])
                 skipped = answer
             else:
@@ -101,12 +120,17 @@ class Fouls:
     def _has_waited(self, foul: Deed, play_went_on: bool, witness: Witness, t: float) -> bool:
         """The wait begins once the hand has left the pile. No proof can come for a foul that is long past."""
         assert isinstance(foul.action, Play | Move)
-        key = foul_name(foul), foul.t
+        key = self._key(foul)
         if play_went_on and t - foul.t > LATEST_EVIDENCE_SECONDS:
             return True
         if landing(foul.action) in witness.unsure and not play_went_on:
             self._waiting[key] = t
         return t - self._waiting.setdefault(key, t) >= PROOF_SECONDS
+
+
+def _standing(foul: Deed) -> Deed:
+    assert isinstance(foul.action, Play | Move)
+    return foul._replace(action=replace(foul.action, stands=True), is_flagged=False)
 
 
 def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
@@ -126,11 +150,22 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         seen.card == card and seen.looks > 1 and seen.confidence > SURE and t - (seen.since or 0.0) >= LYING_SECONDS
         for seen in view.cards
     )
+    sure = {pile: [seen for seen in one.cards if seen.confidence > SURE] for pile, one in witness.views.items()}
+    on_table = {card for lying in best.game.piles.values() for card in lying}
+    # Cards that come with others, or show in two places, are still on their way in somebody's hand.
+    is_in_a_hand = any(
+        seen.card not in (*cards, *on_table) and seen.confidence > UNMISTAKABLE for seen in view.cards
+    ) or any(
+        seen.card == card and witness.views[pile].t >= view.t
+        for pile in sure.keys() - {view.pile}
+        for seen in sure[pile]
+    )
     stays = [visit for visit in witness.visits_to(view.pile) if visit.stops]
     has_hand_left = bool(stays) and all(visit.end < view.t for visit in stays if price_of_bringing(visit) == 0)
     signs = has_hand_left, landing(action) not in witness.covered, t - view.t >= HOVER_SECONDS
     return (
         is_in_view
+        and not is_in_a_hand
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse

@@ -13,7 +13,7 @@ from referee.judge.book import Choice, Question
 from referee.judge.explaining.accounts import Account, Deed, landing
 from referee.judge.explaining.card_steps import twin
 
-FEW_PLAYS = 1
+FEW_PLAYS = 2
 STILL_PLAYING = Choice("We are still playing")
 
 
@@ -48,7 +48,7 @@ def _times(count: int) -> str:
 def about_plays(best: Account, close: Sequence[Account], steps: Sequence[Step], before: float) -> list[Question]:
     """Doubts about the cards laid, once one from before that time has lasted. The latest is the easiest to answer.
 
-    A doubt over a few cards whose arms were seen waits for the round's end, when one count of a hand settles it.
+    A doubt over a few cards that were laid in view waits for the round's end, when one count of a hand settles it.
     """
     doubts = list(_doubted_plays(best, close, steps))
     return [question for _, question in doubts] if any(t <= before for t, _ in doubts) else []
@@ -70,7 +70,7 @@ def _doubted_plays(best: Account, close: Sequence[Account], steps: Sequence[Step
         is_doubted = deed.basis is Basis.INFERRED and any(play.card not in plays for plays in rivals)
         if play.card in best.guessed or is_doubted:
             yield deed.t, _which_card(play, play.card, step, best.game)
-        elif any(play.card in cards and (deed.bearing is None or len(cards) > FEW_PLAYS) for cards in others):
+        elif any(play.card in cards and (not deed.may_accuse or len(cards) > FEW_PLAYS) for cards in others):
             yield deed.t, _whose_card(play, step, best.game)
 
 

@@ -243,10 +243,11 @@ def _bridge(card: Card, seen: PileSeen, cards: Cards, on_table: dict[Card | None
         free = [one for one in DECK[4 * rank - 4 : 4 * rank] if one.is_red == is_red and one not in on_table]
         if not free:
             return []
-        if named := [one for one in free if one in showing or one in seen.glimpsed]:
+        if named := [one for one in free if one in showing or one in seen.glimpsed or one in seen.before]:
             bridge.append(Lay(named[0], pile, prices.HIDDEN_BUT_GLIMPSED, is_hidden=named[0] not in showing))
         else:
             price = _price_of_hidden(seen, card, len(ranks))
+            price = min(price, prices.HIDDEN_LIKE_THE_LAST) if any(lay.price for lay in bridge) else price
             bridge.append(Lay(free[0], pile, price, is_hidden=True, is_guess=len(free) > 1))
     return bridge
 

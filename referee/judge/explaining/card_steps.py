@@ -19,6 +19,7 @@ from referee.judge.explaining.accounts import Account, Deed, Lifted, as_they_lie
 from referee.judge.explaining.evidence import PileSeen
 from referee.judge.explaining.reaches import ARRIVAL_SECONDS
 from referee.judge.explaining.turns import with_turns_missed
+from vision.observations import Visit
 
 MOST_TURNS_BACK = 3
 
@@ -124,22 +125,30 @@ def _by_likeliest_hand(account: Account, at: int, seen: PileSeen) -> Account:
     """Of the hands that came to the pile, the one that best fits the player of the deed at this index."""
     deed = account.deeds[at]
     since = seen.lying_since(deed.action.card) if isinstance(deed.action, Play) else math.inf
-    after, before = _seen_draws_around(account, at)
-    hands = [
-        (visit, price + prices.WRONG_SIDE_OF_A_DRAW * (not after <= visit.start <= before) if visit else price)
-        for visit, price in seen.hands
-    ]
+    after, before = _other_turns_around(account, at)
+
+    def price_of_timing(visit: Visit) -> float:
+        seconds = max(after - visit.start, visit.start - before)
+        return prices.OUT_OF_ITS_TURN + prices.OUT_OF_ITS_TURN_A_SECOND * seconds if seconds > 0 else 0.0
+
+    hands = [(visit, price + price_of_timing(visit) if visit else price) for visit, price in seen.hands]
     arm, price = min(hands, key=lambda hand: hand[1] + account.price_of_arm(deed.player, hand[0]))
     price += prices.LAY_THERE_ALREADY * (since + ARRIVAL_SECONDS < after)
-    deeds = (*account.deeds[:at], deed._replace(bearing=arm.bearing if arm else None), *account.deeds[at + 1 :])
+    deed = deed._replace(bearing=arm.bearing, t=min(deed.t, arm.start)) if arm else deed
+    deeds = (*account.deeds[:at], deed, *account.deeds[at + 1 :])
     return account._replace(deeds=deeds, cost=account.cost + price).by_arm(deed.player, arm)
 
 
-def _seen_draws_around(account: Account, at: int) -> tuple[float, float]:
-    """The times of the nearest ones before and after the deed at this index."""
+def _other_turns_around(account: Account, at: int) -> tuple[float, float]:
+    """When a hand was last seen to draw, or to act for another player, before the deed at this index. And when next."""
+    own = account.deeds[at]
+    is_drawn_king = isinstance(own.action, Play) and own.action.drawn  # which the next player need not wait for
 
     def times(deeds: Iterable[Deed]) -> Iterator[float]:
-        return (deed.t for deed in deeds if isinstance(deed.action, Draw) and deed.bearing is not None)
+        seen = (deed for deed in deeds if deed.bearing is not None)
+        return (
+            one.t for one in seen if isinstance(one.action, Draw) or (one.player != own.player and not is_drawn_king)
+        )
 
     return next(times(reversed(account.deeds[:at])), -math.inf), next(times(account.deeds[at:]), math.inf)
 
@@ -184,7 +193,7 @@ def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account,
         return
     if step.is_guess and card:
         account = account._replace(guessed=account.guessed | {card})
-    account = account.plus(step.price + prices.PLAY_WHILE_IN_THE_AIR * bool(account.lifted))
+    account = account.plus(step.price + prices.PLAY_WHILE_IN_THE_AIR * bool(account.lifted and not seen.is_blind))
     play = Play(card, step.pile, under=step.under)
     deed = Deed(play, Basis.INFERRED if step.is_hidden else Basis.SEEN, seen.t, None, not seen.is_hand_unknown)
     if done := _judged(account, deed, seen):
@@ -258,7 +267,7 @@ def _is_foul(account: Account, card: Card) -> bool:
 
 
 def _if_foul_beneath_was_misread(account: Account, play: Play, beneath: Cards) -> Account:
-    """A card that would fit what ought to lie beneath it accuses nobody, since that card's rank may have been misread."""
+    """A card that would fit what ought to lie beneath it accuses nobody, since that rank may have been misread."""
     foul, below = beneath[-1], beneath[-2] if len(beneath) > 1 else None
     if not (play.card and foul and below and foul.is_red != below.is_red):
         return account

@@ -1,7 +1,7 @@
 """The things seen that accounts must explain, each with the time at which it most likely happened."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from engine.cards import Card
@@ -16,6 +16,7 @@ MISSED_REACH_SECONDS = 0.5
 SECOND_LOOK_SECONDS = 1.6
 UNDER_AN_ARM_SECONDS = 2.5
 MOST_PILES = 6
+LASTING_SECONDS = 1.5
 STOCK_GONE_SECONDS = 5.0
 ONE_MOMENT_SECONDS = 1.5
 ABOUT_AS_LIKELY = 2.0  # of two such hands, the later gives a change its time, and accounts also try the earlier
@@ -113,11 +114,12 @@ class Witness:
         self.covered: frozenset[Pile] = frozenset(PILES)
         self.unsure: frozenset[Pile] = frozenset(PILES)  # covered, or read only this moment
         self._latest: dict[Pile, PileSeen] = {}
+        self._repeated: dict[Pile, PileSeen] = {}
         self._glimpsed: dict[Pile, dict[Card, float]] = {}  # and when each first showed
         self._read_at: dict[Pile, float] = {}
         self._covered_at: dict[Pile, float] = {}
         self._unchanged_at: dict[Pile, float] = {}  # when each pile was last in plain view, and as it had been read
-        self._blind_at = self._unhidden_at = -math.inf
+        self._blind_at = self._long_blind_at = self._unhidden_at = -math.inf
         self._unseen_draw = DrawPrice()
         self._stock: bool | None = None
         self._stock_seen_at = self._stock_clear_at = self._in_sight_at = math.inf
@@ -132,22 +134,38 @@ class Witness:
         """The hands that may have brought about its latest view."""
         return self._latest[pile].visits if pile in self._latest else []
 
+    def still_showing(self, on_table: Collection[Card | None], t: float) -> list[PileSeen]:
+        """The piles whose top card has stayed in plain view and is not among these, once each, to be weighed again."""
+        lasting = [
+            piece
+            for pile, piece in self._latest.items()
+            if piece.view.clear and pile not in self.unsure and self._repeated.get(pile) is not piece
+            if t - piece.view.t > LASTING_SECONDS
+            if any(
+                seen.whole and seen.confidence > UNMISTAKABLE and seen.card not in on_table for seen in piece.view.cards
+            )
+        ]
+        self._repeated |= {piece.view.pile: piece for piece in lasting}
+        return [piece._replace(t=t) for piece in lasting]
+
     def start_round(self) -> None:
         self._stock, self._stock_lifted_at, self._stock_seen_at = None, math.inf, math.inf
 
-    def note_blind(self, t: float) -> None:
-        self._blind_at, self._unseen_draw = t, DrawPrice(t + 0.5, prices.DRAW_WHILE_BLIND)
+    def note_blind(self, t: float, is_long: bool = False) -> None:
+        """A long blindness can hide a whole reach, whatever hands were seen around it."""
+        self._blind_at, self._unseen_draw = t, DrawPrice(t + 1, prices.DRAW_WHILE_BLIND)
+        self._long_blind_at = t if is_long else self._long_blind_at
 
     def take_in(self, observation: Observation) -> list[tuple[Evidence, Evidence | None]]:
         """Each new piece, with any earlier piece that it replaces because it is a second look at the same thing."""
         t = observation.t
         fresh = [view for view in observation.piles if view.t > self._read_at.get(view.pile, -math.inf)]
         if observation.missed_seconds >= MISSED_REACH_SECONDS or sum(map(_was_hidden, fresh)) >= len(PILES) // 2:
-            self.note_blind(t)
+            self.note_blind(t, is_long=observation.missed_seconds > BLIND_SECONDS)
         if len(observation.covered) < MOST_PILES:
             self._in_sight_at = t
         elif t - self._in_sight_at > UNDER_AN_ARM_SECONDS:  # whatever hides so many piles hides the stock among them
-            self._unseen_draw = DrawPrice(t + 1, prices.DRAW_WHILE_BLIND)
+            self.note_blind(t, is_long=True)
         self._read_at |= {view.pile: view.t for view in fresh}
         self._covered_at |= dict.fromkeys(observation.covered, t)
         self.covered = frozenset(observation.covered)
@@ -218,7 +236,9 @@ class Witness:
         known_at = max(since, self._unchanged_at.get(pile, since), view.t - ONE_MOMENT_SECONDS - view.hidden_seconds)
         is_blind = _was_hidden(view) or self._blind_at > known_at
         # A short gap between frames is no reason to doubt a hand that was seen to stop there.
-        is_hand_unknown = is_blind and (_was_hidden(view) or not any(visit.stops for visit in visits))
+        is_hand_unknown = is_blind and (
+            _was_hidden(view) or self._long_blind_at > known_at or not any(visit.stops for visit in visits)
+        )
         hands = reaches.priced(visits, is_hand_unknown, max(new, default=math.inf))
         t = self._time_of(view, hands, is_blind, before)
         t = max(t, last.t + 0.001) if last else t
@@ -269,5 +289,6 @@ def _stays_since(view: PileView, t: float) -> list[Visit]:
 
 
 def _was_hidden(view: PileView) -> bool:
-    handled = sum(visit.end - visit.start for visit in view.visits)
+    since = view.t - view.hidden_seconds - ONE_MOMENT_SECONDS
+    handled = sum(visit.end - max(since, visit.start) for visit in view.visits if visit.end > since)
     return view.hidden_seconds - handled > BLIND_SECONDS

@@ -28,7 +28,7 @@ def deeds_of(steps: Sequence[Step], written: Written, t: float) -> dict[str, lis
         found[step.id] = [Deed(action, step.basis, when, player=step.player) for action in step.applied]
         main = next((at for at, action in enumerate(step.applied) if type(action) is type(step.action)), 0)
         found[step.id][main] = found[step.id][main]._replace(
-            bearing=old and old.bearing, may_accuse=True, is_flagged=step.flagged
+            bearing=old and old.bearing, may_accuse=old is None or old.may_accuse, is_flagged=step.flagged
         )
         previous = when
     return found

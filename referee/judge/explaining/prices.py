@@ -19,6 +19,7 @@ TAKEN_AS_IT_LIES = 13.0
 # A card that was laid and then covered unseen, by what the camera knows of the pile meanwhile.
 HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND = 0.0, 1.0
 HIDDEN_IN_ANOTHER_STOP, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = 1.0, 3.0, 8.5
+HIDDEN_LIKE_THE_LAST = 1.0  # at most, where the card beneath it went unseen too
 HIDDEN_IN_A_FAN = 3.0  # added where the corners of covered cards usually show
 HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there since the hand arrived
 
@@ -31,7 +32,8 @@ LAYING_HAND = {
 }
 BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 1.0, 2.0, 3.5, 0.0
 ONLY_LIKELY_HAND = 5.0  # added to NO_HAND, where one was seen to come with a card and stop there
-CAME_AFTER_THE_CARD, WRONG_SIDE_OF_A_DRAW, LAY_THERE_ALREADY = 1.4, 2.0, 5.0
+CAME_AFTER_THE_CARD, LAY_THERE_ALREADY = 1.4, 5.0
+OUT_OF_ITS_TURN, OUT_OF_ITS_TURN_A_SECOND = 1.0, 3.0
 EMPTY_HAND = 2.5  # added where a hand that seemed to bring nothing must have brought cards
 UNDISTURBED_PILE = 7.0  # cards left or reached another pile, though it has been in view and unchanged
 

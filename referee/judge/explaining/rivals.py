@@ -9,7 +9,7 @@ from engine.actions import Play
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account
 from referee.judge.explaining.card_search import Explanation, explanations
-from referee.judge.explaining.card_steps import Lay, take
+from referee.judge.explaining.card_steps import Carry, Lay, take
 from referee.judge.explaining.evidence import Evidence, HandsShown, PileSeen, StockReached
 from referee.judge.explaining.shown_hands import after_hands_shown
 from referee.judge.explaining.turns import after_stock_gone, after_stock_reached
@@ -88,7 +88,9 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
         own = list(_explained(account, seen, explained[kind], limit))
         if own and account is playing[0]:
             price = min(one.cost for one in own) - account.cost
-            is_play = any(isinstance(step, Lay) for step in explained[kind][0].steps)
+            likeliest = explained[kind][0]
+            is_fair_move = likeliest.price <= prices.FITTING_MOVE and any(isinstance(s, Carry) for s in likeliest.steps)
+            is_play = is_fair_move or any(isinstance(step, Lay) for step in likeliest.steps)
             price_when_finished = price + prices.PLAY_AFTER_THE_END if is_play else min(price, prices.CLEARING_UP)
         found += own
         limit = min([limit, *(one.cost + prices.HOPELESS for one in own)])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from engine.actions import SetHand
 from referee.judge.explaining import prices, seats
 from referee.judge.explaining.accounts import Account, Deed, as_they_lie
+from referee.judge.explaining.card_steps import with_cards_shown
 from referee.judge.explaining.evidence import HandsShown
 
 IN_FRONT_DEGREES, FARTHEST_DEGREES = 22.0, 60.0  # from a player's usual arm: about, and at most
@@ -14,20 +15,19 @@ Sizes = dict[str, int]
 
 def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
     """A card may lie hidden under another, so a hand that looks too small proves little. One too large is believed."""
+    account = with_cards_shown(account, {card for hand in shown.groups for card in hand.cards} - shown.at_piles)
     game = account.game
     on_table = {card for cards in as_they_lie(game).values() for card in cards}
     left = [hand._replace(cards=hand.cards - (on_table & shown.at_piles)) for hand in shown.groups]
     groups = [(hand.bearing, len(hand.cards)) for hand in left if hand.cards]
     account = account.plus(prices.PLAYED_BUT_SHOWN * sum(len(hand.cards & on_table) for hand in left))
     price, sizes = _shared_out(groups, game.hands, seats.bearings(account.seats, game.round_players))
-    if not account.is_over:
-        laid = sum(hand.is_laid for hand in left if hand.cards)
-        yield account.plus(price + min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid))
-        return
-    yield account.plus(price)
-    if recounted := _recounted(account, sizes, shown.t):
+    laid = sum(hand.is_laid for hand in left if hand.cards)
+    in_play = min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid)
+    yield account.plus(price + in_play * (not account.is_over))
+    if (account.is_over or laid > 1) and (recounted := _recounted(account, sizes, shown.t)):
         saved = sum(_price_of_size(size, game.hands[name]) for name, size in _changed(sizes, account, recounted))
-        yield recounted.plus(price - saved)
+        yield recounted.plus(price - saved + in_play * (not recounted.is_over))
 
 
 def _changed(sizes: Sizes, before: Account, after: Account) -> Iterator[tuple[str, int]]:
@@ -63,7 +63,7 @@ def _recounted(account: Account, sizes: Sizes, t: float) -> Account | None:
     for name, size in sizes.items():
         extra += max(0, size - counts[name])
         counts[name] = max(size, counts[name])
-    done: Account | None = account.plus(prices.MISCOUNTED_HAND * extra) if extra else None
+    done: Account | None = account.plus(prices.MISCOUNTED_HAND + prices.CARD_NOT_READ * (extra - 1)) if extra else None
     short = [name for name, size in sizes.items() if size < counts[name]]
     if len(short) == 1 and counts[short[0]] - sizes[short[0]] <= extra:
         counts[short[0]] = sizes[short[0]]

@@ -95,7 +95,7 @@ def _misread(shown: SeenCard, card: Card, seen: PileSeen) -> float:
     chance = next((chance for rival, chance in shown.rivals if rival == card), 0.0)
     price = price_of_rival(shown, chance) if chance else math.inf
     is_alike = card.rank == shown.card.rank or card.suit == shown.card.suit
-    is_untouched = not seen.was_touched and not seen.is_blind
+    is_untouched = not seen.is_blind and not any(visit.stops for visit in seen.visits)
     return min(price, prices.ALIKE_AND_UNTOUCHED) if is_alike and (is_untouched or not shown.whole) else price
 
 

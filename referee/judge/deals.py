@@ -9,6 +9,7 @@ from engine.piles import PILES, SLOTS, STALLS, Pile
 from engine.rules.game import Game
 from referee.judge.explaining.accounts import Piles
 from referee.judge.explaining.evidence import SURE
+from referee.judge.explaining.reaches import price_of_laying
 from vision.observations import PileView, Visit
 
 Views = Mapping[Pile, PileView]
@@ -94,8 +95,8 @@ def find_deal(game: Game, views: Views, since: Mapping[tuple[Pile, Card], float]
     )
     if t - dealt_at < wait or (len(views) < len(PILES) and t - dealt_at < DOUBT_WAIT_SECONDS):
         return None
-    stops = [visit for pile in dealt for visit in views[pile].visits if visit.stops and visit.start <= dealt_at]
-    arm = max(stops, key=lambda visit: (visit.still_seconds >= 0.15, visit.start), default=None)
+    stops = [visit for pile in dealt for visit in views[pile].visits if visit.stops and visit.start < dealt_at]
+    arm = min(stops, key=lambda visit: (price_of_laying(visit), -visit.start), default=None)
     is_late = early_plays > 0 and any(
         since[pile, card] <= dealt_at + 0.5
         for pile, cards in showing.items()

@@ -34,6 +34,10 @@ MOSTLY_ALIKE = 0.7
 OTHER_THING_LEVELS = 14.0
 
 
+def _light_in(image: np.ndarray) -> float:
+    return sum(cv2.mean(image[::8, ::8])) + 1
+
+
 def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
     return bool(np.linalg.norm(colours.mean(axis=0) - others.mean(axis=0)) < OTHER_THING_LEVELS)
 
@@ -49,7 +53,7 @@ class _Candidate:
         self.spot, self.has_outline, self.is_present, self.has_given_card = spot, has_outline, True, False
         self.visits = VisitWatch(Place(complex(*spot), complex(*spot), card_length))
         self._face = backs.middle_of_card(spot, card_length, rest.shape)
-        self._back = backs.colours_at(rest, self._face)
+        self._back, self._light = backs.colours_at(rest, self._face), _light_in(rest)
         self._leaving: list[Hand] = []
         self._is_touched = False
 
@@ -65,6 +69,8 @@ class _Candidate:
 
     def look(self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place]) -> list[StockVisit]:
         motion = recent[-1]
+        light = _light_in(motion.rest)
+        self._back, self._light = self._back * np.float32(light / self._light), light
         self._leaving += self.visits.follow(tracks, motion.t, places)
         self._hold_lost_hands(motion)
         for hand in self.visits.hands:
@@ -74,10 +80,10 @@ class _Candidate:
         is_clear = not self.visits.hands and not self._is_under(motion.people)
         # Only a hand takes the stock away, so this is asked only after one, and then until it is back.
         if is_clear and (self._is_touched or not self.is_present) and not self._is_under(motion.moving):
-            self.is_present, self._is_touched = (
-                _are_alike(backs.colours_at(motion.image, self._face), self._back),
-                False,
-            )
+            colours = backs.colours_at(motion.image, self._face)
+            # A card of a large pattern that lies a little aside has other shares of the same colours.
+            self.is_present = _are_alike(colours, self._back) or _is_lost_among(backs.main_colours(self._back), colours)
+            self._is_touched = False
         patience = DEPARTURE_SECONDS if not self._is_touched else LONGEST_WAIT_SECONDS
         done = [hand for hand in self._leaving if motion.t - hand.seen_at >= patience - 0.01]
         self._leaving = [hand for hand in self._leaving if all(hand is not other for other in done)]

@@ -14,6 +14,7 @@ from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
 SAME_FOUL_SECONDS = 3.0
+LET_GO_SECONDS = 0.25  # where a hand was seen to bring the card, and to leave
 LYING_SECONDS = 0.55  # a card that is put down on its way elsewhere has gone again by then
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
 
@@ -135,19 +136,23 @@ def _standing(foul: Deed) -> Deed:
 
 def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
     """The card lies in clear view with no hand on it, and no account in which nobody did wrong comes close."""
-    name = foul_name(foul)
-
-    def is_innocent(account: Account) -> bool:
-        return not any(deed.is_flagged and foul_name(deed) == name for deed in account.deeds)
-
     action = foul.action
     assert isinstance(action, Play | Move)
+
+    def is_innocent(account: Account) -> bool:
+        fouls = (deed.action for deed in account.deeds if deed.is_flagged and abs(deed.t - foul.t) <= SAME_FOUL_SECONDS)
+        return not any(isinstance(other, Play | Move) and landing(other) == landing(action) for other in fouls)
+
     view, cards = witness.views.get(landing(action)), best.piles[landing(action)]
     if view is None or view.t < foul.t or not cards:
         return False
     card = action.card if isinstance(action, Play) else cards[-1]
+    stays = [visit for visit in witness.visits_to(view.pile) if visit.stops]
+    bringers = [visit for visit in stays if price_of_bringing(visit) == 0]
+    has_hand_left = bool(stays) and all(visit.end < view.t for visit in bringers)
+    wait = LET_GO_SECONDS if bringers and has_hand_left else LYING_SECONDS
     is_in_view = any(
-        seen.card == card and seen.looks > 1 and seen.confidence > SURE and t - (seen.since or 0.0) >= LYING_SECONDS
+        seen.card == card and seen.looks > 1 and seen.confidence > SURE and t - (seen.since or 0.0) >= wait
         for seen in view.cards
     )
     sure = {pile: [seen for seen in one.cards if seen.confidence > SURE] for pile, one in witness.views.items()}
@@ -160,11 +165,10 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         for pile in sure.keys() - {view.pile}
         for seen in sure[pile]
     )
-    stays = [visit for visit in witness.visits_to(view.pile) if visit.stops]
-    has_hand_left = bool(stays) and all(visit.end < view.t for visit in stays if price_of_bringing(visit) == 0)
     signs = has_hand_left, landing(action) not in witness.covered, t - view.t >= HOVER_SECONDS
     return (
         is_in_view
+        and any(seen.whole and seen.card == cards[-1] for seen in view.cards)
         and not is_in_a_hand
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?

@@ -129,7 +129,8 @@ def _by_likeliest_hand(account: Account, at: int, seen: PileSeen) -> Account:
 
     def price_of_timing(visit: Visit) -> float:
         seconds = max(after - visit.start, visit.start - before)
-        return prices.OUT_OF_ITS_TURN + prices.OUT_OF_ITS_TURN_A_SECOND * seconds if seconds > 0 else 0.0
+        price = prices.OUT_OF_ITS_TURN + prices.OUT_OF_ITS_TURN_A_SECOND * seconds if seconds > 0 else 0.0
+        return price + prices.LAY_THERE_ALREADY * (since + ARRIVAL_SECONDS < visit.start)
 
     hands = [(visit, price + price_of_timing(visit) if visit else price) for visit, price in seen.hands]
     arm, price = min(hands, key=lambda hand: hand[1] + account.price_of_arm(deed.player, hand[0]))

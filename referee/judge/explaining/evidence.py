@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine.cards import Card
 from engine.piles import PILES, Pile
 from referee.judge.explaining import prices, reaches
@@ -16,6 +18,7 @@ MISSED_REACH_SECONDS = 0.5
 SECOND_LOOK_SECONDS = 1.6
 UNDER_AN_ARM_SECONDS = 2.5
 MOST_PILES = 6
+NO_BACKS_BROUGHT = 0.1  # a stock that is there after such a hand was never away
 LASTING_SECONDS = 1.5
 STOCK_GONE_SECONDS = 5.0
 ONE_MOMENT_SECONDS = 1.5
@@ -204,6 +207,7 @@ class Witness:
         for reach in observation.stock_visits:
             # Of two hands that come in quick succession, either may have taken the last card.
             was_there = reach.visit.start < self._stock_lifted_at
+            was_there |= bool(reach.remains) and reach.brought is not None and reach.brought < NO_BACKS_BROUGHT
             found.append(StockReached(reach.visit.start, reach, was_there, self._draw_price()))
             if reach.remains is not None:
                 self._stock_lifted_at = math.inf if reach.remains else min(self._stock_lifted_at, t)
@@ -228,7 +232,7 @@ class Witness:
         self._fans |= view.clear and len(sure) > (1 if pile.is_stall else 2)
         if view.clear:
             self.views[pile] = view
-        if last and last.view.clear and view.clear and not visits and view.t - last.view.t < SECOND_LOOK_SECONDS:
+        if last and not visits and _is_second_look(view, last.view):
             if last.was_touched and _only_confirms(view, last):
                 return None
             self._latest[pile] = last._replace(view=view)
@@ -277,6 +281,13 @@ class Witness:
         return self._unhidden_at - 0.1 + 0.05 * is_replaced
 
 
+def _is_second_look(view: PileView, first: PileView) -> bool:
+    """A top card that was read twice is no misreading, so whatever has taken its place is news."""
+    showing = {seen.card for seen in view.cards if seen.whole}
+    proved = {seen.card for seen in first.cards if seen.whole and seen.looks > 1 and seen.confidence > UNMISTAKABLE}
+    return first.clear and view.clear and view.t - first.t < SECOND_LOOK_SECONDS and (not proved or showing <= proved)
+
+
 def _only_confirms(view: PileView, first: PileSeen) -> bool:
     """A second look at a plainly read top card changes no price, so the accounts need not be worked out again."""
     is_same = [(seen.card, seen.whole) for seen in view.cards] == [(seen.card, seen.whole) for seen in first.view.cards]
@@ -285,7 +296,11 @@ def _only_confirms(view: PileView, first: PileSeen) -> bool:
 
 
 def _stays_since(view: PileView, t: float) -> list[Visit]:
-    return reaches.stays([visit for visit in view.visits if visit.end > t])
+    """Whatever a hand brought before that time has been accounted for."""
+    later = (visit for visit in view.visits if visit.end > t)
+    return reaches.stays(
+        [visit if visit.start > t - ARRIVAL_SECONDS else replace(visit, brought=None) for visit in later]
+    )
 
 
 def _was_hidden(view: PileView) -> bool:

@@ -44,7 +44,7 @@ NEW_CORNER, OLD_CORNER, CORNER_OF_ANOTHER_PILE = 10.5, 1.5, 1.0
 BESIDE_AN_UNTOUCHED_PILE = 2.5  # the old top card still shows whole, so these may be somebody's hand of cards
 HELD_AND_FITS, HELD_AND_FITS_NOTHING = 0.3, 2.6
 TOP_NOT_SHOWN, PILE_NOT_SHOWN, WRONG_CARD_ON_TOP, TUCKED_CARD_NOT_SHOWN = 3.0, 6.0, 6.0, 3.0
-TOP_PARTLY_COVERED, TOP_GONE = 1.5, 11.0
+TOP_PARTLY_COVERED, TOP_GONE, TUCKED_CARD_GONE = 1.5, 11.0, 6.0
 ALIKE_AND_UNTOUCHED = 4.0  # read as a card of the same rank or suit, with no hand there: glare does this
 MISREAD_WHEN_LAID = 10.0
 
@@ -59,15 +59,15 @@ PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 2.5, 3.0, 1.0
 
 # A hand at the stock, by what it carried: the price as a draw, and as anything else.
 BACK_TAKEN = (0.0, 7.0)
-TRACE_OF_BACK = (1.0, 1.8)
+TRACE_OF_BACK = (0.5, 2.5)
 BACK_UNKNOWN = (0.7, 1.2)
-NO_BACK = (2.3, 0.3)
+NO_BACK = (1.8, 0.5)
 BACKS_BOTH_WAYS = (3.5, 0.3)
-MORE_BACKS_TAKEN = (1.3, 1.6)
+MORE_BACKS_TAKEN = (0.7, 2.5)
 STOCK_LIFTED, STOCK_LIFTED_OR_FINISHED = (2.5, 1.0), (0.5, 2.0)
 SAME_REACH_AGAIN = 0.3
 IDLE_REACH = 1.0  # at least, once there is no stock to straighten
-BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 4.0, 3.5  # at most, since the backs are then measured less well
+BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 4.0, 1.5  # at most, since the backs are then measured less well
 
 # The hands that are laid down afterwards.
 HAND_LAID_IN_PLAY, MOST_HANDS_LAID_IN_PLAY = 2.0, 6.0

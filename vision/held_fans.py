@@ -28,14 +28,13 @@ class HeldFans:
     def among(self, cards: Sequence[LyingCard], in_piles: Collection[LyingCard]) -> list[LyingCard]:
         """Those of the cards that are in somebody's fan. `in_piles` is how the piles lay before."""
         lying = {card.card for card in in_piles}
-        loose = [card for card in cards if not any(_is_unmoved(card, old) for old in in_piles)]
-        neighbours = [pair for pair in combinations(loose, 2) if _are_neighbours(*pair)]
-        held = {card for card in loose if card.card not in lying and not card.whole and self._was_here(card)}
-        for one, other in neighbours:
-            is_sure = min(one.confidence, other.confidence) > SURE
-            if is_sure and lying.isdisjoint((one.card, other.card)) and not _make_a_run(one.card, other.card):
-                held |= {one, other}
-        while more := {card for pair in neighbours if not held.isdisjoint(pair) for card in pair} - held:
+        new = [card for card in cards if card.card not in lying]
+        pairs = [pair for pair in combinations(new, 2) if _are_neighbours(*pair)]
+        # Two cards that lie askew in a pile look like a fan too, so it takes three.
+        odd = [set(pair) for pair in pairs if not _make_a_run(*pair) and min(one.confidence for one in pair) > SURE]
+        held = {card for one, other in combinations(odd, 2) if one & other for card in one | other}
+        held |= {card for card in new if not card.whole and self._was_here(card)}
+        while more := {card for pair in pairs if not held.isdisjoint(pair) for card in pair} - held:
             held |= more
         self._seen_at |= {card.card: card.centre for card in held}
         return [card for card in cards if card in held]
@@ -45,12 +44,8 @@ class HeldFans:
         return spot is not None and math.dist(spot, card.centre) < SWAY_CARD_LENGTHS * card.length
 
 
-def _is_unmoved(card: LyingCard, old: LyingCard) -> bool:
-    return old.card == card.card and old.whole and math.dist(old.centre, card.centre) < SWAY_CARD_LENGTHS * old.length
-
-
-def _make_a_run(one: Card, other: Card) -> bool:
-    return abs(one.rank - other.rank) == 1 and one.is_red != other.is_red
+def _make_a_run(one: LyingCard, other: LyingCard) -> bool:
+    return abs(one.card.rank - other.card.rank) == 1 and one.card.is_red != other.card.is_red
 
 
 def _are_neighbours(one: LyingCard, other: LyingCard) -> bool:

@@ -89,7 +89,8 @@ class Judge:
         """Make the calls that are due. Call this also after a person has changed the log or answered a question."""
         self._follow_log(book)
         if self._round:
-            self._round.make_calls(book, self._t, may_accuse=self._faults.isdisjoint(NO_ACCUSING))
+            self._round.is_picture_at_fault = not self._faults.isdisjoint(NO_ACCUSING)
+            self._round.make_calls(book, self._t)
             if book.revision != self._round.revision or (self._round.awaits_answer and not book.is_asking("score")):
                 self._follow_log(book)  # where nobody is there to ask, the best guess came back at once
                 self._round.make_calls(book, self._t, may_accuse=False)

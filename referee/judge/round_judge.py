@@ -45,7 +45,7 @@ class RoundJudge:
             accounts = [dealt, self.best.plus(prices.ANOTHER_DEALER)]
         self._rivals, self._fouls = Rivals(accounts), calls.Fouls()
         self._fouls.note_logged(self.best.deeds)
-        self.revision = book.revision
+        self.revision, self.is_picture_at_fault = book.revision, False
         self._said: set[object] = set()
         self._open: Question | None = None
         self._held_open_by: str | None = None  # the step that keeps a card in the winner's hand
@@ -130,11 +130,13 @@ class RoundJudge:
                 self._undone |= dict.fromkeys(rejected, pile)
         self._undone_at = t
 
-    def make_calls(self, book: Book, t: float, may_accuse: bool) -> None:
+    def make_calls(self, book: Book, t: float, may_accuse: bool = True) -> None:
         accounts = self._rivals.accounts
         logged = [deed.action for deeds in self._written.values() for deed in deeds]
         best = calls.best_of(accounts, logged, t)
-        deeds, quiet = self._fouls.callable_deeds(best, accounts, logged, self._witness, t, may_accuse)
+        deeds, quiet = self._fouls.callable_deeds(
+            best, accounts, logged, self._witness, t, may_accuse and not self.is_picture_at_fault
+        )
         close = calls.close_to(best, accounts, t)
         is_whole = len(deeds) + len(quiet) >= len(best.deeds) - 1 and (not best.deeds[-1].is_flagged or bool(quiet))
         doubt = questions.about_the_score(best, close) if best.is_over and is_whole else None
@@ -149,6 +151,8 @@ class RoundJudge:
         if [deed.action for deed in deeds] != logged:
             self._write(deeds, book)
             self._held_open_by = book.steps[-1].id if is_held_open else None
+        if self.is_picture_at_fault:  # the table has been told so, and need not hear it again at each card
+            self._said |= {questions.lost_key(deed) for deed in quiet}
         self._ask(doubt, quiet, close, book, t)
         self._remark(book, t)
 

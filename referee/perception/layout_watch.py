@@ -15,7 +15,7 @@ from referee.perception.reading import Box, Crop, Readings
 from referee.perception.tracks import Track
 from referee.perception.visits import Place, VisitWatch
 from vision.held_fans import HeldFans
-from vision.lying import LyingCard, Point
+from vision.lying import UNMISTAKABLE_CONFIDENCE, LyingCard, Point
 from vision.motion.background import Motion
 from vision.observations import PileView, Visit
 
@@ -129,9 +129,8 @@ class LayoutWatch:
             self._start(watch, Need.KEEP, crop, ())
         # Where nothing seems to have changed, naming the known corners again is proof enough and far quicker.
         is_alike = need is Need.AGAIN or (need is Need.CLEAR and not watch.has_changed)
-        self._start(
-            watch, need, Crop.of(frame, self._box(watch, need, loose), t), watch.cards if is_alike and watch.top else ()
-        )
+        is_known = is_alike and watch.top is not None and watch.top.confidence > UNMISTAKABLE_CONFIDENCE
+        self._start(watch, need, Crop.of(frame, self._box(watch, need, loose), t), watch.cards if is_known else ())
 
     def _start(self, watch: PileWatch, need: Need, crop: Crop, expected: Sequence[LyingCard]) -> None:
         handler = partial(self._take_reading, watch, need, crop.t, watch.start_reading(need, crop.t), self._people)

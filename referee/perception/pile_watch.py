@@ -8,7 +8,7 @@ from engine.cards import Card
 from engine.piles import Pile
 from referee.perception.reading import Crop
 from referee.perception.visits import Hand
-from vision.lying import SURE, LyingCard, seen_again
+from vision.lying import SURE, UNMISTAKABLE_CONFIDENCE, LyingCard, seen_again
 from vision.observations import PileView, SeenCard, Visit
 
 GLIMPSE_GAP_SECONDS = 0.28
@@ -179,7 +179,7 @@ class PileWatch:
         self._stale_at = t + RETRY_SECONDS[-2] * 2**self._doubts
 
     def _plan_next_look(self, t: float) -> None:
-        has_top = any(card.whole and card.confidence > SURE for card in self._latest)
+        has_top = any(card.whole and card.confidence > UNMISTAKABLE_CONFIDENCE for card in self._latest)
         if not has_top and (self._latest or self.cards) and self.retries < len(RETRY_SECONDS):
             self._again_at, self.retries = t + RETRY_SECONDS[self.retries], self.retries + 1
         elif any(card.looks < 2 and card.confidence > SURE for card in self._latest) and self.retries < 2:
@@ -204,4 +204,7 @@ class PileWatch:
 
 
 def _gist(cards: Sequence[SeenCard]) -> set[tuple[object, ...]]:
-    return {(seen.card, seen.confidence > SURE, seen.looks, seen.whole, seen.held) for seen in cards}
+    def sureness(seen: SeenCard) -> int:
+        return (seen.confidence > SURE) + (seen.whole and seen.confidence > UNMISTAKABLE_CONFIDENCE)
+
+    return {(seen.card, sureness(seen), seen.looks, seen.whole, seen.held) for seen in cards}

@@ -14,6 +14,7 @@ from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
 SAME_FOUL_SECONDS = 3.0
+LATEST_ALARM_SECONDS = 5.0  # once play has gone on
 LET_GO_SECONDS = 0.25  # where a hand was seen to bring the card, and to leave
 LYING_SECONDS = 0.55  # a card that is put down on its way elsewhere has gone again by then
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
@@ -35,19 +36,12 @@ def _is_logged_as(action: Action, logged: Action) -> bool:
 
 
 def close_to(best: Account, accounts: Sequence[Account], t: float) -> list[Account]:
-    return [
-        one for one in accounts if one is not best and one.cost_at(t) < best.cost_at(t) + prices.LEAD_TO_KEEP_SILENT
-    ]
+    needed = prices.LEAD_TO_CROWN if best.is_over else prices.LEAD_TO_KEEP_SILENT
+    return [one for one in accounts if one is not best and one.cost_at(t) < best.cost_at(t) + needed]
 
 
 def lead(best: Account, accounts: Sequence[Account], differs: Callable[[Account], bool], t: float) -> float:
     return min((one.cost_at(t) for one in accounts if differs(one)), default=math.inf) - best.cost_at(t)
-
-
-def foul_name(deed: Deed) -> object:
-    action = deed.action
-    assert isinstance(action, Play | Move)
-    return (action.card, action.pile) if isinstance(action, Play) else (action.source, action.target)
 
 
 class Fouls:
@@ -57,17 +51,16 @@ class Fouls:
         self._sounded: set[object] = set()
         self._quiet: set[object] = set()
         self._waiting: dict[object, float] = {}
-        self._times: dict[object, list[float]] = {}
+        self._met: list[Deed] = []
 
     def note_logged(self, deeds: Sequence[Deed]) -> None:
         self._sounded |= {self._key(deed) for deed in deeds if deed.is_flagged}
 
     def _key(self, foul: Deed) -> object:
-        """Accounts may time one foul differently."""
-        times = self._times.setdefault(name := foul_name(foul), [])
-        if all(abs(t - foul.t) > SAME_FOUL_SECONDS for t in times):
-            times.append(foul.t)
-        return name, min(times, key=lambda t: abs(t - foul.t))
+        """Which of the fouls met so far this is."""
+        if all(not _is_same_foul(foul, known) for known in self._met):
+            self._met.append(foul)
+        return next(at for at, known in enumerate(self._met) if _is_same_foul(foul, known))
 
     def callable_deeds(
         self,
@@ -101,12 +94,13 @@ class Fouls:
             is_sounded = key in self._sounded or deed.basis is Basis.TOLD
             # One that a passing guess took out of the log comes back without a second alarm.
             is_old_news = is_sounded and answer is not None and deed.action not in logged
+            may_sound = may_accuse and key not in self._quiet and (answer is None or t - deed.t < LATEST_ALARM_SECONDS)
             if is_taken_back and (is_old_news or not is_sounded):
                 skipped = answer
             elif is_old_news:
                 deeds.append(_standing(deed))
                 skipped = answer
-            elif is_sounded or (key not in self._quiet and may_accuse and _is_proved(deed, best, accounts, witness, t)):
+            elif is_sounded or (may_sound and _is_proved(deed, best, accounts, witness, t)):
                 self._sounded.add(key)
                 deeds.append(deed)
             elif key in self._quiet or self._has_waited(deed, answer is not None, witness, t):
@@ -129,6 +123,14 @@ class Fouls:
         return t - self._waiting.setdefault(key, t) >= PROOF_SECONDS
 
 
+def _is_same_foul(one: Deed, other: Deed) -> bool:
+    """Accounts may time one foul differently, or have its card come from a pile and not from a hand."""
+    ours, theirs = one.action, other.action
+    assert isinstance(ours, Play | Move) and isinstance(theirs, Play | Move)
+    is_other_card = isinstance(ours, Play) and isinstance(theirs, Play) and ours.card != theirs.card
+    return landing(ours) == landing(theirs) and abs(one.t - other.t) <= SAME_FOUL_SECONDS and not is_other_card
+
+
 def _standing(foul: Deed) -> Deed:
     assert isinstance(foul.action, Play | Move)
     return foul._replace(action=replace(foul.action, stands=True), is_flagged=False)
@@ -140,14 +142,15 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     assert isinstance(action, Play | Move)
 
     def is_innocent(account: Account) -> bool:
-        fouls = (deed.action for deed in account.deeds if deed.is_flagged and abs(deed.t - foul.t) <= SAME_FOUL_SECONDS)
-        return not any(isinstance(other, Play | Move) and landing(other) == landing(action) for other in fouls)
+        return not any(deed.is_flagged and _is_same_foul(deed, foul) for deed in account.deeds)
 
     view, cards = witness.views.get(landing(action)), best.piles[landing(action)]
     if view is None or view.t < foul.t or not cards:
         return False
     card = action.card if isinstance(action, Play) else cards[-1]
-    stays = [visit for visit in witness.visits_to(view.pile) if visit.stops]
+    latest = witness.latest[view.pile]
+    has_moved = any(seen.card == card and seen.looks < 2 for seen in latest.view.cards)
+    stays = [visit for visit in latest.visits if visit.stops]
     bringers = [visit for visit in stays if price_of_bringing(visit) == 0]
     has_hand_left = bool(stays) and all(visit.end < view.t for visit in bringers)
     wait = LET_GO_SECONDS if bringers and has_hand_left else LYING_SECONDS
@@ -165,11 +168,12 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         for pile in sure.keys() - {view.pile}
         for seen in sure[pile]
     )
+    whole = {seen.card for seen in view.cards if seen.whole and seen.card in cards[-2:]}  # a top card covers the last
     signs = has_hand_left, landing(action) not in witness.covered, t - view.t >= HOVER_SECONDS
     return (
         is_in_view
-        and any(seen.whole and seen.card == cards[-1] for seen in view.cards)
-        and not is_in_a_hand
+        and (whole == {cards[-1]} or (not whole and bool(bringers) and has_hand_left and signs[-1]))
+        and not (is_in_a_hand or has_moved)
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse

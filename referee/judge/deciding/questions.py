@@ -95,9 +95,11 @@ def taken_as_it_lies(deed: Deed, step_id: str) -> Question:
     assert isinstance(deed.action, Play | Move | SetPile)
     pile = deed.action.pile if isinstance(deed.action, SetPile) else landing(deed.action)
     text = f"I lost track of the {pile_name(pile)} pile, and took it as it lies. Is it right on your phone?"
-    return Question(
-        f"lost {pile} {deed.t}", text, (Choice("Yes, play on"), Choice("No, undo that", (), step_id)), (pile,)
-    )
+    return Question(lost_key(deed), text, (Choice("Yes, play on"), Choice("No, undo that", (), step_id)), (pile,))
+
+
+def lost_key(deed: Deed) -> str:
+    return f"lost {deed.action}"
 
 
 def missed_plays() -> Question:

@@ -126,6 +126,7 @@ def _by_likeliest_hand(account: Account, at: int, seen: PileSeen) -> Account:
     deed = account.deeds[at]
     since = seen.lying_since(deed.action.card) if isinstance(deed.action, Play) else math.inf
     after, before = _other_turns_around(account, at)
+    after += ARRIVAL_SECONDS * (isinstance(deed.action, Play) and deed.action.drawn)  # its way from the stock
 
     def price_of_timing(visit: Visit) -> float:
         seconds = max(after - visit.start, visit.start - before)

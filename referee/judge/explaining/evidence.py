@@ -110,13 +110,16 @@ Evidence = PileSeen | StockReached | StockGone | HandsShown
 
 
 class Witness:
-    """Turns whole observations into the evidence that is new in them. `views` holds each pile's latest clear view."""
+    """Turns whole observations into the evidence that is new in them.
+
+    `views` holds each pile's latest clear view, and `latest` the evidence from its latest view of any kind.
+    """
 
     def __init__(self) -> None:
         self.views: dict[Pile, PileView] = {}
         self.covered: frozenset[Pile] = frozenset(PILES)
         self.unsure: frozenset[Pile] = frozenset(PILES)  # covered, or read only this moment
-        self._latest: dict[Pile, PileSeen] = {}
+        self.latest: dict[Pile, PileSeen] = {}
         self._repeated: dict[Pile, PileSeen] = {}
         self._glimpsed: dict[Pile, dict[Card, float]] = {}  # and when each first showed
         self._read_at: dict[Pile, float] = {}
@@ -133,15 +136,11 @@ class Witness:
         """Whether no stock has been in view in this round."""
         return self._stock is False
 
-    def visits_to(self, pile: Pile) -> list[Visit]:
-        """The hands that may have brought about its latest view."""
-        return self._latest[pile].visits if pile in self._latest else []
-
     def still_showing(self, on_table: Collection[Card | None], t: float) -> list[PileSeen]:
         """The piles whose top card has stayed in plain view and is not among these, once each, to be weighed again."""
         lasting = [
             piece
-            for pile, piece in self._latest.items()
+            for pile, piece in self.latest.items()
             if piece.view.clear and pile not in self.unsure and self._repeated.get(pile) is not piece
             if t - piece.view.t > LASTING_SECONDS
             if any(
@@ -222,7 +221,7 @@ class Witness:
         return found
 
     def _pile_seen(self, view: PileView) -> tuple[PileSeen, PileSeen | None] | None:
-        pile, last, last_clear = view.pile, self._latest.get(view.pile), self.views.get(view.pile)
+        pile, last, last_clear = view.pile, self.latest.get(view.pile), self.views.get(view.pile)
         since = last_clear.t if last_clear else -math.inf
         before = frozenset(seen.card for seen in last_clear.cards) if last_clear else frozenset()
         glimpsed = self._glimpsed.get(pile, {})
@@ -235,8 +234,8 @@ class Witness:
         if last and not visits and _is_second_look(view, last.view):
             if last.was_touched and _only_confirms(view, last):
                 return None
-            self._latest[pile] = last._replace(view=view)
-            return self._latest[pile], last
+            self.latest[pile] = last._replace(view=view)
+            return self.latest[pile], last
         known_at = max(since, self._unchanged_at.get(pile, since), view.t - ONE_MOMENT_SECONDS - view.hidden_seconds)
         is_blind = _was_hidden(view) or self._blind_at > known_at
         # A short gap between frames is no reason to doubt a hand that was seen to stop there.
@@ -251,7 +250,7 @@ class Witness:
         unsure = self.unsure | {
             other for other, at in self._covered_at.items() if at >= min(t, view.t) - ONE_MOMENT_SECONDS
         }
-        self._latest[pile] = PileSeen(
+        self.latest[pile] = PileSeen(
             t,
             view,
             hands,
@@ -263,7 +262,7 @@ class Witness:
             self._draw_price(),
             min([max(since, self._unchanged_at.get(pile, since)), *(one.start for one in visits if one.stops)]),
         )
-        return self._latest[pile], None
+        return self.latest[pile], None
 
     def _time_of(self, view: PileView, hands: Hands, is_blind: bool, before: frozenset[Card]) -> float:
         """A pile may be seen long after it changed, when another arm lay over it meanwhile."""

@@ -14,7 +14,7 @@ UNREADABLE_PLAY = 4.0
 LIFT, IN_THE_AIR_A_SECOND, MOST_IN_THE_AIR, PLAY_WHILE_IN_THE_AIR = 1.5, 0.3, 3.0, 1.5
 FLAGGED_TAKEN_BACK, FOUL_TAKEN_BACK, OWN_TAKEN_BACK, OLDER_TAKEN_BACK = 0.3, 1.8, 2.3, 10.0
 LATE_DEALT_KING = 0.5
-TAKEN_AS_IT_LIES = 13.0
+TAKEN_AS_IT_LIES = 14.0
 
 # A card that was laid and then covered unseen, by what the camera knows of the pile meanwhile.
 HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND = 0.0, 1.0
@@ -38,7 +38,7 @@ EMPTY_HAND = 2.5  # added where a hand that seemed to bring nothing must have br
 UNDISTURBED_PILE = 7.0  # cards left or reached another pile, though it has been in view and unchanged
 
 # What the camera shows and the account does not explain.
-SURE_TOP, TOP_SEEN_ONCE, TOP_UNDER_AN_ARM = 13.0, 8.0, 6.0
+SURE_TOP, TOP_SEEN_ONCE, TOP_UNDER_AN_ARM = 14.5, 8.0, 6.0
 HAND_UNEXPLAINED = 3.5
 NEW_CORNER, OLD_CORNER, CORNER_OF_ANOTHER_PILE = 10.5, 1.5, 1.0
 BESIDE_AN_UNTOUCHED_PILE = 2.5  # the old top card still shows whole, so these may be somebody's hand of cards
@@ -46,7 +46,7 @@ HELD_AND_FITS, HELD_AND_FITS_NOTHING = 0.3, 2.6
 TOP_NOT_SHOWN, PILE_NOT_SHOWN, WRONG_CARD_ON_TOP, TUCKED_CARD_NOT_SHOWN = 3.0, 6.0, 6.0, 3.0
 TOP_PARTLY_COVERED, TOP_GONE, TUCKED_CARD_GONE = 1.5, 11.0, 6.0
 ALIKE_AND_UNTOUCHED = 4.0  # read as a card of the same rank or suit, with no hand there: glare does this
-MISREAD_WHEN_LAID = 10.0
+MISREAD_WHEN_LAID = 12.0
 
 # Turns.
 PASS, TURN_OVER, SILENT_PASS, PAID_PASS = 1.0, 0.2, 1.0, 0.3
@@ -55,7 +55,7 @@ FORGOT_DRAW, FORGOT_DRAW_AGAIN, OTHER_STARTER = 5.2, 3.2, 7.5
 PLAY_BEFORE_DRAW, FIRST_PLAY_BEFORE_DRAW = 5.0, 2.5
 LATE_KING, WITHHELD_KING = 1.5, 2.0
 MISCOUNTED_HAND, MISCOUNTED_STOCK, STOCK_STILL_THERE = 5.0, 3.0, 3.0
-PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 2.5, 3.0, 1.0
+PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 2.5, 4.5, 1.0
 
 # A hand at the stock, by what it carried: the price as a draw, and as anything else.
 BACK_TAKEN = (0.0, 7.0)
@@ -88,5 +88,5 @@ PLAYED_OUT_OF_TURN = 6.0  # as a person says that they did
 # How far the best account must lead every account that differs.
 LEAD_TO_CHANGE_THE_LOG = 0.5
 LEAD_TO_KEEP_SILENT = 2.0  # with less, the referee asks
-LEAD_TO_ACCUSE = 3.0
+LEAD_TO_ACCUSE, LEAD_TO_CROWN = 3.0, 3.0
 HOPELESS = 10.0  # an account this far behind is dropped

@@ -12,7 +12,7 @@ BETWEEN_HANDS_DEGREES, OTHER_HAND_SPREAD_DEGREES = 34.0, 9.0  # one person's two
 SAME_SIDE_DEGREES = 28.0
 UNEVEN_SEATING = 0.35  # of the angle between neighbours
 REMEMBERED_REACHES = 6
-SLEEVE_SPREAD_LEVELS = 6.0
+SLEEVE_SPREAD_LEVELS, SLEEVE_SPREAD_SHARE = 5.0, 0.08  # a vivid colour changes more with the light
 
 
 def degrees_apart(one: float, other: float) -> float:
@@ -45,7 +45,8 @@ def _price_of_sleeve(seat: Seat | None, sleeve: Colour) -> float:
     if seat is None or not seat.sleeves:
         return prices.FIRST_SLEEVE
     misses = sorted(math.dist(sleeve, known) for known in seat.sleeves)
-    return min(prices.OTHER_SLEEVE, _price_of_miss(misses[(len(misses) - 1) // 3] / SLEEVE_SPREAD_LEVELS))
+    spread = SLEEVE_SPREAD_LEVELS + SLEEVE_SPREAD_SHARE * math.hypot(*sleeve[:2])
+    return min(prices.OTHER_SLEEVE, _price_of_miss(misses[(len(misses) - 1) // 3] / spread))
 
 
 def _price_of_side(seats: Seats, players: Sequence[str], player: str, bearing: float) -> float:

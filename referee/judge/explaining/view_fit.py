@@ -52,7 +52,7 @@ def misfit(account: Account, seen: PileSeen) -> float:
         ):
             price += prices.TOP_PARTLY_COVERED
         alarm = account.game.alarm
-        if alarm and alarm.pile == view.pile and isinstance(alarm.action, Play) and alarm.action.under:
+        if alarm and alarm.card in cards and isinstance(alarm.action, Play) and alarm.action.under:
             missing = prices.TUCKED_CARD_GONE if alarm.card in seen.before else prices.TUCKED_CARD_NOT_SHOWN
             price += missing * all(shown.card != alarm.card for shown in view.cards)
     return price

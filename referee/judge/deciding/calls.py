@@ -149,7 +149,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         return False
     card = action.card if isinstance(action, Play) else cards[-1]
     latest = witness.latest[view.pile]
-    has_moved = any(seen.card == card and seen.looks < 2 for seen in latest.view.cards)
+    has_moved = latest.view.t > view.t and any(seen.card == card and seen.looks < 2 for seen in latest.view.cards)
     stays = [visit for visit in latest.visits if visit.stops]
     bringers = [visit for visit in stays if price_of_bringing(visit) == 0]
     has_hand_left = bool(stays) and all(visit.end < view.t for visit in bringers)

@@ -14,6 +14,7 @@ from vision import chips
 from vision.chips import ChipCount, CountedPicture
 
 BEFORE_GAP_SECONDS = 1.0  # between the pictures that are set aside during a round
+LARGEST_KEPT_PIXELS = 1200  # on the short side of those; a larger picture is halved, to spare a Pi's memory
 FIRST_GAP_SECONDS, GAP_GROWTH = 0.8, 1.12  # between counts, which grow rarer as a pause goes on
 GAPS_WHILE_HANDS_MOVE = 2
 # A new heap further than this from the ledger is something else: a payment, or the chips being shared out.
@@ -89,7 +90,7 @@ class PotWatch:
         if not ledger:
             if game.phase is Phase.PLAYING and abs(t - self._newest_at) >= BEFORE_GAP_SECONDS:
                 # The older of two, since the round's end is called a moment after its last card.
-                self._before, self._newest, self._newest_at = self._newest, image, t
+                self._before, self._newest, self._newest_at = self._newest, _for_keeping(image), t
             return None
         if self._pause is None:
             self._pause = _Pause(game.round_number, self._newest if self._before is None else self._before, t)
@@ -145,6 +146,12 @@ def pot_to_count(game: Game) -> int:
     if game.phase not in (Phase.SETTLED, Phase.OVER) or (receipt := game.receipt) is None:
         return 0
     return receipt.ledger_pot if receipt.rules.scoring == "pot" and receipt.takings else 0
+
+
+def _for_keeping(image: np.ndarray) -> np.ndarray:
+    if min(image.shape[:2]) <= LARGEST_KEPT_PIXELS:
+        return image
+    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def _take_in(pause: _Pause, seen: Found | None) -> None:

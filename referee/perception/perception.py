@@ -28,7 +28,7 @@ from vision.reader import Reader
 
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
 APPROACH_PIXELS = 12  # of the thumbnail, around the layout
-# When frames wait, every other one is left out first, and then the looks under hands.
+# When frames wait, every other one and the players' cards are left out first, and then the looks under hands.
 LATE_SECONDS, HURRIED_SECONDS, SPARING_GAP_SECONDS = 0.35, 1.0, 0.16
 SPARING_SECONDS = 3.0  # an even half rate loses less than one that comes and goes
 MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach
@@ -111,8 +111,8 @@ class Perception:
             if MISSED_GAP_SECONDS < (gap := t - self._seen_at) < math.inf:
                 self._missed_seconds += gap
                 self._faults.note_gap(gap, t)
-            self._seen_at = t
-            stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, self.are_hands_wanted)
+            self._seen_at, are_hands_wanted = t, self.are_hands_wanted and not is_sparing
+            stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, are_hands_wanted)
             # No arm reaches the piles in one frame, so a still picture that jumps like that had been frozen.
             if self._faults.stuck_seconds > STUCK_SECONDS and table.layout_watch and table.layout_watch.covered:
                 self._missed_seconds += self._faults.stuck_seconds
@@ -225,7 +225,7 @@ class _Table:
             self._mend_background(watch, motion)
         if watch is None or sum(bool(pile.cards) for pile in watch.piles.values()) < 3 or self._is_lost(t):
             self.survey.read(picture, motion)
-        elif t - watch.visited_at > QUIET_SECONDS and are_hands_wanted and not hurried:
+        elif t - watch.visited_at > QUIET_SECONDS and are_hands_wanted:
             self.survey.read_all(picture, watch.visited_at)
         self._readings.hand_over()
         self._follow_layout(t)

@@ -38,7 +38,8 @@ class Crop:
         left, top, right, bottom = (max(0, round(edge)) for edge in box)
         image, scale = frame[top:bottom, left:right], max(1, round(min(frame.shape[:2]) / SHARPEST_USEFUL_PIXELS))
         if scale == 1 or min(image.shape[:2]) < SMALLEST_CROP_PIXELS:
-            return cls(image.copy(), left, top, 1, t)
+            # A small part is copied, so that it does not keep its whole frame in memory.
+            return cls(image if 2 * image.size > frame.size else image.copy(), left, top, 1, t)
         shrunk = cv2.resize(image, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
         return cls(shrunk, left, top, scale, t)
 

@@ -1,7 +1,7 @@
 """What each step in an account of the round costs: about the negative natural log of how often it happens.
 
-All are estimates, adjusted against films and rendered rounds, since no real family has been recorded. After changing
-one, run `python -m benchmarks.games`.
+`python -m benchmarks.prices` measures what a hand's visit to a pile or the stock says, on rendered rounds. The prices
+of habits are estimates, since no real family has been recorded. After changing one, run `python -m benchmarks.games`.
 """
 
 # What a hand does with cards. A price is for one particular card, so a card that fits is far cheaper than any other.
@@ -25,10 +25,10 @@ HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there sinc
 
 # The hand that did it, by how it stayed at the pile and what it seemed to bring.
 LAYING_HAND = {
-    "usual": {"card": 0.0, "half": 2.3, "faint": 3.6, "empty": 4.6, "unknown": 3.7},
-    "brief": {"card": 1.5, "half": 3.0, "faint": 3.6, "empty": 4.5, "unknown": 4.0},
-    "long": {"card": 2.9, "half": 3.8, "faint": 5.2, "empty": 5.2, "unknown": 5.7},
-    "passing": {"unknown": 5.0},
+    "usual": {"card": 0.0, "half": 2.0, "faint": 3.6, "empty": 4.7, "unknown": 3.5},
+    "brief": {"card": 1.6, "half": 3.3, "faint": 5.3, "empty": 4.9, "unknown": 5.0},
+    "long": {"card": 3.2, "half": 4.8, "faint": 6.3, "empty": 5.4, "unknown": 5.0},
+    "passing": {"unknown": 5.6},
 }
 BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 1.0, 2.0, 3.5, 0.0
 ONLY_LIKELY_HAND = 5.0  # added to NO_HAND, where one was seen to come with a card and stop there
@@ -57,7 +57,8 @@ LATE_KING, WITHHELD_KING = 1.5, 2.0
 MISCOUNTED_HAND, MISCOUNTED_STOCK, STOCK_STILL_THERE = 5.0, 3.0, 3.0
 PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 2.5, 4.5, 1.0
 
-# A hand at the stock, by what it carried: the price as a draw, and as anything else.
+# A hand at the stock, by what it carried: the price as a draw, and as anything else. A draw pays for its arm as well,
+# so these favour it a little more than the measured odds do. A lifted stock and a passing hand are priced apart.
 BACK_TAKEN = (0.0, 7.0)
 TRACE_OF_BACK = (0.5, 2.5)
 BACK_UNKNOWN = (0.7, 1.2)

@@ -61,7 +61,7 @@ def _turn_endings(account: Account, t: float, hidden_price: float, limit: float)
             yield ended._replace(draws=tally)
 
 
-def _prices_by_backs(reach: StockVisit) -> tuple[float, float]:
+def prices_by_backs(reach: StockVisit) -> tuple[float, float]:
     """As a draw, and as anything else, by the backs that the hand brought and took."""
     if reach.taken is None:
         return prices.BACK_UNKNOWN
@@ -75,7 +75,7 @@ def _prices_by_backs(reach: StockVisit) -> tuple[float, float]:
 
 def after_stock_reached(account: Account, seen: StockReached, limit: float) -> Iterator[Account]:
     reach, game, t = seen.reach, account.game, seen.t
-    bearing, by_backs = reach.visit.bearing, _prices_by_backs(reach)
+    bearing, by_backs = reach.visit.bearing, prices_by_backs(reach)
     took_a_back = by_backs == prices.BACK_TAKEN
     as_draw, as_other = by_backs if seen.was_there else prices.NO_BACK
     if reach.remains is False and seen.was_there and game.stock:

@@ -15,7 +15,7 @@ from vision.reader.networks.runtime import Network, find_cells
 from vision.reader.pose import IndexPose
 
 LEAST_HEAT, WHITE_CARD_HEAT = 0.22, 0.8
-TILE_PIXELS, TILE_MARGIN_PIXELS = 576, 32
+TILE_PIXELS, TILE_MARGIN_PIXELS = 384, 32
 PIXELS_PER_PEAK = 900  # denser than any table of cards; bounds the work on a hostile pattern
 SMALLEST_SIDE_PIXELS = 48  # an index can fill a picture this small
 ENLARGED_UP_TO_PIXELS = 1000  # a picture this small may hold indices that are too short for the finder

@@ -12,8 +12,9 @@ from vision.training.hands.examples import HEAT_COUNTS, MOVES, NEAR, HandExample
 from vision.training.loop import Lesson, TrainingStage, export, train, training_command
 from vision.training.networks import FeaturePyramid, focal_loss, layer
 from vision.training.painting.chance import Chance
+from vision.training.warm_start import warm_start
 
-STAGE = TrainingStage(hands.HANDS_FILE, 11000, 0.01)
+STAGES = (TrainingStage(hands.HANDS_FILE, 7800, 0.01), TrainingStage(hands.HANDS_FILE, 9000, 0.004))
 WEIGHTS = {"heat": 1.5, "shift": 0.7, "shoulder": 3.0, "carries": 2.0, "body": 6.0}
 
 
@@ -58,16 +59,20 @@ def _lesson(network: nn.Module, examples: HandExamples) -> tuple[Tensor, dict[st
     return total, {name: loss.item() for name, loss in losses.items()}
 
 
+def _lesson_from(network: nn.Module, name: str, step: int) -> Lesson:
+    return partial(_lesson, network, HandExamples(Chance(f"{name}/{step}")))
+
+
 @training_command
 def main(work: Path, seed: int, out: Path, stages: slice) -> None:
     """Train the hand finder on painted moments, keeping checkpoints in WORK. Run it again to resume."""
-    network = HandFinder().to(memory_format=torch.channels_last)
-
-    def lesson_from(step: int) -> Lesson:
-        return partial(_lesson, network, HandExamples(Chance(f"{seed}/{step}")))
-
-    train(STAGE, network, work / f"hands-seed-{seed}.pt", lesson_from)
-    export(network, out / STAGE.file, *network.SIGNATURE)
+    for number, stage in list(enumerate(STAGES, 1))[stages]:
+        network = HandFinder().to(memory_format=torch.channels_last)
+        lessons = partial(_lesson_from, network, f"hands/{seed}/{number}")
+        if number > 1:
+            warm_start(network, out / stage.file, lessons(-1))
+        train(stage, network, work / f"hands-seed-{seed}-stage-{number}.pt", lessons)
+        export(network, out / stage.file, *network.SIGNATURE)
 
 
 if __name__ == "__main__":

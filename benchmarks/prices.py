@@ -2,7 +2,7 @@
 
 python -m benchmarks.prices build/rounds
 
-Each price is the log odds against the visit being a play, or a draw. They belong in `referee/judge/explaining/prices.py`.
+Each price is the log odds against the visit being a play, or a draw. The judge keeps them in its `prices.py`.
 """
 
 import math

@@ -237,9 +237,10 @@ class Judge:
         bearings = self.seat_bearings(game.players)
         shows = hands.shows(self._hands, game, bearings)
         if is_playing:
-            if len(self._hands) >= len(game.round_players) or (len(shows) >= 2 and not game.stock):
+            has_everyone_shown = len(self._hands) >= len(game.round_players)
+            if not game.stock and (has_everyone_shown or len(shows) >= 2):
                 self._ask_once(questions.blocked(), book)
-            elif len(shows) >= max(2, len(game.round_players) - 1):
+            elif has_everyone_shown or len(shows) >= max(2, len(game.round_players) - 1):
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
             return
         # Under the other scorings a shown king is fined, so showing is for everyone or nobody, from a phone.

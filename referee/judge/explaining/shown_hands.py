@@ -23,11 +23,11 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
     account = account.plus(prices.PLAYED_BUT_SHOWN * sum(len(hand.cards & on_table) for hand in left))
     price, sizes = _shared_out(groups, game.hands, seats.bearings(account.seats, game.round_players))
     laid = sum(hand.is_laid for hand in left if hand.cards)
-    in_play = min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid)
-    yield account.plus(price + in_play * (not account.is_over))
+    price += min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid) * (not account.is_over)
+    yield account.plus(price)
     if (account.is_over or laid > 1) and (recounted := _recounted(account, sizes, shown.t)):
         saved = sum(_price_of_size(size, game.hands[name]) for name, size in _changed(sizes, account, recounted))
-        yield recounted.plus(price - saved + in_play * (not recounted.is_over))
+        yield recounted.plus(price - saved)
 
 
 def _changed(sizes: Sizes, before: Account, after: Account) -> Iterator[tuple[str, int]]:

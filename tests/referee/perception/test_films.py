@@ -61,3 +61,14 @@ def test_a_stream_that_repeats_one_picture_is_named_and_a_still_table_is_not(is_
     first = filming.picture(dealt_at)
     seen = [perception.look(first if is_frozen else filming.picture(dealt_at), step / 4) for step in range(50)]
     assert [fault.reason for fault in [*filter(None, seen)][-1].faults] == faults
+
+
+def test_a_frozen_picture_that_jumps_to_a_changed_table_is_reported_as_missed_time():
+    script = write_script(Scenario(seed=16))
+    dealt_at, played_at = (event["t"] + 0.3 for event in script.truth["events"][:2])
+    filming, perception = Filming(script, 720), Perception(Reader())
+    frozen = filming.picture(dealt_at)
+    frames = [*(filming.picture(dealt_at + step / 100) for step in range(10)), *[frozen] * 40]
+    frames += [filming.picture(played_at + step / 100) for step in range(10)]
+    seen = filter(None, (perception.look(frame, step / 10) for step, frame in enumerate(frames)))
+    assert sum(observation.missed_seconds for observation in seen) == pytest.approx(4, abs=0.2)

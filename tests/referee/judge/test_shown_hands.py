@@ -1,0 +1,56 @@
+"""The hands that are laid down after a round are evidence of who holds how many."""
+
+from tests.referee.judge.table import after_one_lap
+
+
+def last_cards(*counts, **options):
+    table = after_one_lap(attended=True, **options)
+    for player, count in zip(table.game.players, counts, strict=True):
+        table.type(f"hand {player} {count}")
+    return table
+
+
+def test_they_settle_a_doubt_about_the_winner_with_no_question():
+    table = last_cards(2, 1, 3)
+    table.type("stock 0")
+    table.play("Ann", "6S", "N")
+    table.piles["E"].append("8D")  # by an arm that was not seen
+    table.wait(2)
+    assert table.count("round") == 0
+    table.lay_down(Ann="4H", Cy="3C 3D 3H")
+    table.wait(8)
+    assert (table.count("question"), table.count("round"), table.game.hands) == (0, 1, {"Ann": 1, "Bo": 0, "Cy": 3})
+
+
+def test_a_card_more_than_was_counted_is_believed():
+    table = last_cards(1, 2, 3)
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="4H 4D 4C", Cy="3C 3D 3H")
+    table.wait(8)
+    assert table.game.hands == {"Ann": 0, "Bo": 3, "Cy": 3}
+
+
+def test_a_card_fewer_may_only_be_hidden():
+    table = last_cards(1, 2, 3)
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="4H 4D", Cy="3C 3D")
+    table.wait(8)
+    assert (table.count("question"), table.game.hands) == (0, {"Ann": 0, "Bo": 2, "Cy": 3})
+
+
+def test_whoever_lays_down_cards_has_not_won():
+    table = last_cards(1, 2, 3)
+    table.play("Ann", "6S", "N")
+    table.lay_down(Ann="5C 5D", Bo="4H 4D", Cy="3C 3D 3H")
+    table.wait(8)
+    assert (table.game.hands["Ann"], any(table.game.scores.values())) == (2, False)
+    assert table.question is not None
+
+
+def test_a_blocked_round_is_scored_from_the_hands_even_if_one_was_miscounted():
+    table = last_cards(1, 2, 3, rules="classic")
+    table.type("stock 0")
+    table.lay_down(Ann="5C 5D", Bo="4H KD", Cy="3C 3D 3H")
+    table.answer("Nobody can play")
+    table.wait(8)
+    assert table.game.scores == {"Ann": 2, "Bo": 11, "Cy": 3}

@@ -1,0 +1,75 @@
+"""When a card was laid, and whether it has lain long enough to accuse anyone."""
+
+from engine import parse_card
+from engine.piles import PILES, Pile
+from tests.referee.judge.table import after_one_lap
+from vision.observations import Observation, PileView, SeenCard, Visit
+
+
+def show(table, seconds, *views):
+    """One observation of just these piles, as between two looks at the whole table."""
+    table.t += seconds
+    table.referee.take(Observation(table.t, views, stock=True))
+
+
+def north(table, top, since, looks=2, visits=(), beneath_is_whole=False):
+    beneath = SeenCard(parse_card("7H"), 1.0, whole=beneath_is_whole)
+    cards = (beneath, SeenCard(parse_card(top), 1.0, looks, 1.5, since=since)) if top else (beneath,)
+    return PileView(Pile.N, table.t + 0.1, cards, visits=visits)
+
+
+def test_a_card_that_an_arm_hid_until_after_the_draw_belongs_to_the_turn_before():
+    table = after_one_lap()
+    table.hidden = {Pile.N}
+    table.play("Ann", "6S", "N")
+    table.draw("Ann")
+    table.hidden = set()
+    table.wait(1)
+    table.draw("Bo")
+    table.play("Cy", "8D", "E")
+    table.draw("Cy")
+    assert sorted(table.said("play")) == ["play Ann 6S N", "play Cy 8D E"]
+
+
+def test_a_draw_may_go_unseen_while_the_table_is_hidden_and_nobody_is_told_that_they_forgot():
+    table = after_one_lap()
+    table.hidden = set(PILES)
+    table.wait(3)
+    table.play("Ann", "6S", "N")
+    table.wait(3)
+    table.hidden = set()
+    table.wait(1)
+    table.play("Bo", "8D", "E")
+    table.draw("Bo")
+    assert (table.game.turn, table.count("notice")) == ("Cy", 0)
+    assert sum(table.game.hands.values()) == 3 * 8 - 2 + 2
+
+
+def test_a_wrong_card_sounds_the_alarm_once_a_second_look_has_confirmed_it():
+    table = after_one_lap()
+    hand, since = Visit(table.t - 0.5, table.t, table.seats["Ann"], brought=1.0), table.t + 0.1
+    show(table, 0.1, north(table, "4H", since, looks=1, visits=(hand,)))
+    show(table, 0.1, north(table, "4H", since, visits=(hand,)))
+    assert table.count("illegal") == 0
+    show(table, 0.3)
+    assert table.said("illegal") == ["illegal Ann 4H N wrong_rank"]
+
+
+def test_a_card_that_is_put_down_on_its_way_to_another_pile_accuses_nobody():
+    table = after_one_lap()
+    since = table.t + 0.1
+    show(table, 0.1, north(table, "8D", since, looks=1))
+    show(table, 0.1, north(table, "8D", since))
+    show(table, 0.2)
+    show(table, 0.1, north(table, None, since, beneath_is_whole=True))
+    table.play("Ann", "8D", "E")
+    table.wait(5)
+    assert (table.count("illegal"), table.said("play")) == (0, ["play Ann 8D E"])
+
+
+def test_a_card_held_beside_a_pile_whose_top_still_shows_whole_accuses_nobody():
+    table = after_one_lap()
+    hand = Visit(table.t - 0.5, table.t, table.seats["Ann"], brought=1.0)
+    show(table, 0.1, north(table, "JH", table.t - 1, visits=(hand,), beneath_is_whole=True))
+    show(table, 1.2)
+    assert table.count("illegal") == 0

@@ -52,7 +52,7 @@ def referee(truth: Truth, observations: Iterable[Observation], answers: bool = F
     for observation in observations:
         table.take(observation)
         answer(observation.t)
-    for _ in range(3 if answers else 1):
+    for _ in range(len(log.game.players) + 2 if answers else 1):
         table.finish(table.book.t)
         answer(float("inf"))
     return [*said, table.log.game.standing()]

@@ -47,6 +47,7 @@ class RoundJudge:
         self._fouls.note_logged(self.best.deeds)
         self.revision, self.is_picture_at_fault = book.revision, False
         self._said: set[object] = set()
+        self._score_questions, self._may_ask_the_score = set[str](), True
         self._open: Question | None = None
         self._held_open_by: str | None = None  # the step that keeps a card in the winner's hand
         self._ended_at: float | None = None
@@ -59,11 +60,11 @@ class RoundJudge:
     @property
     def awaits_answer(self) -> bool:
         """Whether the winner is being held back for a question about the score."""
-        return self._ended_at is not None and "score" in self._said
+        return self._ended_at is not None and bool(self._score_questions)
 
     def stop_waiting(self, book: Book, t: float) -> None:
         """Go on with the best account, since the next round has begun."""
-        self._said.add("score")
+        self._may_ask_the_score = False
         book.retract("score")
         self.make_calls(book, t, may_accuse=False)
 
@@ -139,7 +140,8 @@ class RoundJudge:
         )
         close = calls.close_to(best, accounts, t)
         is_whole = len(deeds) + len(quiet) >= len(best.deeds) - 1 and (not best.deeds[-1].is_flagged or bool(quiet))
-        doubt = questions.about_the_score(best, close) if best.is_over and is_whole else None
+        is_ended = best.is_over and is_whole and self._may_ask_the_score
+        doubt = questions.about_the_score(best, close, bool(self._score_questions)) if is_ended else None
         self._held_back = None
         if doubt is None:
             self._ended_at = None
@@ -213,7 +215,7 @@ class RoundJudge:
 
     def _holds_back_winner(self, doubt: Question, book: Book, t: float) -> bool:
         self._ended_at = t if self._ended_at is None else self._ended_at
-        is_answered = "score" in self._said and not book.is_asking(doubt.key)
+        is_answered = doubt.text in self._score_questions and not book.is_asking(doubt.key)
         return not is_answered and t - self._ended_at < ANSWER_SECONDS
 
     def _ask(
@@ -223,6 +225,7 @@ class RoundJudge:
         steps = log_edits.steps_of_round(book.steps)
         shown_at = self._hands_shown.t if self._hands_shown else -math.inf
         wait = HANDS_DOWN_SECONDS if any(one.game.hands != self.best.game.hands for one in close) else LAST_CARD_SECONDS
+        wait = 0 if self._score_questions else wait
         is_due = score is not None and self._ended_at is not None and t - max(self._ended_at, shown_at) >= wait
         doubts = [score] if score and is_due else []
         if not score:
@@ -242,7 +245,7 @@ class RoundJudge:
         if self._open and not book.is_asking(self._open.key):
             self._open = None
         if self._open:
-            current = next((doubt for doubt in doubts if doubt.key == self._open.key), None)
+            current = next((doubt for doubt in doubts if _is_same(doubt, self._open)), None)
             if current and (not is_due or current is score):
                 if current.steps != self._open.steps:  # the log was rewritten under it, so its answers would be refused
                     self._open = current
@@ -251,7 +254,8 @@ class RoundJudge:
             book.retract(self._open.key)
             self._open = None
         for doubt in doubts:
-            if self._is_first(doubt.key):
+            if self._is_first((doubt.key, doubt.text) if doubt is score else doubt.key):
+                self._score_questions |= {doubt.text} if doubt is score else set()
                 self._open = doubt
                 return book.ask(doubt)
 
@@ -313,6 +317,10 @@ class RoundJudge:
         is_first = key not in self._said
         self._said.add(key)
         return is_first
+
+
+def _is_same(one: Question, other: Question) -> bool:
+    return (one.key, one.text) == (other.key, other.text)
 
 
 def _held_open(deeds: list[Deed], best: Account) -> list[Deed]:

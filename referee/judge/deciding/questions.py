@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.actions import Action, Allow, Blocked, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
+from engine.actions import Action, Allow, Blocked, Draw, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
 from engine.cards import Card, card_symbol
 from engine.log.entries import Basis
 from engine.log.steps import Step
@@ -14,16 +14,24 @@ from referee.judge.explaining.accounts import Account, Deed, landing
 from referee.judge.explaining.card_steps import twin
 
 FEW_PLAYS = 2
+NEAR_COUNTS = 2  # offered on either side of the referee's own
 STILL_PLAYING = Choice("We are still playing")
 
 
-def about_the_score(best: Account, close: Sequence[Account]) -> Question | None:
-    """For a round that has ended in the best account: one question on which the close accounts differ."""
+def about_the_score(best: Account, close: Sequence[Account], has_asked: bool) -> Question | None:
+    """For a round that has ended in the best account: one question on which the close accounts differ.
+
+    Once an answer has shown one hand to be miscounted, the others cannot be trusted either.
+    """
     hands = best.game.hands
     losers_first = sorted(best.game.round_players, key=lambda name: not hands[name])
-    for name in losers_first:
-        if counts := {rival.game.hands[name] for rival in close} - {hands[name]}:
-            offered = [hands[name], *sorted((counts | {hands[name] + 1, max(hands[name] - 1, 1)}) - {hands[name]})]
+    told = _told_counts(best)
+    is_miscounted = has_asked and any(told.values())
+    for name in (name for name in losers_first if name not in told):
+        counts = {rival.game.hands[name] for rival in close} - {hands[name]}
+        if counts or (is_miscounted and hands[name]):
+            near = range(max(1, hands[name] - NEAR_COUNTS), hands[name] + NEAR_COUNTS + 1)
+            offered = [hands[name], *sorted({*counts, *near} - {hands[name]})]
             choices = tuple(Choice(str(count), (SetHand(name, count),)) for count in offered)
             return Question("score", f"How many cards has {name}?", choices)
     for rival in close:
@@ -32,6 +40,19 @@ def about_the_score(best: Account, close: Sequence[Account]) -> Question | None:
             if ours != theirs:
                 return _about_a_fine(name, reason, ours, theirs)
     return None
+
+
+def _told_counts(account: Account) -> dict[str, bool]:
+    """The players whose hands a person has counted since the last play, and whether that differs from the plays."""
+    after = 1 + max(
+        (at for at, deed in enumerate(account.deeds) if isinstance(deed.action, Play | Move | Draw)), default=0
+    )
+    told = (deed.action for deed in account.deeds[after:] if deed.basis is Basis.TOLD)
+    return {
+        action.player: action.count != account.past[after][0].hands.get(action.player)
+        for action in told
+        if isinstance(action, SetHand)
+    }
 
 
 def _about_a_fine(name: str, reason: str, ours: int, theirs: int) -> Question:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from engine.actions import SetHand
+from engine.rules.game import Game
 from referee.judge.explaining import prices, seats
 from referee.judge.explaining.accounts import Account, Deed, as_they_lie
 from referee.judge.explaining.card_steps import with_cards_shown
-from referee.judge.explaining.evidence import HandsShown
+from referee.judge.explaining.evidence import HandsShown, ShownHand
 
+MOST_GROUPS = 8  # a table strewn with cards must not take all day
 IN_FRONT_DEGREES, FARTHEST_DEGREES = 22.0, 60.0  # from a player's usual arm: about, and at most
-
-Sizes = dict[str, int]
 
 
 def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
@@ -19,55 +19,61 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
     game = account.game
     on_table = {card for cards in as_they_lie(game).values() for card in cards}
     left = [hand._replace(cards=hand.cards - (on_table & shown.at_piles)) for hand in shown.groups]
-    groups = [(hand.bearing, len(hand.cards)) for hand in left if hand.cards]
-    account = account.plus(prices.PLAYED_BUT_SHOWN * sum(len(hand.cards & on_table) for hand in left))
-    price, sizes = _shared_out(groups, game.hands, seats.bearings(account.seats, game.round_players))
-    laid = sum(hand.is_laid for hand in left if hand.cards)
+    groups = sorted((hand for hand in left if hand.cards), key=lambda hand: -len(hand.cards))[:MOST_GROUPS]
+    price, owned = _shared_out(groups, game, seats.bearings(account.seats, game.round_players))
+    price += prices.PLAYED_BUT_SHOWN * sum(len(hand.cards & on_table) for hand in groups)
+    laid = sum(hand.is_laid for hand in groups)
     price += min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid) * (not account.is_over)
     yield account.plus(price)
-    if (account.is_over or laid > 1) and (recounted := _recounted(account, sizes, shown.t)):
-        saved = sum(_price_of_size(size, game.hands[name]) for name, size in _changed(sizes, account, recounted))
-        yield recounted.plus(price - saved)
+    for counts in _recounts(game.hands, owned) if account.is_over or laid > 1 else ():
+        saved = sum(_price_of_size(owned[name], name, game) for name in counts)
+        changes = [count - game.hands[name] for name, count in counts.items()]
+        # A card that one has too many and another too few is a single mistake.
+        mistakes = max(
+            sum(change for change in changes if change > 0), sum(-change for change in changes if change < 0)
+        )
+        done: Account | None = account.plus(
+            price - saved + prices.MISCOUNTED_HAND + prices.MISCOUNTED_AGAIN * (mistakes - 1)
+        )
+        for name, count in counts.items():
+            done = done and done.then(Deed(SetHand(name, count), t=shown.t))
+        if done:
+            yield done
 
 
-def _changed(sizes: Sizes, before: Account, after: Account) -> Iterator[tuple[str, int]]:
-    return ((name, size) for name, size in sizes.items() if before.game.hands[name] != after.game.hands[name] == size)
+def _recounts(counted: Mapping[str, int], owned: Mapping[str, ShownHand]) -> Iterator[dict[str, int]]:
+    """The hands that show more than was counted: alone, and with each that lies there with fewer."""
+    more = {name: len(hand.cards) for name, hand in owned.items() if len(hand.cards) > counted[name]}
+    if more:
+        yield more
+    for name, hand in owned.items():
+        if hand.is_laid and len(hand.cards) < counted[name]:
+            yield {**more, name: len(hand.cards)}
 
 
 def _shared_out(
-    groups: Sequence[tuple[float, int]], hands: Mapping[str, int], bearings: Mapping[str, float]
-) -> tuple[float, Sizes]:
+    groups: Sequence[ShownHand], game: Game, bearings: Mapping[str, float]
+) -> tuple[float, dict[str, ShownHand]]:
     """The cheapest way to give each group to a different player, or to nobody."""
     if not groups:
         return 0.0, {}
-    (bearing, size), rest = groups[0], groups[1:]
-    price, sizes = _shared_out(rest, hands, bearings)
-    ways = [(price + min(prices.NOBODYS_CARDS, prices.NOBODYS_CARD * size), sizes)]
+    hand, rest = groups[0], groups[1:]
+    price, owned = _shared_out(rest, game, bearings)
+    ways = [(price + min(prices.NOBODYS_CARDS, prices.NOBODYS_CARD * len(hand.cards)), owned)]
     for name, side in bearings.items():
-        if (miss := seats.degrees_apart(side, bearing)) < FARTHEST_DEGREES:
-            price, sizes = _shared_out(rest, hands, {other: at for other, at in bearings.items() if other != name})
-            own = (miss / IN_FRONT_DEGREES) ** 2 / 2 + _price_of_size(size, hands[name])
-            ways.append((price + own, {**sizes, name: size}))
+        if (miss := seats.degrees_apart(side, hand.bearing)) < FARTHEST_DEGREES:
+            price, owned = _shared_out(rest, game, {other: at for other, at in bearings.items() if other != name})
+            own = (miss / IN_FRONT_DEGREES) ** 2 / 2 + _price_of_size(hand, name, game)
+            ways.append((price + own, {**owned, name: hand}))
     return min(ways, key=lambda way: way[0])
 
 
-def _price_of_size(read: int, counted: int) -> float:
-    if read > counted:
-        return prices.CARD_TOO_MANY + prices.CARD_NOT_READ * (read - counted - 1)
-    return min(prices.MOST_CARDS_NOT_READ, prices.CARD_NOT_READ * (counted - read))
-
-
-def _recounted(account: Account, sizes: Sizes, t: float) -> Account | None:
-    """A card too many was counted for a neighbour who now shows one too few, or else was drawn unseen."""
-    counts, extra = dict(account.game.hands), 0
-    for name, size in sizes.items():
-        extra += max(0, size - counts[name])
-        counts[name] = max(size, counts[name])
-    done: Account | None = account.plus(prices.MISCOUNTED_HAND + prices.CARD_NOT_READ * (extra - 1)) if extra else None
-    short = [name for name, size in sizes.items() if size < counts[name]]
-    if len(short) == 1 and counts[short[0]] - sizes[short[0]] <= extra:
-        counts[short[0]] = sizes[short[0]]
-    for name, count in counts.items():
-        if done and count != account.game.hands[name]:
-            done = done.then(Deed(SetHand(name, count), t=t))
-    return done
+def _price_of_size(hand: ShownHand, player: str, game: Game) -> float:
+    """Where the cards themselves are scored, people take care that each one shows."""
+    missing = game.hands[player] - len(hand.cards)
+    if missing < 0:
+        return prices.CARD_TOO_MANY + prices.MISCOUNTED_AGAIN * (-missing - 1)
+    is_spread = hand.is_laid and game.rules.scoring in ("values", "penalty")
+    return min(
+        prices.MOST_CARDS_NOT_READ, missing * (prices.SPREAD_CARD_NOT_READ if is_spread else prices.CARD_NOT_READ)
+    )

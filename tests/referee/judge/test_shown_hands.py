@@ -54,3 +54,16 @@ def test_a_blocked_round_is_scored_from_the_hands_even_if_one_was_miscounted():
     table.answer("Nobody can play")
     table.wait(8)
     assert table.game.scores == {"Ann": 2, "Bo": 11, "Cy": 3}
+
+
+def test_a_spread_hand_that_is_short_is_asked_about_and_a_miscount_puts_the_other_hands_in_doubt():
+    table = last_cards(1, 3, 3, rules="classic")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="4H 4D")
+    table.wait(6)
+    assert table.question.text == "How many cards has Bo?"
+    table.answer("2")
+    assert table.question.text == "How many cards has Cy?"
+    table.answer("4")
+    table.wait(2)
+    assert (table.question, table.game.hands) == (None, {"Ann": 0, "Bo": 2, "Cy": 4})

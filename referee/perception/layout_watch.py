@@ -190,6 +190,7 @@ class LayoutWatch:
         discs = [(corner, AROUND_CORNER) for card in watch.cards for corner in card.corners]
         if need is Need.AGAIN and not watch.top and watch.cards:
             discs.append((self.layout.along(watch.pile, self._fan(watch) + NEAR_TOP), WIDE_SEARCH))
+            discs.append((self.layout.anchors[watch.pile], WIDE_SEARCH))  # a pile may also fan inward
         if need in (Need.KEEP, Need.GLIMPSE):
             discs = [(top, AROUND_TOP)]
         elif need is Need.PARTLY or not watch.top:

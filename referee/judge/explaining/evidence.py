@@ -70,10 +70,11 @@ class PileSeen(NamedTuple):
         return prices.HAND_UNEXPLAINED * (is_brought and not self.is_hand_unknown)
 
     def lay_there_at_once(self, card: Card | None) -> bool:
-        """Whether the card has been in its spot since the first hand came to rest, so that none went under it."""
+        """Whether the card has been in its spot since a hand came with it alone, so that none went under it."""
         arrival = min((one.start for one in self.visits if not reaches.price_of_touching(one)), default=-math.inf)
         since = self.lying_since(card)
-        return since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
+        came_alone = all(other == card for other in self.glimpsed)
+        return came_alone and since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
 
     def lying_since(self, card: Card | None) -> float:
         """When the card was first seen in the spot where it lies, and infinity if that is not known."""
@@ -281,10 +282,10 @@ class Witness:
 
 
 def _is_second_look(view: PileView, first: PileView) -> bool:
-    """A top card that was read twice is no misreading, so whatever has taken its place is news."""
-    showing = {seen.card for seen in view.cards if seen.whole}
-    proved = {seen.card for seen in first.cards if seen.whole and seen.looks > 1 and seen.confidence > UNMISTAKABLE}
-    return first.clear and view.clear and view.t - first.t < SECOND_LOOK_SECONDS and (not proved or showing <= proved)
+    """A card that was read twice is no misreading, so a view without it is news."""
+    proved = {seen.card for seen in first.cards if seen.looks > 1 and seen.confidence > UNMISTAKABLE}
+    is_soon = first.clear and view.clear and view.t - first.t < SECOND_LOOK_SECONDS
+    return is_soon and proved <= {seen.card for seen in view.cards}
 
 
 def _only_confirms(view: PileView, first: PileSeen) -> bool:

@@ -40,7 +40,7 @@ UNDISTURBED_PILE = 7.0  # cards left or reached another pile, though it has been
 # What the camera shows and the account does not explain.
 SURE_TOP, TOP_SEEN_ONCE, TOP_UNDER_AN_ARM = 14.5, 8.0, 6.0
 HAND_UNEXPLAINED = 3.5
-NEW_CORNER, OLD_CORNER, CORNER_OF_ANOTHER_PILE = 10.5, 1.5, 1.0
+NEW_CORNER, OLD_CORNER, CORNER_OF_ANOTHER_PILE, CORNER_OF_A_HANDLED_PILE = 10.5, 1.5, 1.0, 4.5
 BESIDE_AN_UNTOUCHED_PILE = 2.5  # the old top card still shows whole, so these may be somebody's hand of cards
 HELD_AND_FITS, HELD_AND_FITS_NOTHING = 0.3, 2.6
 TOP_NOT_SHOWN, PILE_NOT_SHOWN, WRONG_CARD_ON_TOP, TUCKED_CARD_NOT_SHOWN = 3.0, 6.0, 6.0, 3.0

@@ -4,6 +4,7 @@ import math
 
 from engine.actions import Play
 from engine.cards import Card
+from engine.piles import Pile
 from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
 from referee.judge.explaining import prices
@@ -29,7 +30,8 @@ def misfit(account: Account, seen: PileSeen) -> float:
     for shown in strangers:
         if shown.held:
             continue
-        unexplained = _unexplained(shown, seen, any(shown.card in other for other in piles.values()))
+        lies_in = next((pile for pile, other in piles.items() if shown.card in other), None)
+        unexplained = _unexplained(shown, seen, lies_in)
         if is_untouched:
             unexplained = min(unexplained, prices.BESIDE_AN_UNTOUCHED_PILE)
         could_be = [
@@ -71,7 +73,7 @@ def _covering_order(cards: Cards, showing: tuple[SeenCard, ...], top_shows: bool
     return prices.TOP_NOT_SHOWN if showing else prices.TOP_GONE
 
 
-def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
+def _unexplained(shown: SeenCard, seen: PileSeen, lies_in: Pile | None) -> float:
     """The price of the card not being there at all."""
     doubt = -math.log(max(1 - shown.confidence, 1e-6))
     if shown.whole:
@@ -83,8 +85,11 @@ def _unexplained(shown: SeenCard, seen: PileSeen, is_elsewhere: bool) -> float:
             else prices.TOP_SEEN_ONCE
         )
         return min(most + seen.price_of_doubt * (most == prices.SURE_TOP), 1 + 3 * doubt)
-    if is_elsewhere:
-        return min(doubt, prices.CORNER_OF_ANOTHER_PILE)
+    if lies_in:  # a pile may fan out as far as its neighbour, but one that was in a hand may as well have come here
+        may_have_come = (
+            lies_in in seen.unsure and seen.was_touched and shown.card not in seen.before and seen.view.clear
+        )
+        return min(doubt, prices.CORNER_OF_A_HANDLED_PILE if may_have_come else prices.CORNER_OF_ANOTHER_PILE)
     if shown.card in seen.before or not seen.view.clear:
         return min(doubt, prices.OLD_CORNER)
     is_proved = shown.confidence > UNMISTAKABLE and shown.looks > 1 and (seen.was_touched or seen.is_blind)

@@ -11,10 +11,13 @@ from referee.judge.explaining.accounts import Account, Deed, landing
 from referee.judge.explaining.evidence import SURE, UNMISTAKABLE, Witness
 from referee.judge.explaining.reaches import price_of_bringing
 from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
+from referee.judge.explaining.seats import SAME_SIDE_DEGREES, degrees_apart
+from vision.observations import Visit
 
 PROOF_SECONDS = 3.0  # how long a card that does not fit waits for proof, before it is taken as it lies
 SAME_FOUL_SECONDS = 3.0
 LATEST_ALARM_SECONDS = 5.0  # once play has gone on
+FROM_THE_STOCK_SECONDS, STUDY_SECONDS = 1.2, 2.6
 LET_GO_SECONDS = 0.25  # where a hand was seen to bring the card, and to leave
 LYING_SECONDS = 0.55  # a card that is put down on its way elsewhere has gone again by then
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
@@ -136,6 +139,16 @@ def _standing(foul: Deed) -> Deed:
     return foul._replace(action=replace(foul.action, stands=True), is_flagged=False)
 
 
+def _may_be_just_drawn(since: float, bringers: Sequence[Visit], stock_stop: Visit | None) -> bool:
+    """Some people stop on their way back from the stock, and look at their card above a pile."""
+    if stock_stop is None or not 0 < since - stock_stop.start < FROM_THE_STOCK_SECONDS:
+        return False
+    sides = [visit.bearing for visit in bringers if visit.bearing is not None and visit.start > stock_stop.start]
+    return stock_stop.bearing is None or all(
+        degrees_apart(side, stock_stop.bearing) < SAME_SIDE_DEGREES for side in sides
+    )
+
+
 def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
     """The card lies in clear view with no hand on it, and no account in which nobody did wrong comes close."""
     action = foul.action
@@ -154,9 +167,10 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     bringers = [visit for visit in stays if price_of_bringing(visit) == 0]
     has_hand_left = bool(stays) and all(visit.end < view.t for visit in bringers)
     wait = LET_GO_SECONDS if bringers and has_hand_left else LYING_SECONDS
-    is_in_view = any(
-        seen.card == card and seen.looks > 1 and seen.confidence > SURE and t - (seen.since or 0.0) >= wait
-        for seen in view.cards
+    since = next((seen.since for seen in view.cards if seen.card == card), None) or -math.inf
+    wait = STUDY_SECONDS if _may_be_just_drawn(since, bringers, witness.stock_stop) else wait
+    is_in_view = t - since >= wait and any(
+        seen.card == card and seen.looks > 1 and seen.confidence > SURE for seen in view.cards
     )
     sure = {pile: [seen for seen in one.cards if seen.confidence > SURE] for pile, one in witness.views.items()}
     on_table = {card for lying in best.game.piles.values() for card in lying}

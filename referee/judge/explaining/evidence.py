@@ -73,8 +73,11 @@ class PileSeen(NamedTuple):
         """Whether the card has been in its spot since a hand came with it alone, so that none went under it."""
         arrival = min((one.start for one in self.visits if not reaches.price_of_touching(one)), default=-math.inf)
         since = self.lying_since(card)
-        came_alone = all(other == card for other in self.glimpsed)
-        return came_alone and since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
+        return self.came_alone(card) and since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
+
+    def came_alone(self, card: Card | None) -> bool:
+        """The top card of a handful shows from the first, whatever is laid from beneath it meanwhile."""
+        return all(other == card for other in self.glimpsed)
 
     def lying_since(self, card: Card | None) -> float:
         """When the card was first seen in the spot where it lies, and infinity if that is not known."""
@@ -121,6 +124,7 @@ class Witness:
         self.covered: frozenset[Pile] = frozenset(PILES)
         self.unsure: frozenset[Pile] = frozenset(PILES)  # covered, or read only this moment
         self.latest: dict[Pile, PileSeen] = {}
+        self.stock_stop: Visit | None = None  # the latest
         self._repeated: dict[Pile, PileSeen] = {}
         self._glimpsed: dict[Pile, dict[Card, float]] = {}  # and when each first showed
         self._read_at: dict[Pile, float] = {}
@@ -205,6 +209,7 @@ class Witness:
         elif t - self._stock_clear_at > UNDER_AN_ARM_SECONDS and t > self._unseen_draw.until:
             self._unseen_draw = DrawPrice(t, prices.DRAW_UNDER_AN_ARM)
         for reach in observation.stock_visits:
+            self.stock_stop = reach.visit if reach.visit.stops else self.stock_stop
             # Of two hands that come in quick succession, either may have taken the last card.
             was_there = reach.visit.start < self._stock_lifted_at
             was_there |= bool(reach.remains) and reach.brought is not None and reach.brought < NO_BACKS_BROUGHT

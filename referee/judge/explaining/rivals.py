@@ -15,6 +15,7 @@ from referee.judge.explaining.shown_hands import after_hands_shown
 from referee.judge.explaining.turns import after_stock_gone, after_stock_reached
 
 MOST_ACCOUNTS = 12
+MOST_OTHER_CARDS = 3  # beyond those, so that doubts about turns cannot crowd out the account in which nobody did wrong
 MOST_ALIKE = 4  # with the same cards and the same turn, so that old doubts cannot crowd out new ones
 LATEST_EVIDENCE_SECONDS = 12.0
 LAST_CARD_SECONDS = 3.0  # for a last card to be picked up again
@@ -129,12 +130,14 @@ def _survivors(accounts: Sequence[Account]) -> list[Account]:
     ranked = sorted(accounts, key=lambda account: account.cost)
     kept: dict[object, Account] = {}
     alike: Counter[object] = Counter()
+    tables: set[object] = set()
     for account in ranked:
-        if len(kept) == MOST_ACCOUNTS or account.cost > ranked[0].cost + prices.HOPELESS:
+        if len(kept) == MOST_ACCOUNTS + MOST_OTHER_CARDS or account.cost > ranked[0].cost + prices.HOPELESS:
             break
         if (kind := account.kind) not in kept:
-            family = kind[0], account.game.turn  # type: ignore[index]
-            alike[family] += 1
-            if alike[family] <= MOST_ALIKE:
+            cards = account.cards_kind
+            alike[cards, account.game.turn] += 1
+            if cards not in tables or (len(kept) < MOST_ACCOUNTS and alike[cards, account.game.turn] <= MOST_ALIKE):
                 kept[kind] = account
+                tables.add(cards)
     return list(kept.values())

@@ -73,3 +73,14 @@ def test_a_card_held_beside_a_pile_whose_top_still_shows_whole_accuses_nobody():
     show(table, 0.1, north(table, "JH", table.t - 1, visits=(hand,), beneath_is_whole=True))
     show(table, 1.2)
     assert table.count("illegal") == 0
+
+
+def test_a_drawn_card_that_is_studied_above_a_pile_accuses_nobody():
+    table = after_one_lap()
+    table.draw("Ann")
+    hand, since = Visit(table.t - 0.1, table.t, table.seats["Ann"], brought=1.0), table.t
+    show(table, 0.1, north(table, "JH", since, visits=(hand,)))
+    show(table, 1.8)
+    show(table, 0.1, north(table, None, since, beneath_is_whole=True))
+    table.wait(5)
+    assert (table.count("illegal"), table.count("question")) == (0, 0)

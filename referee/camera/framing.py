@@ -30,7 +30,7 @@ class Framing:
         self._t = -math.inf
         self._bare: set[Pile] = set()  # places that have shown no card for a while
         self._fans: dict[Pile, float] = {}
-        self._encoded: tuple[Frame, Layout | None, bool, bytes] | None = None
+        self._encoded: tuple[float, Layout | None, bool, bytes] | None = None
         self._outlined: tuple[Layout | None, dict[str, tuple[Point, ...]]] = (None, {})
 
     def take_in(self, observation: Observation) -> None:
@@ -53,10 +53,10 @@ class Framing:
         frame, layout, secret = self._feed.frame, self._feed.layout, self.round_began is not None
         if frame is None:
             return None
-        if (encoded := self._encoded) is None or encoded[:3] != (frame, layout, secret):
+        if (encoded := self._encoded) is None or encoded[:3] != (frame.t, layout, secret):
             outlines = jpegs.outlines_in(frame.image, layout, self._fans)
             jpeg = jpegs.blanked(frame.image, outlines, self._simulated) if secret else jpegs.whole(frame.image)
-            encoded = self._encoded = frame, layout, secret, jpeg
+            encoded = self._encoded = frame.t, layout, secret, jpeg
         return encoded[-1]
 
     def photograph(self, piles: Sequence[Pile]) -> bytes | None:

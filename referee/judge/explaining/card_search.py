@@ -266,7 +266,8 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
     if seen.is_blind:
         price = min(price, prices.HIDDEN_IN_LONG_STAY)
     price += prices.HIDDEN_UNDER_FIRST_CARD * seen.lay_there_at_once(top)
-    is_room_to_show = len(seen.before) < SHORT_FAN and len(seen.view.cards) <= len(seen.before) + 1
+    is_fanned = seen.before <= {shown.card for shown in seen.view.cards} and bool(seen.before)
+    is_room_to_show = is_fanned and len(seen.before) < SHORT_FAN and len(seen.view.cards) <= len(seen.before) + 1
     return price + prices.HIDDEN_IN_A_FAN * (seen.fans and seen.view.clear and is_room_to_show)
 
 

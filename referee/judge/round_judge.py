@@ -135,11 +135,10 @@ class RoundJudge:
         accounts = self._rivals.accounts
         logged = [deed.action for deeds in self._written.values() for deed in deeds]
         best = calls.best_of(accounts, logged, t)
-        deeds, quiet = self._fouls.callable_deeds(
+        deeds, quiet, is_whole = self._fouls.callable_deeds(
             best, accounts, logged, self._witness, t, may_accuse and not self.is_picture_at_fault
         )
         close = calls.close_to(best, accounts, t)
-        is_whole = len(deeds) + len(quiet) >= len(best.deeds) - 1 and (not best.deeds[-1].is_flagged or bool(quiet))
         is_ended = best.is_over and is_whole and self._may_ask_the_score
         doubt = questions.about_the_score(best, close, bool(self._score_questions)) if is_ended else None
         self._held_back = None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.actions import Action, Allow, Move, Play, TakeBack
 from engine.log.entries import Basis
@@ -47,6 +48,12 @@ def lead(best: Account, accounts: Sequence[Account], differs: Callable[[Account]
     return min((one.cost_at(t) for one in accounts if differs(one)), default=math.inf) - best.cost_at(t)
 
 
+class ToLog(NamedTuple):
+    deeds: list[Deed]
+    quiet: list[Deed]  # the fouls among them that are taken as they lie
+    is_whole: bool  # no foul waits for proof
+
+
 class Fouls:
     """Decides of each foul, once, whether it sounds the alarm or is taken quietly as it lies."""
 
@@ -73,8 +80,8 @@ class Fouls:
         witness: Witness,
         t: float,
         may_accuse: bool,
-    ) -> tuple[list[Deed], list[Deed]]:
-        """The deeds to log, as far as the first foul that still waits for proof, and the fouls logged quietly."""
+    ) -> ToLog:
+        """As far as the first foul that still waits for proof."""
         deeds: list[Deed] = []
         quiet: list[Deed] = []
         skipped = None
@@ -98,7 +105,11 @@ class Fouls:
             # One that a passing guess took out of the log comes back without a second alarm.
             is_old_news = is_sounded and answer is not None and deed.action not in logged
             may_sound = may_accuse and key not in self._quiet and (answer is None or t - deed.t < LATEST_ALARM_SECONDS)
-            if is_taken_back and (is_old_news or not is_sounded):
+            # A card may hover over the pile before it is laid there. Only the laying was sounded.
+            is_repeated = is_taken_back and any(
+                later.is_flagged and _is_same_foul(deed, later) for later in best.deeds[at + 1 :]
+            )
+            if is_taken_back and (is_old_news or is_repeated or not is_sounded):
                 skipped = answer
             elif is_old_news:
                 deeds.append(_standing(deed))
@@ -112,8 +123,8 @@ class Fouls:
                 deeds.append(quiet[-1])
                 skipped = answer
             else:
-                break
-        return deeds, quiet
+                return ToLog(deeds, quiet, False)
+        return ToLog(deeds, quiet, True)
 
     def _has_waited(self, foul: Deed, play_went_on: bool, witness: Witness, t: float) -> bool:
         """The wait begins once the hand has left the pile. No proof can come for a foul that is long past."""

@@ -9,6 +9,7 @@ from itertools import combinations
 from calibration.layout import Layout
 from engine.cards import KING
 from engine.piles import Pile
+from vision.held_fans import HeldFans
 from vision.lying import LyingCard, Point, bearing
 
 LEAST_WHOLE_CARD_CONFIDENCE = 0.6
@@ -17,6 +18,8 @@ MOST_CARDS_CONSIDERED = 40
 CROWD_CARDS = 12  # among more cards than this, some four will make a cross by chance
 NEAREST_SLOT_CARD_LENGTHS = 0.72  # from the middle of the cross
 FARTHEST_SLOT_CARD_LENGTHS = 2.4
+FARTHEST_LONE_SLOT_CARD_LENGTHS = 3.3  # players' hands lie as far out, so only a card that lies alone counts there
+ALONE_CARD_LENGTHS = 1.1
 MOST_OFF_CENTRE_CARD_LENGTHS = 0.5  # between the middles of the cross's two bars
 EMPTY_MIDDLE_CARD_LENGTHS = 0.6  # no face-up card lies this near the stock
 MOST_SKEW_RADIANS = math.radians(24)  # away from a right angle
@@ -31,7 +34,8 @@ def is_solid(card: LyingCard) -> bool:
 def find_layout(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout | None = None) -> Layout | None:
     """The tightest cross among the cards. Its places keep the names that they have in `known`."""
     cards = sorted(filter(is_solid, cards), key=lambda card: -card.confidence)
-    cards = cards[:MOST_CARDS_CONSIDERED]
+    held = HeldFans().among(cards[:MOST_CARDS_CONSIDERED], ())
+    cards = [card for card in cards[:MOST_CARDS_CONSIDERED] if card not in held]
     if len(cards) < 4:
         return None
     length = statistics.median(card.length for card in [card for card in cards if card.whole] or cards)
@@ -59,10 +63,17 @@ def _middle(bar: Bar) -> complex:
 
 
 def _spans_middle(bar: Bar, cards: Sequence[LyingCard], length: float) -> bool:
-    middle = _middle(bar)
-    return NEAREST_SLOT_CARD_LENGTHS < abs(_span(bar)) / 2 / length < FARTHEST_SLOT_CARD_LENGTHS and all(
-        abs(complex(*card.centre) - middle) > EMPTY_MIDDLE_CARD_LENGTHS * length for card in cards
-    )
+    middle, reach = _middle(bar), abs(_span(bar)) / 2 / length
+    if not NEAREST_SLOT_CARD_LENGTHS < reach < FARTHEST_LONE_SLOT_CARD_LENGTHS:
+        return False
+    if reach >= FARTHEST_SLOT_CARD_LENGTHS and not all(_lies_alone(card, cards) for card in bar):
+        return False
+    return all(abs(complex(*card.centre) - middle) > EMPTY_MIDDLE_CARD_LENGTHS * length for card in cards)
+
+
+def _lies_alone(card: LyingCard, cards: Sequence[LyingCard]) -> bool:
+    gaps = (math.dist(card.centre, other.centre) for other in cards if other is not card)
+    return card.whole and min(gaps) > ALONE_CARD_LENGTHS * card.length
 
 
 def _crosses(one: Bar, other: Bar, length: float) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from engine.actions import Action, Deal
+from engine.actions import Action, Deal, Draw
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -14,7 +14,7 @@ from referee.judge.book import Book, Question
 from referee.judge.deciding import questions
 from referee.judge.deciding.log_edits import steps_of_round
 from referee.judge.explaining import seats
-from referee.judge.explaining.accounts import PLAYING_ON
+from referee.judge.explaining.accounts import PLAYING_ON, Deed
 from referee.judge.explaining.evidence import SURE, Evidence, PileSeen, ShownHand, Witness
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
 from vision.observations import Observation, Visit
@@ -214,7 +214,9 @@ class Judge:
             if is_playing and t - self._gathered_at > BARE_SECONDS:
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
             return
-        is_unseen = self._witness.has_no_stock or (best.draws.unseen >= UNSEEN_DRAWS and not best.draws.seen)
+        is_unseen = self._witness.has_no_stock or (
+            not best.draws.seen and sum(_is_unseen_draw(deed) for deed in best.deeds) >= UNSEEN_DRAWS
+        )
         is_due = is_playing and game.stock and t - self._dealt_at > NO_STOCK_SECONDS
         if is_due and is_unseen and self._is_first("no_stock"):
             book.notice("stock_out_of_view", NO_STOCK)
@@ -261,6 +263,10 @@ class Judge:
         is_first = key not in self._said
         self._said.add(key)
         return is_first
+
+
+def _is_unseen_draw(deed: Deed) -> bool:
+    return isinstance(deed.action, Draw) and deed.basis is Basis.INFERRED
 
 
 def _appended(book: Book, action: Action, basis: Basis) -> bool:

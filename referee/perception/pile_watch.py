@@ -182,7 +182,9 @@ class PileWatch:
         has_top = any(card.whole and card.confidence > UNMISTAKABLE_CONFIDENCE for card in self._latest)
         if not has_top and (self._latest or self.cards) and self.retries < len(RETRY_SECONDS):
             self._again_at, self.retries = t + RETRY_SECONDS[self.retries], self.retries + 1
-        elif any(card.looks < 2 and card.confidence > SURE for card in self._latest) and self.retries < 2:
+        elif any(card.looks < 2 and card.confidence > SURE for card in self._latest) and (
+            self.retries < 2 or (has_top and self.top is None)  # a top card that has shown at last
+        ):
             self._again_at, self.retries = t + SECOND_LOOK_SECONDS, self.retries + 1
 
     def _is_let_go(self, card: LyingCard, t: float) -> bool:

@@ -8,6 +8,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
+from engine.piles import PILES
 from referee.perception.tracks import AROUND_A_STOP_SECONDS, LOST_SECONDS, SAME_ARM_RADIANS, Track, chance_of_card
 from referee.perception.visits import Hand, Place, VisitWatch
 from vision.lying import Point
@@ -34,12 +35,13 @@ MOSTLY_ALIKE = 0.7
 OTHER_THING_LEVELS = 14.0
 
 
-def _light_in(image: np.ndarray) -> float:
-    return sum(cv2.mean(image[::8, ::8])) + 1
-
-
 def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
     return bool(np.linalg.norm(colours.mean(axis=0) - others.mean(axis=0)) < OTHER_THING_LEVELS)
+
+
+def _is_all(colours: np.ndarray, ground: np.ndarray) -> bool:
+    """Whether every one of the colours is the ground's usual one."""
+    return bool(len(ground) and np.linalg.norm(colours - np.median(ground, axis=0), axis=1).max() < backs.ALIKE_LEVELS)
 
 
 def _is_lost_among(colours: np.ndarray, palette: np.ndarray) -> bool:
@@ -53,13 +55,21 @@ class _Candidate:
         self.spot, self.has_outline, self.is_present, self.has_given_card = spot, has_outline, True, False
         self.visits = VisitWatch(Place(complex(*spot), complex(*spot), card_length))
         self._face = backs.middle_of_card(spot, card_length, rest.shape)
-        self._back, self._light = backs.colours_at(rest, self._face), _light_in(rest)
+        self._around = backs.around_card(spot, card_length, rest.shape)
+        self._note_back(rest)
         self._leaving: list[Hand] = []
         self._is_touched = False
 
     @property
     def is_busy(self) -> bool:
         return bool(self._leaving or self.visits.hands)
+
+    def _note_back(self, image: np.ndarray) -> None:
+        self._back, self._light = backs.colours_at(image, self._face), backs.light_at(image, self._around)
+
+    def _back_in(self, image: np.ndarray) -> np.ndarray:
+        """As it would look in this picture's light. A shadow that falls on the stock falls on what is around it too."""
+        return self._back * np.median(backs.light_at(image, self._around) / self._light)
 
     def looks_like(self, other: "_Candidate") -> bool:
         return _are_alike(self._back, other._back)
@@ -69,21 +79,18 @@ class _Candidate:
 
     def look(self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place]) -> list[StockVisit]:
         motion = recent[-1]
-        light = _light_in(motion.rest)
-        self._back, self._light = self._back * np.float32(light / self._light), light
         self._leaving += self.visits.follow(tracks, motion.t, places)
         self._hold_lost_hands(motion)
-        for hand in self.visits.hands:
-            if hand.start == motion.t and self.is_present and not self._is_touched:
-                self._back = backs.colours_at(motion.rest, self._face)  # as it looks in the present light
-            self._is_touched |= bool(hand.stops)
+        self._is_touched |= any(hand.stops for hand in self.visits.hands)
         is_clear = not self.visits.hands and not self._is_under(motion.people)
         # Only a hand takes the stock away, so this is asked only after one, and then until it is back.
         if is_clear and (self._is_touched or not self.is_present) and not self._is_under(motion.moving):
-            colours = backs.colours_at(motion.image, self._face)
+            colours, back = backs.colours_at(motion.image, self._face), self._back_in(motion.image)
             # A card of a large pattern that lies a little aside has other shares of the same colours.
-            self.is_present = _are_alike(colours, self._back) or _is_lost_among(backs.main_colours(self._back), colours)
+            self.is_present = _are_alike(colours, back) or _is_lost_among(backs.main_colours(back), colours)
             self._is_touched = False
+            if _are_alike(colours, back):  # so that it follows slow changes, of white balance for one
+                self._note_back(motion.image)
         patience = DEPARTURE_SECONDS if not self._is_touched else LONGEST_WAIT_SECONDS
         done = [hand for hand in self._leaving if motion.t - hand.seen_at >= patience - 0.01]
         self._leaving = [hand for hand in self._leaving if all(hand is not other for other in done)]
@@ -130,14 +137,15 @@ class _Candidate:
 
     def _load(self, hand: Hand, own: np.ndarray, motions: Sequence[Motion], chance: float | None) -> float | None:
         """How much of a card the hand had meanwhile. A back is known best by its colours, unless they are its `own`."""
-        back, length = backs.main_colours(self._back), self.visits.place.card_length
+        back = backs.main_colours(self._back_in(motions[0].image) if motions else self._back)
+        length = self.visits.place.card_length
         amounts = [
             backs.backs_among(motion.image, self._near(motion, hand, STOCK_EDGE, motion.solid), back, own, length)
             for motion in motions
         ]
         if chance is not None and chance >= SURE_OF_CARD:
             amounts.append(chance / 2)
-        if max(amounts, default=0) < A_DRAWN_CARD and motions:
+        if (max(amounts, default=0) < A_DRAWN_CARD or not self.has_outline) and motions:
             first = motions[0]
             table = backs.colours_at(first.rest, self._near(first, hand, CLEAR_OF_FINGERS, ~first.people))
             if _is_lost_among(back, own) or _is_lost_among(back, backs.main_colours(table)):
@@ -169,9 +177,11 @@ class StockWatch:
 
     @property
     def is_in_view(self) -> bool | None:
-        if not self._candidates:
-            return None
-        return any(one.is_present and (one.has_outline or one.has_given_card) for one in self._candidates)
+        """None while it is not known. Away from the middle, an outline may as well be a heap of chips or a hand."""
+        present = [one for one in self._candidates if one.is_present and (one.has_outline or one.has_given_card)]
+        if any(one.has_given_card or self._is_middle(one) for one in present):
+            return True
+        return None if present or not self._candidates else False
 
     @property
     def is_busy(self) -> bool:
@@ -191,7 +201,7 @@ class StockWatch:
     def look(
         self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place], piles: np.ndarray
     ) -> list[StockVisit]:
-        """`piles` masks the eight piles."""
+        """`places` begins with those of the eight piles, which `piles` masks."""
         motion = recent[-1]
         found = [one for one in self._candidates if one.has_given_card]
         self._candidates = found[:1] or [one for one in self._candidates if one.is_present or self._is_middle(one)]
@@ -204,7 +214,7 @@ class StockWatch:
                 stirred = reduce(
                     cv2.bitwise_or, (cv2.erode(earlier.moving, SPECK) for earlier in recent[-STILL_FRAMES:])
                 )
-                self._search(motion, piles | grow(stirred | motion.people, self._card_length / 3))
+                self._search(motion, piles | grow(stirred | motion.people, self._card_length / 3), places)
         visits = []
         for one in self._candidates:
             is_likely = self._is_middle(one) and (one.has_outline or len(self._candidates) == 1)
@@ -215,7 +225,7 @@ class StockWatch:
     def _is_middle(self, one: _Candidate) -> bool:
         return math.dist(one.spot, self._middle) <= IN_THE_MIDDLE * self._card_length + 1
 
-    def _search(self, motion: Motion, ruled_out: np.ndarray) -> None:
+    def _search(self, motion: Motion, ruled_out: np.ndarray, places: Sequence[Place]) -> None:
         self._searched_at, self._table_changed = motion.t, False
         rest, length = cv2.copyTo(motion.image, ~motion.people, motion.rest.copy()), self._card_length
         table = backs.colours_at(rest, np.argwhere(~grow(ruled_out, 1)[::8, ::8])[:, ::-1] * 8)
@@ -224,8 +234,10 @@ class StockWatch:
         cv2.circle(middle, (round(self._middle[0]), round(self._middle[1])), round(IN_THE_MIDDLE * length), 255, -1)
         _, in_middle, _, spot = cv2.minMaxLoc(strengths, middle)
         face = backs.colours_at(rest, backs.middle_of_card(spot, length, rest.shape))
-        if len(table) and np.linalg.norm(face - np.median(table, axis=0), axis=1).max() < backs.ALIKE_LEVELS:
-            in_middle = 0  # bare table, framed by the cards around it
+        stalls = (place.first for pile, place in zip(PILES, places, strict=False) if pile.is_stall)
+        bare = [backs.colours_at(rest, backs.middle_of_card((at.real, at.imag), length, rest.shape)) for at in stalls]
+        if any(_is_all(face, colours) for colours in (table, np.concatenate(bare))):
+            in_middle = 0  # bare table that the cards frame, or the stand's empty holder
         spots = [(spot if in_middle >= CLEAR_OUTLINE_LEVELS else self._middle, in_middle)]
         strengths[(ruled_out | grow(middle, length / 2)) > 0] = 0
         least = max(CLEAR_OUTLINE_LEVELS, in_middle / MIDDLE_PREFERRED, MIDDLE_PREFERRED * strengths.max())

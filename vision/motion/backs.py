@@ -12,7 +12,7 @@ from vision.motion.thumbnail import distance
 # In card lengths.
 HALF_WIDTH, HALF_LENGTH = 0.355, 0.5
 INSIDE_EDGE, OUTSIDE_EDGE = 0.05, 0.09
-SAMPLED_RADIUS = 0.3
+SAMPLED_RADIUS, AROUND_RADIUS = 0.3, 0.75
 CARD_AREA = 0.7  # squared
 ANGLES = 12
 # Brightness changes from one side of a table to the other; hue does not.
@@ -62,6 +62,18 @@ def middle_of_card(centre: Point, card_length: float, shape: tuple[int, ...]) ->
     cv2.circle(disc, (x, y), round(SAMPLED_RADIUS * card_length), 1, cv2.FILLED)
     points: np.ndarray = cv2.findNonZero(disc)[:, 0]
     return points
+
+
+def around_card(centre: Point, card_length: float, shape: tuple[int, ...]) -> np.ndarray:
+    """The (x, y) points of a ring that lies just clear of a card with this centre."""
+    ring = complex(*centre) + AROUND_RADIUS * card_length * np.exp(1j * np.linspace(0, math.tau, 4 * ANGLES, False))
+    points: np.ndarray = np.clip(np.c_[ring.real, ring.imag].round(), 0, (shape[1] - 1, shape[0] - 1)).astype(int)
+    return points
+
+
+def light_at(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    light: np.ndarray = image[points[:, 1], points[:, 0]].sum(axis=1, dtype=np.float32) + 1
+    return light
 
 
 def main_colours(colours: np.ndarray) -> np.ndarray:

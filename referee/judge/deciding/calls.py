@@ -176,6 +176,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     has_moved = latest.view.t > view.t and any(seen.card == card and seen.looks < 2 for seen in latest.view.cards)
     stays = [visit for visit in latest.visits if visit.stops]
     bringers = [visit for visit in stays if price_of_bringing(visit) == 0]
+    bringers = [visit for visit in bringers if visit.brought is not None] or bringers  # another may rest beside it
     has_hand_left = bool(stays) and all(visit.end < view.t for visit in bringers)
     wait = LET_GO_SECONDS if bringers and has_hand_left else LYING_SECONDS
     since = next((seen.since for seen in view.cards if seen.card == card), None) or -math.inf

@@ -55,6 +55,12 @@ class PileSeen(NamedTuple):
             for visit in self.visits
         )
 
+    def changed_under(self, arm: Visit) -> bool:
+        """Whether the pile changed while this arm was at it too."""
+        top = {seen.card for seen in self.view.cards if seen.whole}
+        has_changed = not top <= self.before or (self.view.clear and bool(self.before) and not self.view.cards)
+        return has_changed and any(reaches.is_same_reach(visit, arm) for visit in self.visits)
+
     @property
     def is_hand_unknown(self) -> bool:
         return self.hands[-1][1] == prices.NO_HAND_WHILE_BLIND
@@ -90,6 +96,7 @@ class StockReached(NamedTuple):
     reach: StockVisit
     was_there: bool
     unseen_draw: DrawPrice
+    was_at_a_pile: bool = False  # the same hand, at the same moment, and that pile changed
 
 
 class StockGone(NamedTuple):
@@ -126,6 +133,7 @@ class Witness:
         self.latest: dict[Pile, PileSeen] = {}
         self.stock_stop: Visit | None = None  # the latest
         self._repeated: dict[Pile, PileSeen] = {}
+        self._reaches: list[StockReached] = []  # recent ones, that no pile is known to have had a part in
         self._glimpsed: dict[Pile, dict[Card, float]] = {}  # and when each first showed
         self._read_at: dict[Pile, float] = {}
         self._covered_at: dict[Pile, float] = {}
@@ -180,7 +188,8 @@ class Witness:
         found: list[tuple[Evidence, Evidence | None]] = [(piece, None) for piece in self._stock_news(observation)]
         found += filter(None, map(self._pile_seen, sorted(fresh, key=lambda view: view.t)))
         self._unchanged_at |= dict.fromkeys(set(PILES) - self.unsure, t)
-        return found
+        self._reaches += [piece for piece, _ in found if isinstance(piece, StockReached)]
+        return found + self._reaches_meant_for_a_pile(t)
 
     def afresh(self, t: float, is_blind: bool, views: Mapping[Pile, PileView]) -> list[Evidence]:
         """These views again, as if they had all come into sight at once."""
@@ -199,8 +208,17 @@ class Witness:
             for view in sorted(views.values(), key=lambda view: not view.pile.is_stall)
         ]
 
+    def _reaches_meant_for_a_pile(self, t: float) -> list[tuple[Evidence, Evidence | None]]:
+        """A hand at a pile beside the stock may seem to be at both, and a card's face may pass for a back."""
+        recent = [piece for piece in self._reaches if t - piece.reach.visit.end < BLIND_SECONDS]
+        shared = [one for one in recent if any(seen.changed_under(one.reach.visit) for seen in self.latest.values())]
+        self._reaches = [piece for piece in recent if piece not in shared]
+        return [(piece._replace(was_at_a_pile=True), piece) for piece in shared]
+
     def _draw_price(self) -> DrawPrice:
-        return DrawPrice(math.inf, prices.DRAW_OUT_OF_VIEW) if self.has_no_stock else self._unseen_draw
+        if self._stock:
+            return self._unseen_draw
+        return DrawPrice(math.inf, prices.DRAW_OUT_OF_VIEW if self.has_no_stock else prices.DRAW_BEFORE_STOCK_IS_FOUND)
 
     def _stock_news(self, observation: Observation) -> list[Evidence]:
         t, found = observation.t, list[Evidence]()

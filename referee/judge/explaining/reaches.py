@@ -73,6 +73,14 @@ def _goes_on_as(one: Visit, later: Visit) -> bool:
     return later.start - one.end < ARRIVAL_SECONDS and degrees_apart(one.bearing, later.bearing) < 2 * SPREAD_DEGREES
 
 
+def is_same_reach(one: Visit, other: Visit) -> bool:
+    """Whether visits to two places may be one stop of one hand."""
+    if not one.stops or one.bearing is None or other.bearing is None:
+        return False
+    gap = max(one.start, other.start) - min(one.end, other.end)
+    return gap < BRIEF_SECONDS and degrees_apart(one.bearing, other.bearing) < 2 * SPREAD_DEGREES
+
+
 def priced(visits: Sequence[Visit], is_hand_unknown: bool, shown_at: float = math.inf) -> Hands:
     """The likeliest hand costs what it lacks of a plain one, and each other what it lacks of the likeliest.
 

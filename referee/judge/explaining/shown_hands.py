@@ -25,7 +25,7 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
     laid = sum(hand.is_laid for hand in groups)
     price += min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid) * (not account.is_over)
     yield account.plus(price)
-    for counts in _recounts(game.hands, owned) if account.is_over or laid > 1 else ():
+    for counts in _recounts(game.hands, owned) if account.is_over or laid >= len(game.round_players) - 1 > 1 else ():
         saved = sum(_price_of_size(owned[name], name, game) for name in counts)
         changes = [count - game.hands[name] for name, count in counts.items()]
         # A card that one has too many and another too few is a single mistake.

@@ -84,6 +84,7 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
     if (unlikely := price_of_touching(reach.visit)) and reach.visit.still_seconds < BRIEF_SECONDS:
         as_other = min(as_other, prices.BRIEF_BUT_NO_DRAW if reach.visit.stops else prices.PASSING_BUT_NO_DRAW)
     as_draw += unlikely
+    as_other = min(as_other, prices.MEANT_FOR_A_PILE) if seen.was_at_a_pile else as_other
     as_other = as_other if game.stock else max(as_other, prices.IDLE_REACH)
     last = account.deeds[-1]
     if (

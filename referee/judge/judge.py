@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from engine.actions import Action, Deal, Draw
+from engine.actions import Action, Deal
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -14,7 +14,7 @@ from referee.judge.book import Book, Question
 from referee.judge.deciding import questions
 from referee.judge.deciding.log_edits import steps_of_round
 from referee.judge.explaining import seats
-from referee.judge.explaining.accounts import PLAYING_ON, Deed
+from referee.judge.explaining.accounts import PLAYING_ON
 from referee.judge.explaining.evidence import SURE, Evidence, PileSeen, ShownHand, Witness
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
 from vision.observations import Observation, Visit
@@ -23,7 +23,6 @@ STALLED_SECONDS = 40.0
 BARE_SECONDS = 8.0
 HAND_STILL_SECONDS = 0.8
 NO_STOCK_SECONDS = 6.0
-UNSEEN_DRAWS = 3  # with none seen: what was taken for the stock is a pattern in the cloth
 MOST_EARLY_EVIDENCE = 40
 NO_ACCUSING = ("no_colour", "falling_behind")  # faults under which a wrong card may be the camera's own mistake
 NOT_A_DEAL = "These cards are not a fresh deal. Gather them, and deal to start the round."
@@ -214,9 +213,7 @@ class Judge:
             if is_playing and t - self._gathered_at > BARE_SECONDS:
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
             return
-        is_unseen = self._witness.has_no_stock or (
-            not best.draws.seen and sum(_is_unseen_draw(deed) for deed in best.deeds) >= UNSEEN_DRAWS
-        )
+        is_unseen = self._witness.has_no_stock or best.is_stock_unseen
         is_due = is_playing and game.stock and t - self._dealt_at > NO_STOCK_SECONDS
         if is_due and is_unseen and self._is_first("no_stock"):
             book.notice("stock_out_of_view", NO_STOCK)
@@ -263,10 +260,6 @@ class Judge:
         is_first = key not in self._said
         self._said.add(key)
         return is_first
-
-
-def _is_unseen_draw(deed: Deed) -> bool:
-    return isinstance(deed.action, Draw) and deed.basis is Basis.INFERRED
 
 
 def _appended(book: Book, action: Action, basis: Basis) -> bool:

@@ -114,6 +114,8 @@ class PileWatch:
         known = {card.card for card in self.cards}
         is_pending = any(card.whole and card.card not in known for card in self._latest)
         is_fresh |= is_pending and t - self.read_at >= 2 * GLIMPSE_GAP_SECONDS
+        if self._needs_to_be_seen_lying(t) and not moving:
+            return Need.GLIMPSE if self._hands else Need.PARTLY
         if t - self._stopped_since < ONE_PLAY_SECONDS:
             is_due = not self.kept or t - self.kept[-1].t >= GLIMPSE_GAP_SECONDS
             return Need.KEEP if is_due and any(hand.stopped_at == t for hand in self._hands) else None
@@ -166,7 +168,8 @@ class PileWatch:
         last = self.view
         self._fruitless = 0 if {card.card for card in cards} - self._names else min(self._fruitless + 1, MOST_FRUITLESS)
         self._names = {card.card for card in cards} | (set() if is_clear else self._names)
-        if last and _gist(last.cards) == _gist(seen) and last.clear == is_clear:
+        has_stayed = self.is_covered and last and _has_lain(seen, t) and not _has_lain(last.cards, last.t)
+        if last and _gist(last.cards) == _gist(seen) and last.clear == is_clear and not (is_clear and has_stayed):
             return
         if is_clear or seen:
             visits, hidden = since
@@ -177,6 +180,13 @@ class PileWatch:
         """A card that was taken for somebody's own may turn out to lie here."""
         self._doubts += 1
         self._stale_at = t + RETRY_SECONDS[-2] * 2**self._doubts
+
+    def _needs_to_be_seen_lying(self, t: float) -> bool:
+        """A new top card that an arm has since come over may have been on its way elsewhere. Only a look can tell."""
+        last = self.view
+        if last is None or not last.clear or t - self.read_at < GLIMPSE_GAP_SECONDS or t - last.t > RESTING_SECONDS:
+            return False
+        return _has_lain(last.cards, t) and not _has_lain(last.cards, last.t)
 
     def _plan_next_look(self, t: float) -> None:
         has_top = any(card.whole and card.confidence > UNMISTAKABLE_CONFIDENCE for card in self._latest)
@@ -203,6 +213,10 @@ class PileWatch:
             card.rivals,
             round(card.since, 2),
         )
+
+
+def _has_lain(cards: Sequence[SeenCard], t: float) -> bool:
+    return any(seen.whole and seen.since is not None and t - seen.since >= LEFT_SECONDS for seen in cards)
 
 
 def _gist(cards: Sequence[SeenCard]) -> set[tuple[object, ...]]:

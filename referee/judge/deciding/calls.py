@@ -181,7 +181,8 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     wait = LET_GO_SECONDS if bringers and has_hand_left else LYING_SECONDS
     since = next((seen.since for seen in view.cards if seen.card == card), None) or -math.inf
     wait = STUDY_SECONDS if _may_be_just_drawn(since, bringers, witness.stock_stop) else wait
-    is_in_view = t - since >= wait and any(
+    lay_until = view.t if view.pile in witness.covered else t  # under an arm, it may have been carried on since
+    is_in_view = lay_until - since >= wait and any(
         seen.card == card and seen.looks > 1 and seen.confidence > SURE for seen in view.cards
     )
     sure = {pile: [seen for seen in one.cards if seen.confidence > SURE] for pile, one in witness.views.items()}

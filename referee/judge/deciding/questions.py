@@ -21,12 +21,12 @@ STILL_PLAYING = Choice("We are still playing")
 def about_the_score(best: Account, close: Sequence[Account], has_asked: bool) -> Question | None:
     """For a round that has ended in the best account: one question on which the close accounts differ.
 
-    Once an answer has shown one hand to be miscounted, the others cannot be trusted either.
+    No hand can be trusted once an answer has shown one to be miscounted, or where the draws went by unseen.
     """
     hands = best.game.hands
     losers_first = sorted(best.game.round_players, key=lambda name: not hands[name])
     told = _told_counts(best)
-    is_miscounted = has_asked and any(told.values())
+    is_miscounted = (has_asked and any(told.values())) or best.is_stock_unseen
     for name in (name for name in losers_first if name not in told):
         counts = {rival.game.hands[name] for rival in close} - {hands[name]}
         if counts or (is_miscounted and hands[name]):

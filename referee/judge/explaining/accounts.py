@@ -20,6 +20,7 @@ from vision.observations import Visit
 Piles = Mapping[Pile, Cards]
 Fines = tuple[tuple[str, str], ...]  # player and reason
 PLAYING_ON = (Play, Move, Draw, End)
+SEVERAL_DRAWS = 3
 
 
 class Deed(NamedTuple):
@@ -82,6 +83,12 @@ class Account(NamedTuple):
     @property
     def is_over(self) -> bool:
         return self.game.turn is None
+
+    @property
+    def is_stock_unseen(self) -> bool:
+        """Whether several draws were only inferred and none was seen, whatever the camera took for the stock."""
+        inferred = (deed for deed in self.deeds if isinstance(deed.action, Draw) and deed.basis is Basis.INFERRED)
+        return not self.draws.seen and sum(1 for _ in inferred) >= SEVERAL_DRAWS
 
     @property
     def kind(self) -> object:

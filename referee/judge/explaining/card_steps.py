@@ -255,8 +255,10 @@ def _before_the_draw(account: Account, flagged: Account, deed: Deed, beneath: Ca
     assert isinstance(action, Play | Move)
     drawn = account.then(Deed(Draw(), t=last.t))
     after = drawn and drawn.then(deed)
-    if after and after.game.alarm:  # the card is wrong anyway, and that fault is the surer one to name
-        return after.plus(_price_of(action, True, beneath) + prices.PLAY_BEFORE_DRAW)
+    if drawn and after and after.game.alarm:  # the card is wrong anyway, and that fault is the surer one to name
+        return after._replace(typed_draw=drawn.deeds[-1]._replace(t=deed.t)).plus(
+            _price_of(action, True, beneath) + prices.PLAY_BEFORE_DRAW
+        )
     price = _price_of(action, False, beneath)
     if isinstance(last.action, Deal) or last.basis is Basis.TOLD:
         return flagged.plus(price + prices.FIRST_PLAY_BEFORE_DRAW)

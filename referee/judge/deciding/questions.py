@@ -82,6 +82,8 @@ def _doubted_plays(best: Account, close: Sequence[Account], steps: Sequence[Step
     others = [
         {card for card, deed in plays.items() if players.get(card, deed.player) != deed.player} for plays in rivals
     ]
+    unseen = {deed.action.card for deed in best.deeds if isinstance(deed.action, Play) and not deed.may_accuse}
+    disputed = {card for cards in others if cards & unseen or len(cards) > FEW_PLAYS for card in cards}
     for deed in reversed(best.deeds):
         play = deed.action
         if not (isinstance(play, Play) and play.card and (step := logged.get(play.card))):
@@ -91,7 +93,7 @@ def _doubted_plays(best: Account, close: Sequence[Account], steps: Sequence[Step
         is_doubted = deed.basis is Basis.INFERRED and any(play.card not in plays for plays in rivals)
         if play.card in best.guessed or is_doubted:
             yield deed.t, _which_card(play, play.card, step, best.game)
-        elif any(play.card in cards and (not deed.may_accuse or len(cards) > FEW_PLAYS) for cards in others):
+        elif play.card in disputed:
             yield deed.t, _whose_card(play, step, best.game)
 
 

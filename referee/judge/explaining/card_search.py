@@ -256,7 +256,7 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
     """A long stay alone does not turn a foul into a run. It leaves the two about equal, and the table is asked."""
     if seen.is_hand_unknown:
         return prices.HIDDEN_WHILE_BLIND
-    covered_at = seen.lying_since(top) if seen.lay_there_at_once(top) else math.inf
+    covered_at = seen.lying_since(top) if seen.came_alone(top) else math.inf
     chances = reaches.chances_to_lay(seen.visits, covered_at)
     stay = min(chances[0][0].end, covered_at) - chances[0][0].start if chances else 0.0
     too_short = min(1.0, max(0.0, (CARD_SECONDS * (count + 1) - stay) / STAY_ERROR_SECONDS))

@@ -203,7 +203,7 @@ class Witness:
                 frozenset(PILES),
                 is_blind,
                 self._fans,
-                self._draw_price(),
+                self._draw_price(t),
             )
             for view in sorted(views.values(), key=lambda view: not view.pile.is_stall)
         ]
@@ -215,10 +215,12 @@ class Witness:
         self._reaches = [piece for piece in recent if piece not in shared]
         return [(piece._replace(was_at_a_pile=True), piece) for piece in shared]
 
-    def _draw_price(self) -> DrawPrice:
-        if self._stock:
+    def _draw_price(self, t: float) -> DrawPrice:
+        if self.has_no_stock:
+            return DrawPrice(math.inf, prices.DRAW_OUT_OF_VIEW)
+        if self._stock or t <= self._blind_at:
             return self._unseen_draw
-        return DrawPrice(math.inf, prices.DRAW_OUT_OF_VIEW if self.has_no_stock else prices.DRAW_BEFORE_STOCK_IS_FOUND)
+        return DrawPrice(math.inf, prices.DRAW_BEFORE_STOCK_IS_FOUND)
 
     def _stock_news(self, observation: Observation) -> list[Evidence]:
         t, found = observation.t, list[Evidence]()
@@ -231,7 +233,7 @@ class Witness:
             # Of two hands that come in quick succession, either may have taken the last card.
             was_there = reach.visit.start < self._stock_lifted_at
             was_there |= bool(reach.remains) and reach.brought is not None and reach.brought < NO_BACKS_BROUGHT
-            found.append(StockReached(reach.visit.start, reach, was_there, self._draw_price()))
+            found.append(StockReached(reach.visit.start, reach, was_there, self._draw_price(t)))
             if reach.remains is not None:
                 self._stock_lifted_at = math.inf if reach.remains else min(self._stock_lifted_at, t)
         if observation.stock:
@@ -283,7 +285,7 @@ class Witness:
             frozenset(PILES) if is_blind else unsure,
             is_blind,
             self._fans,
-            self._draw_price(),
+            self._draw_price(view.t),
             min([max(since, self._unchanged_at.get(pile, since)), *(one.start for one in visits if one.stops)]),
         )
         return self.latest[pile], None

@@ -96,7 +96,7 @@ class Judge:
 
     def finish(self, book: Book) -> None:
         """The camera has ended, so there is no point in waiting for more evidence."""
-        for _ in range(3):
+        for _ in range(len(book.game.players) + 1):  # each hand may need a question
             self._t += DOUBT_SECONDS
             if self._round and self._hands and self._gathered_at is None:
                 self._read_hands(book.game.phase is Phase.PLAYING and not self._round.best.is_over, book)

@@ -325,6 +325,8 @@ def _is_same(one: Question, other: Question) -> bool:
 def _held_open(deeds: list[Deed], best: Account) -> list[Deed]:
     """The same deeds, but with a card left in the winner's hand, so that nobody is crowned yet."""
     winner = next((name for name in best.game.round_players if not best.game.hands[name]), None)
-    if any(deed.basis is Basis.TOLD and not isinstance(deed.action, Play) for deed in deeds[-1:]):
-        return deeds
+    last = deeds[-1].action
+    is_losers_count = isinstance(last, SetHand) and last.count > 0
+    if deeds[-1].basis is Basis.TOLD and not isinstance(last, Play) and not is_losers_count:
+        return deeds  # a person has ended the round
     return [*deeds, Deed(SetHand(winner, 1), t=deeds[-1].t)] if winner else deeds[:-1]

@@ -54,6 +54,13 @@ def test_three_cards_a_row_or_a_filled_middle_are_no_deal():
     assert find_layout([*cross(), lying("5D", 900 + 500j)], SIZE) is None
 
 
+def test_a_wide_deal_is_found_but_four_players_hands_as_far_out_are_none():
+    wide = [lying(code, around(90 * at, 2.9)) for at, code in enumerate(DEALT)]
+    assert [names(wide, find_layout(wide, SIZE))[slot] for slot in SLOTS] == [[code] for code in DEALT]
+    beside = [lying(code, around(90 * at + 12, 2.9)) for at, code in enumerate(("3D", "4D", "5D", "6D"))]
+    assert find_layout(wide + beside, SIZE) is None
+
+
 def test_a_long_curving_fan_stays_one_pile():
     layout = find_layout(cross(), SIZE)
     fan = [lying(code, around(90 + 3 * at, 1.5 + 0.4 * at)) for at, code in enumerate(("8H", "7S", "6H", "5S", "4H"))]

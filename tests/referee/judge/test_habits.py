@@ -5,6 +5,7 @@ import pytest
 from engine.piles import PILES
 from engine.rules.game import Phase
 from tests.referee.judge.table import Table, after_one_lap
+from vision.observations import StockVisit, Visit
 
 
 def lifts_the_stock_to_pay(table, who):
@@ -174,3 +175,35 @@ def test_nobody_is_crowned_while_the_accounts_differ_on_the_score():
     assert (table.count("round"), table.question.text) == (0, "How many cards has Bo?")
     table.answer("0")
     assert (table.game.phase, table.game.receipt.winners, table.count("round")) == (Phase.SETTLED, ("Bo",), 1)
+
+
+def test_where_no_draw_was_seen_every_losers_hand_is_counted_before_anyone_is_crowned():
+    table = Table(deal=None, attended=True)
+    table.stock = False
+    table.deal("7H 9S 2C QD")
+    table.type("hand Ann 2")
+    for who, card, pile in (("Ann", "6S", "N"), ("Bo", "8D", "E"), ("Cy", "JS", "W"), ("Ann", "5H", "N")):
+        table.play(who, card, pile)
+        table.wait(2)
+    table.play("Ann", "4S", "N")
+    table.wait(8)
+    asked = []
+    while table.question:
+        assert table.count("round") == 0
+        asked.append(table.question.text)
+        table.answer(table.question.choices[0])
+        table.wait(1)
+    assert asked[:2] == ["How many cards has Bo?", "How many cards has Cy?"]
+    assert table.game.receipt.winners == ("Ann",)
+
+
+def test_a_hand_that_lays_a_card_beside_the_stock_has_not_drawn():
+    table = after_one_lap()
+    reach = Visit(table.t + 0.4, table.t + 0.9, table.seats["Ann"], 1, 0.5)
+    table.piles["N"].append("6S")
+    table.touch("Ann", "N")
+    table.look(StockVisit(reach, 0.0, 0.6, True))
+    table.wait(3)
+    table.play("Ann", "5H", "N")
+    table.wait(3)
+    assert (table.said("play", "draw"), table.game.turn) == (["play Ann 6S N", "play Ann 5H N"], "Ann")

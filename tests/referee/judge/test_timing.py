@@ -6,10 +6,10 @@ from tests.referee.judge.table import after_one_lap
 from vision.observations import Observation, PileView, SeenCard, Visit
 
 
-def show(table, seconds, *views):
+def show(table, seconds, *views, covered=()):
     """One observation of just these piles, as between two looks at the whole table."""
     table.t += seconds
-    table.referee.take(Observation(table.t, views, stock=True))
+    table.referee.take(Observation(table.t, views, covered, stock=True))
 
 
 def north(table, top, since, looks=2, visits=(), beneath_is_whole=False):
@@ -84,3 +84,38 @@ def test_a_drawn_card_that_is_studied_above_a_pile_accuses_nobody():
     show(table, 0.1, north(table, None, since, beneath_is_whole=True))
     table.wait(5)
     assert (table.count("illegal"), table.count("question")) == (0, 0)
+
+
+def test_a_wrong_card_that_an_arm_hides_at_once_accuses_nobody_until_it_is_seen_lying():
+    table = after_one_lap()
+    hand, since = Visit(table.t - 0.5, table.t, table.seats["Ann"], brought=1.0), table.t + 0.1
+    show(table, 0.1, north(table, "4H", since, looks=1, visits=(hand,)))
+    show(table, 0.1, north(table, "4H", since, visits=(hand,)))
+    show(table, 1.5, covered=(Pile.N,))
+    assert table.count("illegal") == 0
+    show(table, 0.1, north(table, "4H", since))
+    show(table, 1.1)
+    assert table.said("illegal") == ["illegal Ann 4H N wrong_rank"]
+
+
+def test_a_wrong_card_that_hovered_before_it_was_laid_sounds_one_alarm():
+    table = after_one_lap()
+    show(table, 0.1, north(table, "4H", table.t + 0.1))
+    show(table, 0.3, north(table, None, None, beneath_is_whole=True))
+    table.play("Ann", "4H", "N")
+    table.wait(3)
+    assert table.count("illegal") == 1
+
+
+def test_a_wrong_card_that_only_hovered_does_not_spare_a_later_doubt_about_the_score():
+    table = after_one_lap(attended=True)
+    for line in ("hand Ann 2", "hand Bo 1", "stock 0"):
+        table.type(line)
+    for _ in range(2):
+        show(table, 0.1, north(table, "4H", table.t + 0.1))
+        show(table, 0.2, north(table, None, None, beneath_is_whole=True))
+        table.wait(4)
+    table.play("Ann", "6S", "N")
+    table.piles["E"].append("8D")  # by an arm that was not seen
+    table.wait(7)
+    assert (table.count("illegal"), table.count("round"), table.question.text) == (0, 0, "How many cards has Bo?")

@@ -76,6 +76,7 @@ class RoundJudge:
         if not self.best.is_over:
             on_table = {card for cards in as_they_lie(self.best.game).values() for card in cards}
             self.weigh((piece, None) for piece in self._witness.still_showing(on_table, t))
+            self.weigh((piece, None) for piece in self._witness.left_alone(self._rivals.moves_at(), t))
 
     def forget_corrections(self) -> None:
         self._undone.clear()
@@ -278,9 +279,11 @@ class RoundJudge:
                 text = f"I cannot see {card_symbol(lifted.cards[-1])} on the {pile_name(pile)} pile."
                 book.notice("card_missing", f"{text} Put it back, or correct the pile on a phone.")
         for pile, view in self._witness.views.items():
-            is_unreadable = (
-                view.cards and not any(seen.whole for seen in view.cards) and any(visit.stops for visit in view.visits)
+            before = self._witness.latest[pile].before
+            has_top = any(
+                seen.whole or (seen.card not in before and seen.card in best.piles[pile][-1:]) for seen in view.cards
             )
+            is_unreadable = view.cards and not has_top and any(visit.stops for visit in view.visits)
             if (
                 is_unreadable
                 and not best.is_over

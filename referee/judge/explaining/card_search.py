@@ -102,6 +102,8 @@ def _after(account: Account, run: Run, seen: PileSeen) -> Account | None:
 def _next_runs(account: Account, seen: PileSeen, so_far: Run) -> Iterator[Run]:
     pile, view = seen.view.pile, seen.view
     cards = account.piles[pile]
+    if any(isinstance(step, Lay) and step.card is None for step in so_far):
+        return  # an unreadable card is the top one, and no excuse for a card that does not fit
     strangers = [shown for shown in view.cards if shown.card not in cards]
     strangers = sorted(
         sorted(strangers, key=lambda shown: -shown.confidence)[:MOST_STRANGERS],
@@ -120,6 +122,8 @@ def _next_runs(account: Account, seen: PileSeen, so_far: Run) -> Iterator[Run]:
     if pile in account.lifted:
         return
     on_table = {card: place for place, lying in as_they_lie(account.game).items() for card in lying}
+    if len(run := _run_among(strangers, pile, cards, on_table)) > 1:
+        yield run
     for shown in strangers:
         if shown.card in on_table:
             yield from _from_elsewhere(account, seen, shown, on_table)
@@ -135,6 +139,16 @@ def _next_runs(account: Account, seen: PileSeen, so_far: Run) -> Iterator[Run]:
         yield from _buried_moves(account, seen)
     if not so_far and view.clear:
         yield from _last_resorts(seen, cards, strangers)
+
+
+def _run_among(strangers: list[SeenCard], pile: Pile, cards: Cards, on_table: dict[Card | None, Pile]) -> Run:
+    """Cards that came together are tried in the order that fits, whichever of them the camera took for the top."""
+    run: list[Card] = []
+    new = (shown.card for shown in strangers if shown.confidence > SURE and shown.card not in on_table)
+    for card in sorted(new, key=lambda card: -card.rank):
+        if judge_landing(card, pile, (*cards, *run)) is Verdict.LEGAL:
+            run.append(card)
+    return tuple(Lay(card, pile) for card in run)
 
 
 def _taken_off(account: Account, seen: PileSeen, cards: Cards, has_strangers: bool) -> Iterator[Run]:

@@ -20,6 +20,7 @@ UNDER_AN_ARM_SECONDS = 2.5
 MOST_PILES = 6
 NO_BACKS_BROUGHT = 0.1  # a stock that is there after such a hand was never away
 LASTING_SECONDS = 1.5
+CLEAR_AGAIN_SECONDS = 1.0  # for a hand to finish, and for a change that it made to be read
 STOCK_GONE_SECONDS = 5.0
 ONE_MOMENT_SECONDS = 1.5
 ABOUT_AS_LIKELY = 2.0  # of two such hands, the later gives a change its time, and accounts also try the earlier
@@ -133,6 +134,7 @@ class Witness:
         self.latest: dict[Pile, PileSeen] = {}
         self.stock_stop: Visit | None = None  # the latest
         self._repeated: dict[Pile, PileSeen] = {}
+        self._confirmed_at: dict[Pile, float] = {}
         self._reaches: list[StockReached] = []  # recent ones, that no pile is known to have had a part in
         self._glimpsed: dict[Pile, dict[Card, float]] = {}  # and when each first showed
         self._read_at: dict[Pile, float] = {}
@@ -162,6 +164,20 @@ class Witness:
         ]
         self._repeated |= {piece.view.pile: piece for piece in lasting}
         return [piece._replace(t=t) for piece in lasting]
+
+    def left_alone(self, changed_at: Mapping[Pile, float], t: float) -> list[PileSeen]:
+        """Of the piles that are said to have changed at these times, those that show again just as they were."""
+        pieces = []
+        for pile, at in changed_at.items():
+            piece = self.latest.get(pile)
+            if piece is None or not piece.view.clear or pile in self.unsure:
+                continue
+            if max(piece.view.t, self._confirmed_at.get(pile, 0)) < at < t - CLEAR_AGAIN_SECONDS:
+                self._confirmed_at[pile] = t
+                showing = frozenset(seen.card for seen in piece.view.cards)
+                hands, unsure = reaches.priced((), False), self.unsure
+                pieces.append(piece._replace(t=t, hands=hands, before=showing, unsure=unsure, is_blind=False))
+        return pieces
 
     def start_round(self) -> None:
         self._stock, self._stock_lifted_at, self._stock_seen_at = None, math.inf, math.inf

@@ -5,7 +5,9 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.actions import Play
+from engine.actions import Move, Play
+from engine.log.entries import Basis
+from engine.piles import Pile
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account
 from referee.judge.explaining.card_search import Explanation, explanations
@@ -18,6 +20,7 @@ MOST_ACCOUNTS = 12
 MOST_OTHER_CARDS = 3  # beyond those, so that doubts about turns cannot crowd out the account in which nobody did wrong
 MOST_ALIKE = 4  # with the same cards and the same turn, so that old doubts cannot crowd out new ones
 LATEST_EVIDENCE_SECONDS = 12.0
+LATEST_DEEDS = 4
 LAST_CARD_SECONDS = 3.0  # for a last card to be picked up again
 
 
@@ -33,6 +36,16 @@ class Rivals:
     @property
     def accounts(self) -> list[Account]:
         return self._before[-1]
+
+    def moves_at(self) -> dict[Pile, float]:
+        """When some account last had cards moved to or from each pile, among its latest deeds."""
+        latest = (deed for account in self.accounts for deed in account.deeds[-LATEST_DEEDS:])
+        moves = sorted(
+            (deed.t, deed.action.source, deed.action.target)
+            for deed in latest
+            if isinstance(deed.action, Move) and deed.basis is not Basis.TOLD
+        )
+        return {pile: t for t, *piles in moves for pile in piles}
 
     def weigh(self, pieces: Iterable[tuple[Evidence, Evidence | None]]) -> None:
         """Take in each piece of evidence, in place of the piece paired with it if there is one."""
@@ -123,7 +136,8 @@ def _explained(account: Account, seen: PileSeen, options: Sequence[Explanation],
 
 def _is_last_card_in_doubt(account: Account, seen: PileSeen) -> bool:
     last = account.deeds[-1]
-    return isinstance(last.action, Play) and last.action.pile == seen.view.pile and seen.t - last.t < LAST_CARD_SECONDS
+    is_its_pile = isinstance(last.action, Play) and last.action.pile == seen.view.pile
+    return (is_its_pile or seen.view.t < last.t) and seen.t - last.t < LAST_CARD_SECONDS
 
 
 def _survivors(accounts: Sequence[Account]) -> list[Account]:

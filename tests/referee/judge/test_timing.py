@@ -119,3 +119,39 @@ def test_a_wrong_card_that_only_hovered_does_not_spare_a_later_doubt_about_the_s
     table.piles["E"].append("8D")  # by an arm that was not seen
     table.wait(7)
     assert (table.count("illegal"), table.count("round"), table.question.text) == (0, 0, "How many cards has Bo?")
+
+
+def test_an_empty_slot_that_shows_again_unchanged_cannot_excuse_a_wrong_card():
+    table = after_one_lap(deal="7H 8S 2C QD")
+    table.move("Ann", "N", "E")
+    table.hidden = {Pile.N}
+    table.piles["W"] = ["4H"]  # it hides the queen, which might have been slid to the empty slot
+    table.hold("Ann", "W", (), seconds=0.5)
+    table.hidden = set()
+    table.wait(2)
+    assert table.said("illegal") == ["illegal Ann 4H W wrong_rank"]
+
+
+def test_three_cards_that_reach_an_empty_slot_together_are_a_run_and_no_tuck():
+    table = after_one_lap(deal="7H 8S 2C QD")
+    table.move("Ann", "N", "E")
+    hand = Visit(table.t, table.t + 0.7, table.seats["Ann"], 1, 0.6, 0.95)
+    inward = tuple(
+        SeenCard(parse_card(card), 0.99, 2, 1.4 - at / 5, at == 2) for at, card in enumerate(("6H", "5S", "4D"))
+    )
+    show(table, 0.8, PileView(Pile.N, table.t + 0.8, inward, visits=(hand,)))
+    show(table, 4)
+    assert (table.pile("N"), table.count("illegal"), table.count("question")) == ("6H 5S 4D", 0, 0)
+
+
+def test_a_wrong_card_that_shows_only_a_corner_is_not_excused_by_an_unreadable_card_beneath():
+    table = after_one_lap()
+    hand = Visit(table.t, table.t + 0.3, table.seats["Ann"], 1, 0.3, 0.99)
+    corners = (
+        SeenCard(parse_card("7H"), 1.0, 2, 1, False),
+        SeenCard(parse_card("6D"), 1.0, 2, 1.3, False, since=table.t),
+    )
+    show(table, 0.5, PileView(Pile.N, table.t + 0.5, corners, visits=(hand,)))
+    for _ in range(6):
+        show(table, 1)
+    assert (table.said("illegal"), table.count("notice")) == (["illegal Ann 6D N wrong_colour"], 0)

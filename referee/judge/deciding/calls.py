@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from engine.actions import Action, Allow, Move, Play, TakeBack
 from engine.log.entries import Basis
+from engine.rules.round import Cards, Verdict
+from engine.rules.verdicts import judge_landing
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, landing
-from referee.judge.explaining.evidence import SURE, UNMISTAKABLE, Witness
+from referee.judge.explaining.evidence import SURE, UNMISTAKABLE, PileSeen, Witness
 from referee.judge.explaining.reaches import price_of_bringing
 from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
 from referee.judge.explaining.seats import SAME_SIDE_DEGREES, degrees_apart
@@ -160,6 +162,16 @@ def _may_be_just_drawn(since: float, bringers: Sequence[Visit], stock_stop: Visi
     )
 
 
+def _fits_what_was_seen(cards: Cards, seen: PileSeen) -> bool:
+    """The card that it is said to lie on did not show, and one that it fits did: the account may have lost its way."""
+    showed = {*seen.before, *seen.glimpsed, *(one.card for one in seen.view.cards)}
+    return (
+        len(cards) > 1
+        and cards[-2] not in showed
+        and any(judge_landing(cards[-1], seen.view.pile, (card,)) is Verdict.LEGAL for card in showed)
+    )
+
+
 def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
     """The card lies in clear view with no hand on it, and no account in which nobody did wrong comes close."""
     action = foul.action
@@ -200,7 +212,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     return (
         is_in_view
         and (whole == {cards[-1]} or (not whole and bool(bringers) and has_hand_left and signs[-1]))
-        and not (is_in_a_hand or has_moved)
+        and not (is_in_a_hand or has_moved or (isinstance(action, Play) and _fits_what_was_seen(cards, latest)))
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse

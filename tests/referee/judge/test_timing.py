@@ -155,3 +155,12 @@ def test_a_wrong_card_that_shows_only_a_corner_is_not_excused_by_an_unreadable_c
     for _ in range(6):
         show(table, 1)
     assert (table.said("illegal"), table.count("notice")) == (["illegal Ann 6D N wrong_colour"], 0)
+
+
+def test_a_card_that_fits_the_one_seen_beneath_it_accuses_nobody_whatever_the_log_says():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.type("pile N 7H 6S 5D")  # a slip of the finger
+    table.play("Ann", "5H", "N")
+    table.wait(5)
+    assert table.count("illegal") == 0

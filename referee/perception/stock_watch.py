@@ -83,14 +83,14 @@ class _Candidate:
         self._hold_lost_hands(motion)
         self._is_touched |= any(hand.stops for hand in self.visits.hands)
         is_clear = not self.visits.hands and not self._is_under(motion.people)
-        # Only a hand takes the stock away, so this is asked only after one, and then until it is back.
-        if is_clear and (self._is_touched or not self.is_present) and not self._is_under(motion.moving):
+        is_clear = is_clear and not self._is_under(motion.moving)
+        if is_clear and self.is_present and not self._is_touched:
+            self._note_back(motion.image)  # only a hand takes the stock away, so any other change is the light's
+        elif is_clear:
             colours, back = backs.colours_at(motion.image, self._face), self._back_in(motion.image)
             # A card of a large pattern that lies a little aside has other shares of the same colours.
             self.is_present = _are_alike(colours, back) or _is_lost_among(backs.main_colours(back), colours)
             self._is_touched = False
-            if _are_alike(colours, back):  # so that it follows slow changes, of white balance for one
-                self._note_back(motion.image)
         patience = DEPARTURE_SECONDS if not self._is_touched else LONGEST_WAIT_SECONDS
         done = [hand for hand in self._leaving if motion.t - hand.seen_at >= patience - 0.01]
         self._leaving = [hand for hand in self._leaving if all(hand is not other for other in done)]

@@ -12,6 +12,7 @@ BETWEEN_HANDS_DEGREES, OTHER_HAND_SPREAD_DEGREES = 34.0, 9.0  # one person's two
 SAME_SIDE_DEGREES = 28.0
 UNEVEN_SEATING = 0.35  # of the angle between neighbours
 REMEMBERED_REACHES = 6
+USUAL_RATE_WEIGHT = 2  # the usual rate of changing hands counts as much as seeing it this often
 SLEEVE_SPREAD_LEVELS, SLEEVE_SPREAD_SHARE = 5.0, 0.08  # a vivid colour changes more with the light
 
 
@@ -29,6 +30,8 @@ class Seat(NamedTuple):
     is_placed: bool = False  # a person said so, and no arm may move it far
     spread: float = SPREAD_DEGREES  # how far their arms usually are from `bearing`
     sleeves: tuple[Colour, ...] = ()  # the latest that were seen
+    usual_tally: int = 0  # all their reaches, however long ago
+    other_tally: int = 0
 
 
 Seats = Mapping[str, Seat]
@@ -51,7 +54,7 @@ def _price_of_sleeve(seat: Seat | None, sleeve: Colour) -> float:
 
 def _price_of_side(seats: Seats, players: Sequence[str], player: str, bearing: float) -> float:
     if seat := seats.get(player):
-        return min(_price_of_usual_hand(seat, bearing), _price_of_other_side(seat, bearing))
+        return min(_price_of_usual_hand(seat, bearing), _price_of_other_side(seats, seat, bearing))
     if not (expected := expected_seat(seats, players, player)):
         return prices.FIRST_SEAT
     middle, spread = expected
@@ -64,11 +67,18 @@ def _price_of_usual_hand(seat: Seat, bearing: float) -> float:
     return _price_of_miss(degrees_apart(bearing, seat.bearing) / spread) + math.log(seat.spread / LEAST_SPREAD_DEGREES)
 
 
-def _price_of_other_side(seat: Seat, bearing: float) -> float:
+def _price_of_changing_hands(seats: Seats) -> float:
+    """Some families reach with either hand and some never do, so this starts at the usual rate and follows theirs."""
+    others = sum(seat.other_tally for seat in seats.values())
+    reaches = others + sum(seat.usual_tally for seat in seats.values())
+    return math.log((reaches + USUAL_RATE_WEIGHT * math.exp(prices.OTHER_HAND)) / (others + USUAL_RATE_WEIGHT))
+
+
+def _price_of_other_side(seats: Seats, seat: Seat, bearing: float) -> float:
     def as_other_hand(side: float) -> float:
         return _price_of_miss((degrees_apart(side, seat.bearing) - BETWEEN_HANDS_DEGREES) / OTHER_HAND_SPREAD_DEGREES)
 
-    first_time = min(prices.STRAY_ARM, prices.OTHER_HAND - 1 / seat.reaches + as_other_hand(bearing))
+    first_time = min(prices.STRAY_ARM, _price_of_changing_hands(seats) - 1 / seat.reaches + as_other_hand(bearing))
     if seat.other is None:
         return first_time
     again = prices.STRAY_ARM_AGAIN if as_other_hand(seat.other) > 2 else prices.OTHER_HAND_AGAIN
@@ -101,15 +111,17 @@ def _with_side(seats: Seats, player: str, bearing: float) -> Seats:
     if seat is None:
         is_taken = any(degrees_apart(bearing, other.bearing) < SPREAD_DEGREES for other in seats.values())
         return seats if is_taken else {**seats, player: Seat(bearing)}
-    if _price_of_usual_hand(seat, bearing) <= _price_of_other_side(seat, bearing):
+    if _price_of_usual_hand(seat, bearing) <= _price_of_other_side(seats, seat, bearing):
         miss = degrees_apart(bearing, seat.bearing)
         spread = max(LEAST_SPREAD_DEGREES, math.sqrt(seat.spread**2 + (miss**2 - seat.spread**2) / REMEMBERED_REACHES))
         reaches = min(seat.reaches + 1, REMEMBERED_REACHES)
         mean = (seat.bearing + math.remainder(bearing - seat.bearing, 360) / reaches) % 360
         seat = seat._replace(bearing=mean, reaches=reaches, other_reaches=min(seat.other_reaches, 1), spread=spread)
-        return {**seats, player: seat}
+        return {**seats, player: seat._replace(usual_tally=seat.usual_tally + 1)}
     is_again = seat.other is not None and degrees_apart(bearing, seat.other) < SAME_SIDE_DEGREES
-    seat = seat._replace(other=bearing, other_reaches=seat.other_reaches * is_again + 1)
+    seat = seat._replace(
+        other=bearing, other_reaches=seat.other_reaches * is_again + 1, other_tally=seat.other_tally + 1
+    )
     if seat.other_reaches > seat.reaches and not seat.is_placed:  # they have moved, or were placed wrongly
         seat = Seat(bearing, 2, seat.bearing, 1, sleeves=seat.sleeves)
     return {**seats, player: seat}

@@ -2,7 +2,9 @@
 
 import pytest
 
+from referee.judge.explaining import seats
 from tests.referee.judge.table import Table, after_one_lap
+from vision.observations import Visit
 
 RED, GREEN, BLUE = (60, -30, 90), (-40, -30, 90), (-30, 60, 90)
 
@@ -47,3 +49,13 @@ def test_a_wrong_card_is_still_called_after_the_table_was_hidden_for_a_while():
     table.play("Ann", "5H", "N")
     table.wait(1)
     assert table.said("illegal") == ["illegal Ann 5H N wrong_rank"]
+
+
+def test_the_next_players_side_is_theirs_the_more_surely_the_longer_nobody_has_changed_hands():
+    def doubt(sides):
+        known = {}
+        for side in sides:
+            known = seats.with_arm(seats.with_arm(known, "Ann", Visit(0, 1, side)), "Bo", Visit(0, 1, 180))
+        return seats.price_of_arm(known, ("Ann", "Bo"), "Bo", Visit(0, 1, 214))
+
+    assert doubt([0] * 60) - 1 > doubt([0] * 6) > doubt([0, 0, 34] * 20)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import pytest
 
 from benchmarks.game_scoring import referee
@@ -46,6 +47,16 @@ def test_it_is_followed(hazards):
     truth, said = opening(*hazards)
     assert {"deal", "play", "draw"} <= {event["event"] for event in truth}
     assert gists(said)[: len(gists(truth))] == gists(truth)
+
+
+def test_a_draw_is_seen_after_a_lamp_has_changed_the_colour_of_the_stock():
+    script = write_script(Scenario(seed=16, stand=False, wrong_rate=0, hazards=frozenset()))
+    drawn_at = next(event["t"] for event in script.truth["events"] if event["event"] == "draw")
+    perception, reaches = Perception(Reader()), []
+    for frame, t in Filming(replace(script, seconds=drawn_at + 1.5), 720, 10):
+        lit = cv2.multiply(frame, (0.55, 0.85, 1.15, 1)) if t > drawn_at - 1.9 else frame
+        reaches += seen.stock_visits if (seen := perception.look(lit, t)) else ()
+    assert (reaches[-1].remains, reaches[-1].taken > 0.25) == (True, True)
 
 
 def test_a_picture_with_no_colour_is_named_and_accuses_nobody():

@@ -40,6 +40,7 @@ class Background:
     def __init__(self, image: np.ndarray, t: float) -> None:
         self._nothing = self._still = np.zeros(image.shape[:2], np.uint8)
         self._once_people = self._nothing  # and unchanged since, for an arm is harder to find once it keeps still
+        self._resting = self._nothing  # the part of that which was still found at rest, and so is no card just laid
         self._previous, self._t, self._threshold = image, t, LEAST_CHANGE
         self.start_afresh()
 
@@ -74,7 +75,8 @@ class Background:
         self._once_people = (self._once_people & touching & ~moving) | people
         laid = changed & self._still_for(LAID_SECONDS) & (~touching | self._still_for(TOUCHING_SECONDS))
         laid &= ~grow(self._once_people, 2 * JOINED_PIXELS) | self._still_for(LIFELESS_SECONDS)
-        people = people | (touching & solid & moving)
+        self._resting = (self._resting & touching & ~moving) | (people & self._still_for(LAID_SECONDS))
+        people = people | (touching & solid & (moving | self._resting))
         if cv2.countNonZero(laid) >= SPECK.size:
             self._rest = cv2.copyTo(image, grow(laid, 1), rest.copy())
         if t - self._refreshed_at >= REFRESH_SECONDS:

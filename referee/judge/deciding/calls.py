@@ -11,7 +11,7 @@ from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, landing
-from referee.judge.explaining.evidence import SURE, UNMISTAKABLE, PileSeen, Witness
+from referee.judge.explaining.evidence import SURE, UNMISTAKABLE, Witness
 from referee.judge.explaining.reaches import price_of_bringing
 from referee.judge.explaining.rivals import LATEST_EVIDENCE_SECONDS
 from referee.judge.explaining.seats import SAME_SIDE_DEGREES, degrees_apart
@@ -23,6 +23,7 @@ LATEST_ALARM_SECONDS = 5.0  # once play has gone on
 FROM_THE_STOCK_SECONDS, STUDY_SECONDS = 1.2, 2.6
 LET_GO_SECONDS = 0.25  # where a hand was seen to bring the card, and to leave
 LYING_SECONDS = 0.55  # a card that is put down on its way elsewhere has gone again by then
+HANDFUL_SECONDS = 1.0  # a card that showed this shortly before another may lie hidden beneath it
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
 
 
@@ -162,14 +163,22 @@ def _may_be_just_drawn(since: float, bringers: Sequence[Visit], stock_stop: Visi
     )
 
 
-def _fits_what_was_seen(cards: Cards, seen: PileSeen) -> bool:
-    """The card that it is said to lie on did not show, and one that it fits did: the account may have lost its way."""
+def _fits_what_was_seen(foul: Deed, best: Account, witness: Witness) -> bool:
+    """Whether the camera saw something at the pile that the card would fit, and that the account has overlooked."""
+    if not isinstance(foul.action, Play) or foul.action.under:
+        return False
+    pile = foul.action.pile
+    *beneath, top = best.piles[pile]
+    seen, shown_at = witness.latest[pile], witness.last_shown[pile]
     showed = {*seen.before, *seen.glimpsed, *(one.card for one in seen.view.cards)}
-    return (
-        len(cards) > 1
-        and cards[-2] not in showed
-        and any(judge_landing(cards[-1], seen.view.pile, (card,)) is Verdict.LEGAL for card in showed)
-    )
+    on_table = {card for lying in best.game.piles.values() for card in lying}
+    bases: list[Cards] = [
+        (card,) for card, t in shown_at.items() if card and card not in on_table and t > foul.t - HANDFUL_SECONDS
+    ]
+    if beneath and beneath[-1] not in showed:
+        bases += [(card,) for card in showed]
+        bases += [()] if shown_at.get(None, -math.inf) > shown_at.get(beneath[-1], -math.inf) else []
+    return any(judge_landing(top, pile, base) is Verdict.LEGAL for base in bases)
 
 
 def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
@@ -212,7 +221,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     return (
         is_in_view
         and (whole == {cards[-1]} or (not whole and bool(bringers) and has_hand_left and signs[-1]))
-        and not (is_in_a_hand or has_moved or (isinstance(action, Play) and _fits_what_was_seen(cards, latest)))
+        and not (is_in_a_hand or has_moved or _fits_what_was_seen(foul, best, witness))
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse

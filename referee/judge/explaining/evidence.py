@@ -132,6 +132,7 @@ class Witness:
         self.covered: frozenset[Pile] = frozenset(PILES)
         self.unsure: frozenset[Pile] = frozenset(PILES)  # covered, or read only this moment
         self.latest: dict[Pile, PileSeen] = {}
+        self.last_shown: dict[Pile, dict[Card | None, float]] = {pile: {} for pile in PILES}  # None for a bare place
         self.stock_stop: Visit | None = None  # the latest
         self._repeated: dict[Pile, PileSeen] = {}
         self._confirmed_at: dict[Pile, float] = {}
@@ -271,8 +272,10 @@ class Witness:
         visits = _stays_since(view, since)
         sure = [seen for seen in view.cards if seen.confidence > SURE]
         self._fans |= view.clear and len(sure) > (1 if pile.is_stall else 2)
+        self.last_shown[pile] |= {seen.card: view.t for seen in sure}
         if view.clear:
             self.views[pile] = view
+            self.last_shown[pile] |= {} if view.cards else {None: view.t}
         if last and not visits and _is_second_look(view, last.view):
             if last.was_touched and _only_confirms(view, last):
                 return None

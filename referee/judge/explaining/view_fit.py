@@ -67,7 +67,9 @@ def _covering_order(cards: Cards, showing: tuple[SeenCard, ...], top_shows: bool
     if cards[-1] is None:
         return prices.WRONG_CARD_ON_TOP * any(card in cards for card in whole)
     if cards[-1] not in whole and any(card in cards for card in whole):
-        return prices.WRONG_CARD_ON_TOP if top_shows else prices.TOP_GONE
+        # A card that is being laid hides the top one, and its far corner can pass for that of the card beneath.
+        is_screened = any(shown.card not in cards and shown.confidence > SURE for shown in showing)
+        return prices.WRONG_CARD_ON_TOP if top_shows else prices.TOP_NOT_SHOWN if is_screened else prices.TOP_GONE
     if top_shows:
         return 0.0
     return prices.TOP_NOT_SHOWN if showing else prices.TOP_GONE

@@ -164,3 +164,33 @@ def test_a_card_that_fits_the_one_seen_beneath_it_accuses_nobody_whatever_the_lo
     table.play("Ann", "5H", "N")
     table.wait(5)
     assert table.count("illegal") == 0
+
+
+def test_a_card_that_is_being_laid_does_not_undo_the_one_that_it_hides():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    hand = Visit(table.t, table.t + 0.3, table.seats["Ann"], 1, 0.3, 0.99)
+    cards = SeenCard(parse_card("7H"), 0.97), SeenCard(parse_card("5D"), 0.99, 1, whole=False, held=True)
+    show(table, 0.5, PileView(Pile.N, table.t + 0.5, cards, visits=(hand,)))
+    cards = SeenCard(parse_card("7H"), 1.0), SeenCard(parse_card("5D"), 1.0, whole=False)
+    show(table, 0.7, PileView(Pile.N, table.t + 0.7, cards, visits=(hand,)))
+    table.play("Ann", "5D", "N")
+    table.wait(5)
+    assert (table.pile("N"), table.count("undo"), table.count("illegal"), table.count("question")) == (
+        "7H 6S 5D",
+        0,
+        0,
+        0,
+    )
+
+
+def test_a_card_that_fits_one_which_showed_a_moment_before_accuses_nobody():
+    table = after_one_lap()
+    hand = Visit(table.t, table.t + 0.7, table.seats["Ann"], 1, 0.6, 0.95)
+    five = SeenCard(parse_card("5D"), 0.99, 1, whole=False)
+    show(table, 0.1, PileView(Pile.N, table.t + 0.1, (five, SeenCard(parse_card("6S"), 0.99, 1, whole=False))))
+    show(table, 0.2, PileView(Pile.N, table.t + 0.2, (five,)))
+    show(table, 0.9, north(table, "5D", hand.start, visits=(hand,)))
+    for _ in range(6):
+        show(table, 1)
+    assert (table.game.piles[Pile.N][-1], table.count("illegal")) == (parse_card("5D"), 0)

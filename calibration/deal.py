@@ -33,9 +33,9 @@ def is_solid(card: LyingCard) -> bool:
 
 def find_layout(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout | None = None) -> Layout | None:
     """The tightest cross among the cards. Its places keep the names that they have in `known`."""
-    cards = sorted(filter(is_solid, cards), key=lambda card: -card.confidence)
-    held = HeldFans().among(cards[:MOST_CARDS_CONSIDERED], ())
-    cards = [card for card in cards[:MOST_CARDS_CONSIDERED] if card not in held]
+    cards = sorted(filter(is_solid, cards), key=lambda card: -card.confidence)[:MOST_CARDS_CONSIDERED]
+    held = HeldFans().among(cards, ())
+    cards = [card for card in cards if card not in held]
     if len(cards) < 4:
         return None
     length = statistics.median(card.length for card in [card for card in cards if card.whole] or cards)

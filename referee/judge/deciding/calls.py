@@ -1,11 +1,12 @@
 """Whether to log, sound the alarm, wait or ask: it depends on how far the best account leads, and what differs."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from engine.actions import Action, Allow, Move, Play, TakeBack
+from engine.cards import Card
 from engine.log.entries import Basis
 from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
@@ -163,15 +164,14 @@ def _may_be_just_drawn(since: float, bringers: Sequence[Visit], stock_stop: Visi
     )
 
 
-def _fits_what_was_seen(foul: Deed, best: Account, witness: Witness) -> bool:
+def _fits_what_was_seen(foul: Deed, cards: Cards, on_table: Collection[Card | None], witness: Witness) -> bool:
     """Whether the camera saw something at the pile that the card would fit, and that the account has overlooked."""
     if not isinstance(foul.action, Play) or foul.action.under:
         return False
     pile = foul.action.pile
-    *beneath, top = best.piles[pile]
+    *beneath, top = cards
     seen, shown_at = witness.latest[pile], witness.last_shown[pile]
     showed = {*seen.before, *seen.glimpsed, *(one.card for one in seen.view.cards)}
-    on_table = {card for lying in best.game.piles.values() for card in lying}
     bases: list[Cards] = [
         (card,) for card, t in shown_at.items() if card and card not in on_table and t > foul.t - HANDFUL_SECONDS
     ]
@@ -221,7 +221,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     return (
         is_in_view
         and (whole == {cards[-1]} or (not whole and bool(bringers) and has_hand_left and signs[-1]))
-        and not (is_in_a_hand or has_moved or _fits_what_was_seen(foul, best, witness))
+        and not (is_in_a_hand or has_moved or _fits_what_was_seen(foul, cards, on_table, witness))
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse

@@ -69,7 +69,7 @@ class Account(NamedTuple):
     guessed: frozenset[Card] = frozenset()
     fines: Fines = ()
     past: tuple[tuple[Game, Fines], ...] = ()  # before each deed, so that only what differs is ever retold
-    typed_draw: Deed | None = None  # whose reach to the stock has not been seen yet
+    typed_draw: Deed | None = None  # typed or assumed, and its reach to the stock has not been seen yet
     draws: Draws = Draws()
 
     @property

@@ -22,6 +22,7 @@ from webui.streams import MOST_STREAMS
 from webui.table import Memory, Table, TableError
 
 _THREADS_FOR_PAGES = 12
+_MOST_THREADS = sum(MOST_STREAMS.values()) + _THREADS_FOR_PAGES
 _MOST_CONNECTIONS = 400
 _CROWDED_CONNECTIONS = 200  # past this, which is far more than a table of phones opens, idle ones are closed
 # Up to this size a body is read to its end, so that its sender gets the refusal and not a reset connection.
@@ -61,6 +62,9 @@ class _Channel(HTTPChannel):
     def __init__(self, server: Any, *arguments: Any, **options: Any) -> None:
         super().__init__(server, *arguments, **options)
         channels = list(server.active_channels.values())
+        workers = server.task_dispatcher
+        if len(workers.threads) < min(len(channels), _MOST_THREADS):
+            workers.set_thread_count(len(workers.threads) + 1)
         idle = [channel for channel in channels if not channel.requests and channel is not self]
         if len(channels) > _CROWDED_CONNECTIONS and idle:
             held = Counter(channel.addr[0] for channel in idle)
@@ -106,7 +110,7 @@ class Site:
             app,
             map=self._sockets,
             sockets=[listener],
-            threads=sum(MOST_STREAMS.values()) + _THREADS_FOR_PAGES,
+            threads=1,  # each connection adds one, so that a Pi keeps none for phones that never come
             connection_limit=_MOST_CONNECTIONS,
             max_request_body_size=_LARGEST_BODY_READ_BYTES,
             channel_request_lookahead=1,  # without it waitress does not notice a client hanging up

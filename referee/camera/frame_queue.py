@@ -1,24 +1,33 @@
 """A few frames between the camera and perception, so that a slow moment delays them and loses none."""
 
+import math
 import threading
+import time
 from collections import deque
+from collections.abc import Callable
 
 from hardware.frames import Frame
 
 MOST_BYTES = 20_000_000
 MOST_FRAMES = 7
+SLOWEST_CLOCK = 0.9  # a camera's seconds to one of ours. Any slower, and its frames are late
 
 
 class FrameQueue:
     """When it is full, it drops the frame whose loss leaves the shortest gap, so that no long stretch is missed."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._latest_t, self._arrived_at, self._due_t = math.inf, 0.0, 0.0
         self._frames: deque[Frame] = deque()
         self._changed = threading.Condition()
 
     def put(self, frame: Frame) -> None:
         room = max(1, min(MOST_FRAMES, MOST_BYTES // frame.image.nbytes))
         with self._changed:
+            now = self._clock()
+            self._due_t = max(frame.t, self._cameras_time(now)) if frame.t > self._latest_t else frame.t
+            self._latest_t, self._arrived_at = frame.t, now
             frames = self._frames
             frames.append(frame)
             while len(frames) > room:
@@ -28,12 +37,15 @@ class FrameQueue:
             self._changed.notify()
 
     def take(self, timeout: float) -> tuple[Frame, float] | None:
-        """The oldest frame, and how many seconds it is behind the newest."""
+        """The oldest frame, and how many seconds it has waited: here, and in the camera's own buffers."""
         with self._changed:
             if not self._changed.wait_for(lambda: self._frames, timeout):
                 return None
-            late = self._frames[-1].t - self._frames[0].t
+            late = self._cameras_time(self._clock()) - self._frames[0].t
             return self._frames.popleft(), late
+
+    def _cameras_time(self, now: float) -> float:
+        return self._due_t + SLOWEST_CLOCK * (now - self._arrived_at)
 
     def __len__(self) -> int:
         return len(self._frames)

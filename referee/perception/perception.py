@@ -28,9 +28,10 @@ from vision.reader import Reader
 
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
 APPROACH_PIXELS = 12  # of the thumbnail, around the layout
-# When frames wait, every other one and the players' cards are left out first, and then the looks under hands.
-LATE_SECONDS, HURRIED_SECONDS, SPARING_GAP_SECONDS = 0.35, 1.0, 0.16
-SPARING_SECONDS = 3.0  # an even half rate loses less than one that comes and goes
+# When frames wait, the players' cards are left unread first, and then the piles under hands. Leaving out every other
+# frame comes last: it saves only a fifth of the work, and loses draws.
+LATE_SECONDS, HURRIED_SECONDS, SPARING_SECONDS = 0.15, 0.5, 0.9
+SPARING_GAP_SECONDS = 0.16
 MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach
 STUCK_SECONDS = 1.5
 HEARTBEAT_SECONDS, QUICK_HEARTBEAT_SECONDS = 1.0, 0.25  # the second while a new card may still be moved on
@@ -56,7 +57,7 @@ class Perception:
         self._mirror, self._tears, self._faults = Mirror(), Tears(), FaultWatch()
         self._table: _Table | None = None
         self._bars, self._bars_checked = np.s_[:, :], (-math.inf, ())
-        self._looked_at = self._seen_at = self._late_at = -math.inf
+        self._looked_at = self._seen_at = -math.inf
         self._missed_seconds, self._throttle = 0.0, Throttle()
         self._reported = Observation(-math.inf)
 
@@ -86,10 +87,7 @@ class Perception:
 
         `late_seconds` is how long the frame has waited. When that is long, the least useful work is left out.
         """
-        if late_seconds > LATE_SECONDS:
-            self._late_at = t
-        is_sparing = 0 <= t - self._late_at < SPARING_SECONDS
-        if not self.wants(t) or (is_sparing and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
+        if not self.wants(t) or (late_seconds > SPARING_SECONDS and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
             return None
         if t < self._looked_at:
             self._table, self._seen_at, self._throttle = None, -math.inf, Throttle()
@@ -111,7 +109,7 @@ class Perception:
             if MISSED_GAP_SECONDS < (gap := t - self._seen_at) < math.inf:
                 self._missed_seconds += gap
                 self._faults.note_gap(gap, t)
-            self._seen_at, are_hands_wanted = t, self.are_hands_wanted and not is_sparing
+            self._seen_at, are_hands_wanted = t, self.are_hands_wanted and late_seconds < LATE_SECONDS
             stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, are_hands_wanted)
             # No arm reaches the piles in one frame, so a still picture that jumps like that had been frozen.
             if self._faults.stuck_seconds > STUCK_SECONDS and table.layout_watch and table.layout_watch.covered:

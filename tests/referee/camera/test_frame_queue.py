@@ -7,7 +7,7 @@ from referee.camera.frame_queue import MOST_BYTES, MOST_FRAMES, FrameQueue
 
 
 def waiting_after(count, size):
-    queue, image = FrameQueue(), np.zeros(size, np.uint8)
+    queue, image = FrameQueue(clock=lambda: 0), np.zeros(size, np.uint8)
     for t in range(count):
         queue.put(Frame(image, t))
     return [(frame.t, late) for frame, late in iter(lambda: queue.take(0), None)]
@@ -25,3 +25,21 @@ def test_a_long_delay_thins_the_frames_evenly():
 
 def test_of_very_large_frames_only_the_newest_waits():
     assert waiting_after(3, MOST_BYTES) == [(2, 0)]
+
+
+def lateness_of(arrivals):
+    """Each frame, given as its own time and that of its arrival, is taken at once."""
+    now, late = [0], []
+    queue = FrameQueue(clock=lambda: now[0])
+    for t, now[0] in arrivals:
+        queue.put(Frame(np.zeros(1, np.uint8), t))
+        late.append(round(queue.take(0)[1], 2))
+    return late
+
+
+def test_frames_that_waited_in_the_camera_are_late_until_it_catches_up():
+    assert lateness_of([(0, 50), (0.1, 51), (0.2, 51), (1.1, 51.1)]) == [0, 0.8, 0.7, 0]
+
+
+def test_a_slightly_slow_clock_or_one_that_starts_again_makes_no_frame_late():
+    assert set(lateness_of([(0.95 * t, t) for t in range(100)] + [(0, 130), (1, 131)])) == {0}

@@ -8,6 +8,7 @@ from engine.rules.game import Game, Phase
 from referee.judge.explaining.accounts import Piles
 from referee.judge.explaining.evidence import UNMISTAKABLE, ShownHand
 from referee.judge.explaining.seats import degrees_apart, nearest_player
+from referee.judge.explaining.shown_hands import MOST_GROUPS, shared_out
 from vision.observations import PileView, Spread
 
 LEGIBLE = 0.7
@@ -60,17 +61,30 @@ def merged(known: Sequence[ShownHand], groups: Iterable[ShownHand]) -> tuple[Sho
     return tuple(hands)
 
 
-def shows(hands: Iterable[ShownHand], game: Game, seats: Mapping[str, float]) -> list[Show]:
-    """Each group that can only be one player's hand, by its size and by where it lies."""
-    found = []
-    for bearing, cards, _ in hands:
-        holders = [name for name in game.round_players if game.hands[name] == len(cards)]
-        neighbour = nearest_player(seats, bearing, IN_FRONT_DEGREES)
-        if neighbour and neighbour in holders:
-            found.append(Show(neighbour, tuple(sorted(cards))))
-        elif len(holders) == 1 and (neighbour is None or not game.hands.get(neighbour)):
-            found.append(Show(holders[0], tuple(sorted(cards))))
-    return found
+def apart(groups: Iterable[ShownHand], known: Sequence[ShownHand], game: Game) -> list[ShownHand]:
+    """Two neighbours' hands may come to touch. One that was seen on its own is still a hand, and the rest another."""
+    hands, counts = [], set(game.hands.values())
+    for group in groups:
+        for hand in known:
+            sizes = {len(hand.cards), len(group.cards - hand.cards)}
+            if hand.cards < group.cards and len(group.cards) > max(counts) + 1 and sizes <= counts:
+                hands.append(hand)
+                group = group._replace(cards=group.cards - hand.cards)
+        hands.append(group)
+    return hands
+
+
+def shows(hands: Sequence[ShownHand], game: Game, seats: Mapping[str, float]) -> list[Show]:
+    """Each group that can only be one player's hand, by its size and by where it and the others lie."""
+    sitting = {name: seats[name] for name in game.round_players if name in seats}
+    _, owned = shared_out(hands[:MOST_GROUPS], game, sitting)
+    found = {name: hand for name, hand in owned.items() if game.hands[name] == len(hand.cards)}
+    for hand in (hand for hand in hands if hand not in found.values()):
+        holders = [name for name in game.round_players if game.hands[name] == len(hand.cards) and name not in found]
+        neighbour = nearest_player(seats, hand.bearing, IN_FRONT_DEGREES)
+        if len(holders) == 1 and (neighbour is None or neighbour in found or not game.hands.get(neighbour)):
+            found[holders[0]] = hand
+    return [Show(name, tuple(sorted(hand.cards))) for name, hand in found.items()]
 
 
 def miscounted(hands: Iterable[ShownHand], game: Game, seats: Mapping[str, float]) -> dict[str, int]:

@@ -21,6 +21,7 @@ from vision.observations import Observation, Visit
 
 STALLED_SECONDS = 40.0
 BARE_SECONDS = 8.0
+UNREAD_HANDS_SECONDS = 20.0  # after the last play
 HAND_STILL_SECONDS = 0.8
 NO_STOCK_SECONDS = 6.0
 MOST_EARLY_EVIDENCE = 40
@@ -101,6 +102,7 @@ class Judge:
             if self._round and self._hands and self._gathered_at is None:
                 self._read_hands(book.game.phase is Phase.PLAYING and not self._round.best.is_over, book)
             self.review(book)
+        self._ask_for_hands(book)
 
     def _follow_log(self, book: Book) -> None:
         number = book.game.round_number
@@ -209,6 +211,8 @@ class Judge:
         if not is_playing or self._dealt_at < played_at > t - HAND_STILL_SECONDS:
             book.retract("blocked")
             book.retract("went_out")
+        if game.phase is not Phase.WAITING_FOR_HANDS:
+            book.retract("hands")
         if self._gathered_at is not None:
             if is_playing and t - self._gathered_at > BARE_SECONDS:
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
@@ -218,11 +222,12 @@ class Judge:
         if is_due and is_unseen and self._is_first("no_stock"):
             book.notice("stock_out_of_view", NO_STOCK)
         if is_playing and not game.stock and t - played_at > STALLED_SECONDS:
-            self._ask_once(questions.blocked(), book)
+            self._ask_once(questions.blocked(game), book)
         if best.is_over:
             shown = (seen for spread in observation.spreads if spread.since > played_at for seen in spread.cards)
             round_judge.note_shown({seen.card for seen in shown if seen.confidence > SURE and seen.looks > 1})
         in_view = hands.in_view(observation.spreads, self._witness.views, best.piles, played_at)
+        in_view = hands.apart(in_view, round_judge.hands_shown, best.game)
         laid = [hand for hand in in_view if hand.is_laid]
         if hands.are_hands_due(best.game):
             round_judge.weigh_hands(in_view if best.is_over else laid, played_at, t)
@@ -230,6 +235,8 @@ class Judge:
             self._hands, self._hands_changed_at = laid, t
         elif laid and t - self._hands_changed_at >= HAND_STILL_SECONDS:
             self._read_hands(is_playing, book)
+        if t - played_at > UNREAD_HANDS_SECONDS and t - self._hands_changed_at > DOUBT_SECONDS:
+            self._ask_for_hands(book)
 
     def _read_hands(self, is_playing: bool, book: Book) -> None:
         game = book.game
@@ -238,7 +245,7 @@ class Judge:
         if is_playing:
             has_everyone_shown = len(self._hands) >= len(game.round_players)
             if not game.stock and (has_everyone_shown or len(shows) >= 2):
-                self._ask_once(questions.blocked(), book)
+                self._ask_once(questions.blocked(game), book)
             elif has_everyone_shown or len(shows) >= max(2, len(game.round_players) - 1):
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
             return
@@ -251,6 +258,11 @@ class Judge:
             if name in waiting_for and self._is_first(f"hand of {name}"):
                 text = f"I can read {size} of {name}'s cards, and counted {game.hands[name]}."
                 book.notice("hand_miscounted", f"{text} Spread them out, or fix the count.")
+
+    def _ask_for_hands(self, book: Book) -> None:
+        receipt = book.game.receipt
+        if receipt and receipt.waiting_for and self._hands:
+            self._ask_once(questions.unread_hands(receipt.waiting_for), book)
 
     def _ask_once(self, question: Question, book: Book) -> None:
         if self._is_first(question.key):

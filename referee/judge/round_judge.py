@@ -62,6 +62,10 @@ class RoundJudge:
         """Whether the winner is being held back for a question about the score."""
         return self._ended_at is not None and bool(self._score_questions)
 
+    @property
+    def hands_shown(self) -> Sequence[ShownHand]:
+        return self._hands_shown.groups if self._hands_shown else ()
+
     def stop_waiting(self, book: Book, t: float) -> None:
         """Go on with the best account, since the next round has begun."""
         self._may_ask_the_score = False

@@ -15,7 +15,7 @@ from referee.perception.reading import Box, Crop, Readings
 from referee.perception.tracks import Track
 from referee.perception.visits import Place, VisitWatch
 from vision.held_fans import HeldFans
-from vision.lying import UNMISTAKABLE_CONFIDENCE, LyingCard, Point
+from vision.lying import UNMISTAKABLE_CONFIDENCE, LyingCard, Point, seen_again
 from vision.motion.background import Motion
 from vision.observations import PileView, Visit
 
@@ -147,10 +147,12 @@ class LayoutWatch:
         people: np.ndarray,
         found: list[LyingCard],
     ) -> None:
-        held = self._fans.among(found, self.cards)
+        held = self._fans.among(found, [card for card in self.cards if card.looks > 1 or card.whole])
         if need in (Need.CLEAR, Need.AGAIN):  # a card or two make no fan, but may still be in somebody's fingers
             known = {card.card for card in watch.cards}
-            held += [card for card in found if card.card not in known and self._is_within(people, card)]
+            gripped = [card for card in found if card.card not in known and self._is_within(people, card)]
+            held += [card for card in gripped if not watch.has_kept_still(card)]
+            watch.doubted = [seen_again(card, watch.doubted) for card in gripped]
         cards, old_top = self._own(watch, [card for card in found if card not in held]), watch.top
         is_beside_a_hand = bool(self._own(watch, held))
         if is_beside_a_hand and watch.cards and not cards and need in (Need.CLEAR, Need.AGAIN):
@@ -195,6 +197,8 @@ class LayoutWatch:
             discs = [(top, AROUND_TOP)]
         elif need is Need.PARTLY or not watch.top:
             discs.append((top, AROUND_TOP))
+        if watch.has_gone_astray:  # a long fan may have been squared up, far from where its top card lay
+            discs.append((self.layout.anchors[watch.pile], AROUND_TOP))
         if need is Need.CLEAR:
             discs += [(corner, AROUND_CHANGE) for corner in self._changes_near(top, loose)]
         lefts, tops, rights, bottoms = zip(

@@ -18,7 +18,7 @@ RETRY_SECONDS = (0.08, 0.3, 1.0)  # after reading a pile whose top card did not 
 RESTING_SECONDS = 2.5  # a hand that has kept still for longer is resting, and holds nothing
 MOST_FRUITLESS = 3
 LEFT_SECONDS = 0.7  # a card that was let go has been left after this long, though a hand stays by it
-SETTLING_SECONDS = 0.6
+SETTLING_SECONDS, KEPT_STILL_SECONDS = 0.6, 0.5
 MOST_VISITS = 8
 
 
@@ -43,6 +43,7 @@ class PileWatch:
         self.is_stale, self.is_covered, self.is_being_read = True, False, False
         self.retries, self.has_changed = 0, True
         self.kept: list[Crop] = []
+        self.doubted: list[LyingCard] = []  # so near somebody's fingers at the last reading that they may be held
         self.read_at = -math.inf
         self._names: set[Card] = set()  # of the cards read since the last clear view
         self._latest: list[LyingCard] = []
@@ -60,6 +61,10 @@ class PileWatch:
     @property
     def top(self) -> LyingCard | None:
         return next((card for card in reversed(self.cards) if card.whole), None)
+
+    @property
+    def has_gone_astray(self) -> bool:
+        return bool(self.cards) and not self._latest
 
     @property
     def stopping_visits(self) -> int:
@@ -175,6 +180,10 @@ class PileWatch:
             visits, hidden = since
             self.view = PileView(self.pile, round(t, 3), seen, is_clear, visits, hidden)
             self.unreported.append(self.view)
+
+    def has_kept_still(self, card: LyingCard) -> bool:
+        """A card in a hand sways, so one that shows whole in the very same spot a moment later is lying there."""
+        return card.whole and card.since - seen_again(card, self.doubted).since > KEPT_STILL_SECONDS
 
     def read_again_soon(self, t: float) -> None:
         """A card that was taken for somebody's own may turn out to lie here."""

@@ -21,8 +21,9 @@ MARGIN, SMALLEST_PATCH = 3, 60
 PICTURES_A_SECOND = 0.2  # how much reading the survey may do
 PICTURES_SAVED_UP = 0.4
 SECOND_LOOK_SECONDS = 0.15
-# Whole cards this near one another, in card lengths, may be part of a deal whose last card was missed.
-DEAL_SPAN, CARDS_OF_A_DEAL = 3.6, 3
+# Whole cards this near one another, in card lengths, may be part of a deal whose other cards were missed.
+DEAL_SPAN, CARDS_OF_A_DEAL = 3.6, 2
+TO_THE_NEXT_SLOT = 2.2  # card lengths from those, to the far edge of a card that was missed
 FIRST_RETRY_SECONDS = 0.4  # doubled after each retry that finds nothing new
 # Between readings of the whole table in a pause. The gap grows while they find no card in a new place.
 LEAST_GAP_SECONDS, MOST_GAP_SECONDS, GAP_GROWTH = 0.6, 5.0, 1.3
@@ -103,7 +104,7 @@ class Survey:
         self._start(frame, (0, 0, self._shape[1], self._shape[0]), 0, is_first=False)
 
     def _unfinished_deal(self, t: float) -> Box | None:
-        """Around the cards that look like most of a deal, if it is time to look there again."""
+        """Around the cards that look like part of a deal, if it is time to look there again."""
         whole = [card for card in self.cards if card.whole]
         groups = [
             [one for one in whole if math.dist(one.centre, card.centre) < DEAL_SPAN * card.length] for card in whole
@@ -117,7 +118,7 @@ class Survey:
             return None
         centres = np.array([card.centre for card in group])
         (x, y), radius = cv2.minEnclosingCircle(centres.astype(np.float32))
-        x, y, radius = (value / self._factor for value in (x, y, radius + 0.8 * group[0].length))
+        x, y, radius = (value / self._factor for value in (x, y, radius + TO_THE_NEXT_SLOT * group[0].length))
         return x - radius, y - radius, x + radius, y + radius
 
     def _is_calm(self, box: Box, restless: np.ndarray) -> bool:

@@ -187,7 +187,10 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     assert isinstance(action, Play | Move)
 
     def is_innocent(account: Account) -> bool:
-        return not any(deed.is_flagged and _is_same_foul(deed, foul) for deed in account.deeds)
+        fouls = [deed for deed in account.deeds if deed.is_flagged]
+        # One that has the same card laid there at another time, and lying there yet, finds the same fault.
+        lies_there = isinstance(action, Play) and action.card in account.piles[action.pile]
+        return not any(_is_same_foul(deed, foul) or (lies_there and deed.action == action) for deed in fouls)
 
     view, cards = witness.views.get(landing(action)), best.piles[landing(action)]
     if view is None or view.t < foul.t or not cards:
@@ -220,7 +223,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     signs = has_hand_left, landing(action) not in witness.covered, t - view.t >= HOVER_SECONDS
     return (
         is_in_view
-        and (whole == {cards[-1]} or (not whole and bool(bringers) and has_hand_left and signs[-1]))
+        and (whole == {cards[-1]} or (whole != {*cards[-2:-1]} and bool(bringers) and has_hand_left and signs[-1]))
         and not (is_in_a_hand or has_moved or _fits_what_was_seen(foul, cards, on_table, witness))
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.actions import Action, Allow, Blocked, Draw, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
+from engine.actions import Action, Allow, Blocked, Draw, End, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
 from engine.cards import Card, card_symbol
 from engine.log.entries import Basis
 from engine.log.steps import Step
@@ -130,8 +130,22 @@ def missed_plays() -> Question:
     return Question("behind", text, (Choice("Yes, play on"), Choice("No, I will fix them")))
 
 
-def blocked() -> Question:
-    choices = Choice("Nobody can play", (Blocked(),)), STILL_PLAYING
+def unread_hands(names: Sequence[str]) -> Question:
+    text = f"I cannot read all the cards of {' and '.join(names)}. Can they be spread out, so that every corner shows?"
+    return Question("hands", text, (Choice("Yes, look again"), Choice("No, we will type them")))
+
+
+def _blocking(game: Game) -> tuple[Action, ...]:
+    """A round is blocked once everyone in a row has passed. So where a pass costs, those who have not paid it do."""
+    passes: list[Action] = []
+    while game.rules.pass_chips and game.turn and not (game.stock or game.alarm):
+        passes.append(End())
+        game, _ = game.advance(End())
+    return tuple(passes) or (Blocked(),)
+
+
+def blocked(game: Game) -> Question:
+    choices = Choice("Nobody can play", _blocking(game)), STILL_PLAYING
     return Question("blocked", "The stock is gone and play has stopped. Is the round blocked?", choices)
 
 
@@ -141,7 +155,7 @@ def went_out(game: Game, steps: Sequence[Step]) -> Question:
     names = sorted(game.round_players, key=lambda name: game.hands[name] - 2 * (name == last))
     choices = [Choice(f"{name} went out", _going_out(game, name)) for name in names]
     is_blocked = not game.stock and (last is None or game.hands.get(last, 0) > 1)
-    choices.insert(0 if is_blocked else len(choices), Choice("Nobody could play", (Blocked(),)))
+    choices.insert(0 if is_blocked else len(choices), Choice("Nobody could play", _blocking(game)))
     return Question(
         "went_out", "The round seems over, but I counted no empty hand. Who went out?", (*choices, STILL_PLAYING)
     )

@@ -33,6 +33,7 @@ class Deed(NamedTuple):
     may_accuse: bool = False
     player: str | None = None
     is_flagged: bool = False
+    other_way: float = prices.FORGOT_DRAW  # for a turn's end: how much dearer it is without its draw, or with one
 
 
 class Lifted(NamedTuple):
@@ -135,7 +136,7 @@ class Account(NamedTuple):
         fines = [(event.player, event.reason) for event in events if isinstance(event, PenaltyEvent)]
         cost += prices.WITHHELD_KING * sum(reason == "withheld_king" for _, reason in fines)
         is_flagged = game.alarm is not None and isinstance(action, Play | Move)
-        deed = Deed(action, deed.basis, deed.t, deed.bearing, deed.may_accuse, player, is_flagged)
+        deed = Deed(action, deed.basis, deed.t, deed.bearing, deed.may_accuse, player, is_flagged, deed.other_way)
         return self._replace(
             game=game,
             deeds=(*self.deeds, deed),
@@ -167,7 +168,7 @@ class Account(NamedTuple):
             return account
         if out := next((name for name in account.game.round_players if not account.game.hands[name]), None):
             return account.then(Deed(SetHand(out, 1), t=t), prices.MISCOUNTED_HAND)
-        return None
+        return account.retold(account.deeds[:-1]) if isinstance(account.deeds[-1].action, End) else None
 
     def retold(self, deeds: Sequence[Deed]) -> "Account | None":
         """The same account with other deeds. None if one of them makes no sense, or turns a fair play into a foul."""

@@ -192,9 +192,9 @@ def _from_a_hand(account: Account, seen: PileSeen, shown: SeenCard, on_table: di
             fits = judge_landing(moved[0], pile, cards) is Verdict.LEGAL and (cards or pile.is_stall)
             if fits and judge_landing(card, pile, moved) is Verdict.LEGAL:
                 yield Carry(source, pile, len(moved)), lay
-    if not cards and not pile.is_stall:
-        for beneath in seen.glimpsed:
-            if beneath not in on_table and judge_landing(card, pile, (beneath,)) is Verdict.LEGAL:
+    for beneath in seen.glimpsed:
+        if beneath != card and beneath not in on_table and judge_landing(beneath, pile, cards) is Verdict.LEGAL:
+            if cards or judge_landing(card, pile, (beneath,)) is Verdict.LEGAL:
                 yield Lay(beneath, pile, prices.HIDDEN_BUT_GLIMPSED, is_hidden=True), lay
 
 

@@ -197,7 +197,7 @@ def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account,
         account = account._replace(guessed=account.guessed | {card})
     account = account.plus(step.price + prices.PLAY_WHILE_IN_THE_AIR * bool(account.lifted and not seen.is_blind))
     play = Play(card, step.pile, under=step.under)
-    deed = Deed(play, Basis.INFERRED if step.is_hidden else Basis.SEEN, seen.t, None, not seen.is_hand_unknown)
+    deed = Deed(play, Basis.INFERRED if step.is_hidden else Basis.SEEN, seen.t, None, seen.was_witnessed)
     if done := _judged(account, deed, seen):
         yield done, len(done.deeds) - 1
     is_king = card is not None and card.rank == KING
@@ -222,7 +222,7 @@ def _carry(account: Account, step: Carry, seen: PileSeen) -> Iterator[tuple[Acco
         Basis.SEEN,
         seen.t,
         None,
-        not seen.is_hand_unknown,
+        seen.was_witnessed,
     )
     if not step.under:
         if done := _judged(account, deed, seen):

@@ -52,7 +52,7 @@ class PileSeen(NamedTuple):
     @property
     def was_touched(self) -> bool:
         return any(
-            visit.still_seconds >= BRIEF_SECONDS or (visit.stops and (visit.brought or 0) >= LOADED)
+            visit.still_seconds >= BRIEF_SECONDS or (visit.stops and (visit.brought or 0) >= LOADED / 2)
             for visit in self.visits
         )
 
@@ -65,6 +65,15 @@ class PileSeen(NamedTuple):
     @property
     def is_hand_unknown(self) -> bool:
         return self.hands[-1][1] == prices.NO_HAND_WHILE_BLIND
+
+    @property
+    def was_witnessed(self) -> bool:
+        """Whether the camera missed too little of the change for it to be anything but one reach."""
+        has_bringer = any(
+            visit.stops and (visit.brought or 0) >= LOADED and self.view.t - visit.end < ONE_MOMENT_SECONDS
+            for visit in self.visits
+        )
+        return not self.is_hand_unknown or has_bringer or self.view.t - self.unchanged_at < BLIND_SECONDS
 
     @property
     def price_of_touching(self) -> float:
@@ -202,7 +211,8 @@ class Witness:
         self._covered_at |= dict.fromkeys(observation.covered, t)
         self.covered = frozenset(observation.covered)
         self.unsure = self.covered | {view.pile for view in fresh}
-        found: list[tuple[Evidence, Evidence | None]] = [(piece, None) for piece in self._stock_news(observation)]
+        found = self._reaches_that_lifted(observation)
+        found += [(piece, None) for piece in self._stock_news(observation)]
         found += filter(None, map(self._pile_seen, sorted(fresh, key=lambda view: view.t)))
         self._unchanged_at |= dict.fromkeys(set(PILES) - self.unsure, t)
         self._reaches += [piece for piece, _ in found if isinstance(piece, StockReached)]
@@ -231,6 +241,18 @@ class Witness:
         shared = [one for one in recent if any(seen.changed_under(one.reach.visit) for seen in self.latest.values())]
         self._reaches = [piece for piece in recent if piece not in shared]
         return [(piece._replace(was_at_a_pile=True), piece) for piece in shared]
+
+    def _reaches_that_lifted(self, observation: Observation) -> list[tuple[Evidence, Evidence | None]]:
+        """Where the next hand came before the stock could be seen again, and found none, the first had taken it."""
+        bare = [reach.visit for reach in observation.stock_visits if reach.remains is False]
+        lifted = [
+            piece
+            for piece in self._reaches
+            if piece.reach.remains is None and piece.reach.taken
+            if any(0 < visit.start - piece.reach.visit.end < ONE_MOMENT_SECONDS for visit in bare)
+        ]
+        self._reaches = [piece for piece in self._reaches if piece not in lifted]
+        return [(piece._replace(reach=replace(piece.reach, remains=False)), piece) for piece in lifted]
 
     def _draw_price(self, t: float) -> DrawPrice:
         if self.has_no_stock:

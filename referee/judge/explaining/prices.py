@@ -50,13 +50,14 @@ MISREAD_WHEN_LAID = 12.0
 
 # Turns.
 PASS, TURN_OVER, SILENT_PASS, PAID_PASS = 1.0, 0.2, 1.0, 0.3
-UNSEEN_DRAW, DRAW_UNDER_AN_ARM, DRAW_WHILE_BLIND, DRAW_OUT_OF_VIEW = 5.8, 3.5, 0.8, 0.3
+UNSEEN_DRAW, DRAW_UNDER_AN_ARM, DRAW_WHILE_BLIND, DRAW_OUT_OF_VIEW = 4.9, 3.5, 0.8, 0.3
 DRAW_BEFORE_STOCK_IS_FOUND = 1.5
 FORGOT_DRAW, FORGOT_DRAW_AGAIN, OTHER_STARTER = 5.2, 3.2, 7.5
+LEAST_MENDING = 0.7  # where a later count speaks against how a turn was thought to end
 PLAY_BEFORE_DRAW, FIRST_PLAY_BEFORE_DRAW = 5.0, 2.5
-LATE_KING, WITHHELD_KING = 1.5, 2.0
+LATE_KING, WITHHELD_KING = 1.5, 0.7
 MISCOUNTED_HAND, MISCOUNTED_STOCK, STOCK_STILL_THERE = 5.0, 3.0, 3.0
-PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 2.5, 4.5, 1.0
+PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 3.5, 4.5, 1.0
 
 # A hand at the stock, by what it carried: the price as a draw, and as anything else. A draw pays for its arm as well,
 # so these favour it a little more than the measured odds do. A lifted stock and a passing hand are priced apart.
@@ -68,7 +69,7 @@ BACKS_BOTH_WAYS = (3.5, 0.3)
 MORE_BACKS_TAKEN = (0.7, 2.5)
 STOCK_LIFTED, STOCK_LIFTED_OR_FINISHED = (2.5, 1.0), (0.5, 2.0)
 SAME_REACH_AGAIN, MEANT_FOR_A_PILE = 0.3, 0.5
-IDLE_REACH = 1.0  # at least, once there is no stock to straighten
+IDLE_REACH = 2.2  # at least, once there is no stock to straighten
 BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 4.0, 1.5  # at most, since the backs are then measured less well
 
 # The hands that are laid down afterwards.

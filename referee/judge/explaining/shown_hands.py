@@ -8,6 +8,7 @@ from referee.judge.explaining import prices, seats
 from referee.judge.explaining.accounts import Account, Deed, as_they_lie
 from referee.judge.explaining.card_steps import with_cards_shown
 from referee.judge.explaining.evidence import HandsShown, ShownHand
+from referee.judge.explaining.turns import with_draws_mended
 
 MOST_GROUPS = 8  # a table strewn with cards must not take all day
 IN_FRONT_DEGREES, FARTHEST_DEGREES = 22.0, 60.0  # from a player's usual arm: about, and at most
@@ -20,7 +21,7 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
     on_table = {card for cards in as_they_lie(game).values() for card in cards}
     left = [hand._replace(cards=hand.cards - (on_table & shown.at_piles)) for hand in shown.groups]
     groups = sorted((hand for hand in left if hand.cards), key=lambda hand: -len(hand.cards))[:MOST_GROUPS]
-    price, owned = _shared_out(groups, game, seats.bearings(account.seats, game.round_players))
+    price, owned = shared_out(groups, game, seats.bearings(account.seats, game.round_players))
     price += prices.PLAYED_BUT_SHOWN * sum(len(hand.cards & on_table) for hand in groups)
     laid = sum(hand.is_laid for hand in groups)
     price += min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid) * (not account.is_over)
@@ -39,6 +40,11 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
             done = done and done.then(Deed(SetHand(name, count), t=shown.t))
         if done:
             yield done
+        mended: Account | None = account.plus(price - saved)
+        for name, count in counts.items():
+            mended = mended and with_draws_mended(mended, name, count - game.hands[name])
+        if mended and mended.is_over == account.is_over:
+            yield mended
 
 
 def _recounts(counted: Mapping[str, int], owned: Mapping[str, ShownHand]) -> Iterator[dict[str, int]]:
@@ -51,18 +57,18 @@ def _recounts(counted: Mapping[str, int], owned: Mapping[str, ShownHand]) -> Ite
             yield {**more, name: len(hand.cards)}
 
 
-def _shared_out(
+def shared_out(
     groups: Sequence[ShownHand], game: Game, bearings: Mapping[str, float]
 ) -> tuple[float, dict[str, ShownHand]]:
     """The cheapest way to give each group to a different player, or to nobody."""
     if not groups:
         return 0.0, {}
     hand, rest = groups[0], groups[1:]
-    price, owned = _shared_out(rest, game, bearings)
+    price, owned = shared_out(rest, game, bearings)
     ways = [(price + min(prices.NOBODYS_CARDS, prices.NOBODYS_CARD * len(hand.cards)), owned)]
     for name, side in bearings.items():
         if (miss := seats.degrees_apart(side, hand.bearing)) < FARTHEST_DEGREES:
-            price, owned = _shared_out(rest, game, {other: at for other, at in bearings.items() if other != name})
+            price, owned = shared_out(rest, game, {other: at for other, at in bearings.items() if other != name})
             own = (miss / IN_FRONT_DEGREES) ** 2 / 2 + _price_of_size(hand, name, game)
             ways.append((price + own, {**owned, name: hand}))
     return min(ways, key=lambda way: way[0])

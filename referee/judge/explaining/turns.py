@@ -56,8 +56,9 @@ def _turn_endings(account: Account, t: float, hidden_price: float, limit: float)
             if is_due
             else (End(), prices.TURN_OVER + passing, draws),
         ]
-    for action, price, tally in endings:
-        if account.cost + price < limit and (ended := account.then(Deed(action, t=t), price)):
+    for (action, price, tally), (_, other_price, _) in zip(endings, reversed(endings), strict=True):
+        deed = Deed(action, t=t, other_way=other_price - price)
+        if account.cost + price < limit and (ended := account.then(deed, price)):
             yield ended._replace(draws=tally)
 
 
@@ -106,7 +107,7 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
         game = start.game
         if game.stock or (seen.was_there and took_a_back):
             drawn = (
-                _drawn(start, Deed(Draw(), basis, t, bearing), as_draw, reach.remains, limit)
+                _drawn(start, Deed(Draw(), basis, t, bearing, other_way=prices.FORGOT_DRAW + as_other - as_draw), as_draw, reach.remains, limit)
                 if seen.was_there
                 else None
             )
@@ -129,10 +130,32 @@ def _drawn(account: Account, deed: Deed, price: float, remains: bool | None, lim
     return stocked and stocked._replace(draws=account.draws._replace(seen=account.draws.seen + 1)).then(deed, price)
 
 
+def with_draws_mended(account: Account, player: str, more: int) -> Account | None:
+    """The account with that many more of the player's doubtful turns ending in a draw, or that many fewer."""
+    old, new = (End, Draw) if more > 0 else (Draw, End)
+    deeds = list(account.deeds)
+    doubtful = [
+        at
+        for at, deed in enumerate(deeds)
+        if isinstance(deed.action, old) and deed.player == player and deed.basis is Basis.INFERRED
+        if account.past[at][0].stock
+    ]
+    if account.game.rules.draw != "end" or len(doubtful) < abs(more):
+        return None
+    price, draws = 0.0, account.draws
+    for at in sorted(doubtful, key=lambda at: deeds[at].other_way)[: abs(more)]:
+        saved = prices.FORGOT_DRAW - draws.price_of_forgotten if more < 0 else 0.0
+        price += max(prices.LEAST_MENDING, deeds[at].other_way - saved)
+        deeds[at], draws = deeds[at]._replace(action=new()), draws._replace(forgotten=max(0, draws.forgotten - more))
+    mended = account.retold(deeds)
+    return mended and mended._replace(draws=draws).plus(price)
+
+
 def after_stock_gone(account: Account, seen: StockGone) -> Iterator[Account]:
     left = account.game.stock
     if not left or account.is_over:
         yield account
         return
+    yield from filter(None, (with_draws_mended(account, name, left) for name in account.game.round_players))
     price = prices.MISCOUNTED_STOCK * min(left, FEW_CARDS - 1)
     yield (left <= FEW_CARDS and account.then(Deed(SetStock(0), t=seen.t), price)) or account.plus(price)

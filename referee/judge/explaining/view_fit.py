@@ -94,8 +94,12 @@ def _unexplained(shown: SeenCard, seen: PileSeen, lies_in: Pile | None) -> float
         return min(doubt, prices.CORNER_OF_A_HANDLED_PILE if may_have_come else prices.CORNER_OF_ANOTHER_PILE)
     if shown.card in seen.before or not seen.view.clear:
         return min(doubt, prices.OLD_CORNER)
-    is_proved = shown.confidence > UNMISTAKABLE and shown.looks > 1 and (seen.was_touched or seen.is_blind)
-    return prices.NEW_CORNER if is_proved else min(doubt, prices.TOP_NOT_SHOWN)
+    return prices.NEW_CORNER + seen.price_of_doubt if _is_proved(shown, seen) else min(doubt, prices.TOP_NOT_SHOWN)
+
+
+def _is_proved(shown: SeenCard, seen: PileSeen) -> bool:
+    is_plain = shown.confidence > UNMISTAKABLE and shown.looks > 1 and shown.card not in seen.before
+    return is_plain and (seen.was_touched or seen.is_blind)
 
 
 def _misread(shown: SeenCard, card: Card, seen: PileSeen) -> float:
@@ -104,7 +108,8 @@ def _misread(shown: SeenCard, card: Card, seen: PileSeen) -> float:
     price = price_of_rival(shown, chance) if chance else math.inf
     is_alike = card.rank == shown.card.rank or card.suit == shown.card.suit
     is_untouched = not seen.is_blind and not any(visit.stops for visit in seen.visits)
-    return min(price, prices.ALIKE_AND_UNTOUCHED) if is_alike and (is_untouched or not shown.whole) else price
+    is_doubtful = not shown.whole and not (_is_proved(shown, seen) and seen.price_of_doubt)
+    return min(price, prices.ALIKE_AND_UNTOUCHED) if is_alike and (is_untouched or is_doubtful) else price
 
 
 def price_of_rival(shown: SeenCard, chance: float) -> float:

@@ -4,12 +4,15 @@ Times are seconds on the camera's clock. A bearing is a seat's direction from th
 clockwise from the top of the picture.
 """
 
+from collections.abc import Iterable
+
 import msgspec
 
 from engine.cards import Card
 from engine.piles import Pile
 
 Colour = tuple[int, int, int]  # redness, blueness and brightness
+A_MOMENT_SECONDS = 0.35
 
 
 class SeenCard(msgspec.Struct, frozen=True, array_like=True):
@@ -49,6 +52,13 @@ class PileView(msgspec.Struct, frozen=True, omit_defaults=True):
     clear: bool = True
     visits: tuple[Visit, ...] = ()
     hidden_seconds: float = 0.0
+
+    def late_stops(self, visits: Iterable[Visit]) -> list[Visit]:
+        """A card may be read in its place a moment before its hand is seen to stop. These are such hands."""
+        if any(visit.stops for visit in self.visits):
+            return []
+        new = [seen.since for seen in self.cards if seen.since is not None and self.t - seen.since < A_MOMENT_SECONDS]
+        return [visit for visit in visits if visit.stops and any(abs(visit.start - t) < A_MOMENT_SECONDS for t in new)]
 
 
 class StockVisit(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -243,10 +243,11 @@ class Judge:
         bearings = self.seat_bearings(game.players)
         shows = hands.shows(self._hands, game, bearings)
         if is_playing:
-            has_everyone_shown = len(self._hands) >= len(game.round_players)
+            losers = len(game.round_players) - 1
+            has_everyone_shown = len(self._hands) > losers
             if not game.stock and (has_everyone_shown or len(shows) >= 2):
                 self._ask_once(questions.blocked(game), book)
-            elif has_everyone_shown or len(shows) >= max(2, len(game.round_players) - 1):
+            elif has_everyone_shown or len(shows) >= max(2, losers) or len(self._hands) >= max(3, losers):
                 self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
             return
         # Under the other scorings a shown king is fined, so showing is for everyone or nobody, from a phone.

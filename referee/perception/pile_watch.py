@@ -174,10 +174,11 @@ class PileWatch:
         self._fruitless = 0 if {card.card for card in cards} - self._names else min(self._fruitless + 1, MOST_FRUITLESS)
         self._names = {card.card for card in cards} | (set() if is_clear else self._names)
         has_stayed = self.is_covered and last and _has_lain(seen, t) and not _has_lain(last.cards, last.t)
-        if last and _gist(last.cards) == _gist(seen) and last.clear == is_clear and not (is_clear and has_stayed):
+        visits, hidden = since
+        is_same = last and _gist(last.cards) == _gist(seen) and last.clear == is_clear
+        if last and is_same and not (is_clear and has_stayed) and not last.late_stops(visits):
             return
         if is_clear or seen:
-            visits, hidden = since
             self.view = PileView(self.pile, round(t, 3), seen, is_clear, visits, hidden)
             self.unreported.append(self.view)
 

@@ -25,6 +25,7 @@ FROM_THE_STOCK_SECONDS, STUDY_SECONDS = 1.2, 2.6
 LET_GO_SECONDS = 0.25  # where a hand was seen to bring the card, and to leave
 LYING_SECONDS = 0.55  # a card that is put down on its way elsewhere has gone again by then
 HANDFUL_SECONDS = 1.0  # a card that showed this shortly before another may lie hidden beneath it
+BESIDE_SECONDS = 2.0  # a card that leaves the old top one whole may only be waiting beside the pile
 HOVER_SECONDS = 1.0  # a card that no hand was seen to leave may still be in one
 
 
@@ -221,9 +222,10 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
     )
     whole = {seen.card for seen in view.cards if seen.whole and seen.card in cards[-2:]}  # a top card covers the last
     signs = has_hand_left, landing(action) not in witness.covered, t - view.t >= HOVER_SECONDS
+    is_left_for_good = (cards[-1] in whole and t - view.t >= BESIDE_SECONDS) if whole else signs[-1]
     return (
         is_in_view
-        and (whole == {cards[-1]} or (whole != {*cards[-2:-1]} and bool(bringers) and has_hand_left and signs[-1]))
+        and (whole == {cards[-1]} or (is_left_for_good and bool(bringers) and has_hand_left))
         and not (is_in_a_hand or has_moved or _fits_what_was_seen(foul, cards, on_table, witness))
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?

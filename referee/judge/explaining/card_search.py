@@ -193,9 +193,10 @@ def _from_a_hand(account: Account, seen: PileSeen, shown: SeenCard, on_table: di
             if fits and judge_landing(card, pile, moved) is Verdict.LEGAL:
                 yield Carry(source, pile, len(moved)), lay
     for beneath in seen.glimpsed:
-        if beneath != card and beneath not in on_table and judge_landing(beneath, pile, cards) is Verdict.LEGAL:
-            if cards or judge_landing(card, pile, (beneath,)) is Verdict.LEGAL:
-                yield Lay(beneath, pile, prices.HIDDEN_BUT_GLIMPSED, is_hidden=True), lay
+        fits = beneath != card and beneath not in on_table and judge_landing(beneath, pile, cards) is Verdict.LEGAL
+        # Anything fits an empty slot, so there only the card on top can vouch for the one that was glimpsed.
+        if fits and (cards or judge_landing(card, pile, (beneath,)) is Verdict.LEGAL):
+            yield Lay(beneath, pile, prices.HIDDEN_BUT_GLIMPSED, is_hidden=True), lay
 
 
 def _from_elsewhere(

@@ -283,7 +283,7 @@ def _if_foul_beneath_was_misread(account: Account, play: Play, beneath: Cards) -
 def _price_of(action: Play | Move, is_wrong: bool, beneath: Cards) -> float:
     if isinstance(action, Move):
         if is_wrong:
-            return prices.WRONG_MOVE + prices.PART_OF_PILE * (action.lowest is not None)
+            return prices.WRONG_MOVE
         return prices.FITTING_MOVE if beneath or action.target.is_stall else prices.SLIDE
     if action.card is None:
         return prices.UNREADABLE_PLAY

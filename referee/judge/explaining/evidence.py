@@ -213,6 +213,7 @@ class Witness:
         self.unsure = self.covered | {view.pile for view in fresh}
         found = self._reaches_that_lifted(observation)
         found += [(piece, None) for piece in self._stock_news(observation)]
+        found += filter(None, map(self._hand_seen_late, fresh))
         found += filter(None, map(self._pile_seen, sorted(fresh, key=lambda view: view.t)))
         self._unchanged_at |= dict.fromkeys(set(PILES) - self.unsure, t)
         self._reaches += [piece for piece, _ in found if isinstance(piece, StockReached)]
@@ -284,6 +285,15 @@ class Witness:
             found.append(StockGone(self._stock_seen_at))
             self._stock_seen_at = math.inf
         return found
+
+    def _hand_seen_late(self, view: PileView) -> tuple[PileSeen, PileSeen] | None:
+        last = self.latest.get(view.pile)
+        if last is None or any(visit.stops for visit in last.visits):
+            return None
+        if not (stops := last.view.late_stops(view.visits)):
+            return None
+        self.latest[view.pile] = last._replace(hands=reaches.priced([*last.visits, *stops], False))
+        return self.latest[view.pile], last
 
     def _pile_seen(self, view: PileView) -> tuple[PileSeen, PileSeen | None] | None:
         pile, last, last_clear = view.pile, self.latest.get(view.pile), self.views.get(view.pile)

@@ -107,7 +107,13 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
         game = start.game
         if game.stock or (seen.was_there and took_a_back):
             drawn = (
-                _drawn(start, Deed(Draw(), basis, t, bearing, other_way=prices.FORGOT_DRAW + as_other - as_draw), as_draw, reach.remains, limit)
+                _drawn(
+                    start,
+                    Deed(Draw(), basis, t, bearing, other_way=prices.FORGOT_DRAW + as_other - as_draw),
+                    as_draw,
+                    reach.remains,
+                    limit,
+                )
                 if seen.was_there
                 else None
             )

@@ -1,6 +1,6 @@
 from engine.piles import Pile
 from engine.rules.game import Phase
-from tests.referee.judge.table import Table
+from tests.referee.judge.table import Table, after_one_lap
 
 
 def with_one_card_left(**options):
@@ -129,3 +129,56 @@ def test_the_same_cards_may_be_dealt_twice_running():
     table.gather()
     table.deal("7H 9S 2C QD")
     assert table.game.round_number == 2
+
+
+def test_a_hand_that_stays_unread_is_asked_about_until_it_is_spread_out():
+    table = with_one_card_left(rules="classic", attended=True)
+    table.type("hand Bo 2")
+    table.type("hand Cy 2")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D")
+    table.wait(20)
+    assert table.question.text.startswith("I cannot read all the cards of Cy.")
+    table.lay_down(Bo="KS 3D", Cy="4H 5H")
+    table.wait(1)
+    assert (table.question, table.game.scores) == (None, {"Ann": 0, "Bo": 11, "Cy": 2})
+
+
+def test_two_hands_that_come_to_touch_are_still_two():
+    table = with_one_card_left(rules="classic")
+    table.type("hand Bo 2")
+    table.type("hand Cy 3")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D")
+    table.lay_down(Cy="KS 3D 4H 5H 8C")
+    assert table.game.scores == {"Ann": 0, "Bo": 11, "Cy": 3}
+
+
+def test_in_a_blocked_round_everyone_has_passed_once():
+    table = after_one_lap(attended=True)
+    table.type("stock 0")
+    table.play("Ann", "6S", "N")
+    table.wait(45)
+    table.answer("Nobody can play")
+    passes = [phrase for phrase in table.said("penalty") if phrase.endswith("pass")]
+    assert (sorted(passes), table.game.turn) == ([f"penalty {name} pass" for name in ("Ann", "Bo", "Cy")], None)
+
+
+def test_a_round_that_was_only_guessed_to_be_blocked_reopens_when_a_card_is_laid():
+    table = after_one_lap()
+    table.type("stock 0")
+    table.play("Ann", "6S", "N")
+    table.wait(45)
+    assert table.game.turn is None
+    table.play("Ann", "8D", "E")
+    table.play("Ann", "5H", "N")
+    assert (table.game.phase, table.pile("E"), table.pile("N")) == (Phase.PLAYING, "9S 8D", "7H 6S 5H")
+
+
+def test_when_all_but_one_lay_their_hands_down_it_asks_who_went_out_however_little_it_can_read():
+    table = with_one_card_left(players=4, attended=True)
+    table.type("hand Ann 2")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D", Cy="4H 5H", Di="8C 9C")
+    table.wait(2)
+    assert table.question.choices[0] == "Ann went out"

@@ -194,3 +194,45 @@ def test_a_card_that_fits_one_which_showed_a_moment_before_accuses_nobody():
     for _ in range(6):
         show(table, 1)
     assert (table.game.piles[Pile.N][-1], table.count("illegal")) == (parse_card("5D"), 0)
+
+
+def test_a_wrong_card_that_is_left_beside_the_top_one_is_called_in_the_end():
+    table = after_one_lap()
+    hand = Visit(table.t - 0.5, table.t, table.seats["Ann"], brought=1.0)
+    show(table, 0.1, north(table, "JH", table.t, visits=(hand,), beneath_is_whole=True))
+    for _ in range(3):
+        show(table, 0.8)
+    assert table.said("illegal") == ["illegal Ann JH N wrong_rank"]
+
+
+def test_a_king_goes_to_the_hand_that_was_seen_to_stop_only_after_the_king_was_read():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.draw("Ann")
+    king = (SeenCard(parse_card("KS"), 1.0, since=table.t + 0.5),)
+    show(table, 0.5, PileView(Pile.NE, table.t + 0.5, king))
+    hand = Visit(table.t, table.t + 0.4, table.seats["Bo"], brought=1.0)
+    show(table, 1, PileView(Pile.NE, table.t + 1, king, clear=False, visits=(hand,)))
+    assert table.said("play")[-1] == "play Bo KS NE"
+
+
+def test_a_short_gap_in_the_frames_excuses_no_card_that_nothing_could_make_fit():
+    table = after_one_lap()
+    table.wait(1)
+    table.t += 0.8
+    ace = PileView(Pile.SE, table.t, (SeenCard(parse_card("AD"), 1.0, since=table.t - 0.1),))
+    table.referee.take(Observation(table.t, (ace,), stock=True, missed_seconds=0.7))
+    for _ in range(3):
+        show(table, 0.6)
+    assert table.said("illegal") == ["illegal Ann AD SE king_only"]
+
+
+def test_a_tucked_card_is_not_taken_for_a_buried_one_of_its_suit():
+    table = after_one_lap(deal="10S 4S 2C QD")
+    table.play("Ann", "9D", "N")
+    table.play("Ann", "8S", "N")
+    hand = Visit(table.t + 0.2, table.t + 0.6, table.seats["Ann"], brought=1.0)
+    cards = tuple(SeenCard(parse_card(card), 1.0, whole=card == "8S") for card in ("JD", "10S", "8S"))
+    show(table, 0.8, PileView(Pile.N, table.t + 0.8, cards, visits=(hand,)))
+    show(table, 1.2)
+    assert table.said("illegal") == ["illegal Ann JD N no_tucking"]

@@ -117,3 +117,26 @@ def test_a_card_laid_while_the_other_hand_draws_belongs_to_that_turn():
     table.touch("Ann", "N")
     table.draw("Ann")
     assert table.said("play", "draw", "penalty") == ["play Ann 6S N", "draw Ann"]
+
+
+def test_a_hand_that_shows_one_card_more_turns_a_forgotten_draw_into_one_that_went_unseen():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.play("Bo", "8D", "E")
+    for _ in range(2):
+        for player in ("Bo", "Cy", "Ann"):
+            table.draw(player)
+    table.type("hand Bo 1")
+    table.play("Bo", "5H", "N")
+    assert (table.game.hands["Ann"], table.said("draw").count("draw Ann")) == (9, 2)
+    table.lay_down(Ann="AS 2S 3S 4S 5S 7S 8S 10S JS QS")
+    table.wait(8)
+    assert (table.game.hands["Ann"], table.said("draw").count("draw Ann")) == (10, 3)
+
+
+def test_a_stock_that_the_next_hand_finds_gone_was_lifted_and_not_drawn_from():
+    table = Table()
+    table.draw("Cy", back=0.5, remains=None)
+    table.draw("Cy", back=0.5, brought=0.5, remains=False)
+    table.draw("Cy", back=0.0, brought=0.5)
+    assert (table.said("draw"), table.game.turn) == ([], "Ann")

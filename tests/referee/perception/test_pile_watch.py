@@ -1,5 +1,7 @@
 """The choice of what to read, and when."""
 
+from dataclasses import replace
+
 import pytest
 
 from engine import Pile, parse_card
@@ -39,7 +41,8 @@ class Watched:
             need = self.watch.need(t, covered=bool(hand), changed=False, moving=bool(hand), is_all_hidden=False)
             if need and need is not Need.KEEP:
                 self.reads.append(need)
-                self.watch.take_reading(need, t, self.showing, [1.0], self.watch.start_reading(need, t))
+                reaches = [1.0] * len(self.showing)
+                self.watch.take_reading(need, t, self.showing, reaches, self.watch.start_reading(need, t))
 
 
 def test_a_still_pile_and_one_that_an_arm_only_crosses_are_not_read():
@@ -77,3 +80,18 @@ def test_a_card_is_let_go_only_when_the_hand_has_moved_well_away(then, is_held):
     pile.frames(12, hand="stops")
     pile.frames(10, hand=then)
     assert (pile.watch.view.clear, pile.watch.view.cards[0].held) == (not is_held, is_held)
+
+
+@pytest.mark.parametrize(("x", "seconds", "is_lying"), [(100.0, 0.6, True), (106.0, 0.6, False), (100.0, 0.1, False)])
+def test_a_card_by_somebodys_fingers_is_lying_once_it_has_kept_its_spot(x, seconds, is_lying):
+    watch = PileWatch(Pile.SW, 0.0)
+    watch.doubted = [lying("5H")]
+    assert watch.has_kept_still(replace(lying("5H", x), since=seconds)) is is_lying
+
+
+def test_a_pile_that_no_longer_shows_where_it_lay_has_gone_astray():
+    pile = Watched()
+    assert not pile.watch.has_gone_astray
+    pile.showing = []
+    pile.frames(12, hand="stops")
+    assert pile.watch.has_gone_astray

@@ -64,7 +64,8 @@ def _true_choice(question: Question, truth: Truth, t: float) -> Choice:
     is_over = standing["turn"] is None and all(event.get("down", 0) < t for event in events)
     labels = []
     if asked := re.fullmatch(r"How many cards has (.+)\?", question.text):
-        labels = [str(standing["hands"][asked[1]])]
+        later = Counter(e["event"] for e in events if e.get("player") == asked[1] and e.get("down", 0) > t)
+        labels = [str(standing["hands"][asked[1]] + later["play"] - later["draw"])]
     elif asked := re.fullmatch(r"Who played (.+)\?", question.text):
         labels = [plays[asked[1]]["player"]] if asked[1] in plays else []
     elif asked := re.fullmatch(r"How often did (\w+) (\w+).*", question.text):

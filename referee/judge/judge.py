@@ -97,12 +97,14 @@ class Judge:
 
     def finish(self, book: Book) -> None:
         """The camera has ended, so there is no point in waiting for more evidence."""
+        if self._round and book.game.phase is Phase.PLAYING and not self._round.best.is_over:
+            self._ask_if_over(book)
         for _ in range(len(book.game.players) + 1):  # each hand may need a question
             self._t += DOUBT_SECONDS
             if self._round and self._hands and self._gathered_at is None:
                 self._read_hands(book.game.phase is Phase.PLAYING and not self._round.best.is_over, book)
+                self._ask_for_hands(book)
             self.review(book)
-        self._ask_for_hands(book)
 
     def _follow_log(self, book: Book) -> None:
         number = book.game.round_number
@@ -235,6 +237,8 @@ class Judge:
             self._hands, self._hands_changed_at = laid, t
         elif laid and t - self._hands_changed_at >= HAND_STILL_SECONDS:
             self._read_hands(is_playing, book)
+        if is_playing and t - max(played_at, self._hands_changed_at) > BARE_SECONDS:
+            self._ask_if_over(book)
         if t - played_at > UNREAD_HANDS_SECONDS and t - self._hands_changed_at > DOUBT_SECONDS:
             self._ask_for_hands(book)
 
@@ -260,10 +264,22 @@ class Judge:
                 text = f"I can read {size} of {name}'s cards, and counted {game.hands[name]}."
                 book.notice("hand_miscounted", f"{text} Spread them out, or fix the count.")
 
+    def _ask_if_over(self, book: Book) -> None:
+        """Play has stopped. With hands lying face up and one nearly empty, the last card was probably miscounted."""
+        game = book.game
+        if 2 * len(self._hands) >= len(game.round_players) - 1 and min(game.hands.values()) <= hands.FEW_CARDS:
+            self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
+
     def _ask_for_hands(self, book: Book) -> None:
-        receipt = book.game.receipt
-        if receipt and receipt.waiting_for and self._hands:
-            self._ask_once(questions.unread_hands(receipt.waiting_for), book)
+        """The score waits for hands that lie there. Either the count of one is wrong, or a card does not show."""
+        game = book.game
+        if not (self._round and self._hands and game.receipt and game.receipt.waiting_for) or book.is_asking("hands"):
+            return
+        sizes = hands.miscounted(self._hands, game, self.seat_bearings(game.players))
+        for name in game.receipt.waiting_for:
+            if name in sizes and name not in self._round.counted_by_people and self._is_first(f"count of {name}"):
+                return book.ask(questions.how_many("hands", name, sizes[name], {game.hands[name]}))
+        self._ask_once(questions.unread_hands(game.receipt.waiting_for), book)
 
     def _ask_once(self, question: Question, book: Book) -> None:
         if self._is_first(question.key):

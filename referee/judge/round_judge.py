@@ -48,6 +48,7 @@ class RoundJudge:
         self.revision, self.is_picture_at_fault = book.revision, False
         self._said: set[object] = set()
         self._score_questions, self._may_ask_the_score = set[str](), True
+        self.counted_by_people, self._is_miscounted = set[str](), False  # since the last play
         self._open: Question | None = None
         self._held_open_by: str | None = None  # the step that keeps a card in the winner's hand
         self._ended_at: float | None = None
@@ -120,6 +121,7 @@ class RoundJudge:
             {step: deeds for step, deeds in written.items() if step != self._held_open_by}
             for written in (self._written, now)
         ]
+        self._note_counts([deeds[-1] for step, deeds in now.items() if step not in self._written])
         heeded = people.heeding(self._rivals.accounts, self.best, *real)
         if ending := self._held_back:
             heeded = [one if one.is_over else one.then(ending) or one for one in heeded]
@@ -145,7 +147,9 @@ class RoundJudge:
         )
         close = calls.close_to(best, accounts, t)
         is_ended = best.is_over and is_whole and self._may_ask_the_score
-        doubt = questions.about_the_score(best, close, bool(self._score_questions)) if is_ended else None
+        doubt = (
+            questions.about_the_score(best, close, self.counted_by_people, self._is_miscounted) if is_ended else None
+        )
         self._held_back = None
         if doubt is None:
             self._ended_at = None
@@ -153,6 +157,8 @@ class RoundJudge:
             deeds, whole = _held_open(deeds, best), deeds
             self._held_back = whole[-1] if len(deeds) < len(whole) else None
         is_held_open = isinstance(deeds[-1].action, SetHand) and all(deeds[-1] is not deed for deed in best.deeds)
+        if not best.is_over:
+            self.counted_by_people, self._is_miscounted = set(), False
         self.best = best
         if [deed.action for deed in deeds] != logged:
             self._write(deeds, book)
@@ -172,6 +178,12 @@ class RoundJudge:
                     f"{card_symbol(card)} is still there, on the {pile_name(pile)} pile. Take it back, or let it count."
                 )
                 book.notice("still_there", text, Choice("Let it count", (Play(card, pile, stands=True),)))
+
+    def _note_counts(self, added: Sequence[Deed]) -> None:
+        for deed in added if self.best.is_over else ():
+            if isinstance(count := deed.action, SetHand) and deed.basis is Basis.TOLD:
+                self.counted_by_people.add(count.player)
+                self._is_miscounted |= bool(self._score_questions) and count.count != self.best.game.hands[count.player]
 
     def _from_log(self, account: Account) -> Account:
         """With the log's deeds. If they cannot be retold, the account starts where the log ends."""

@@ -1,9 +1,9 @@
 """The questions that the judge puts to the table. Each answer is an ordinary entry in the log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from engine.actions import Action, Allow, Blocked, Draw, End, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
+from engine.actions import Action, Allow, Blocked, End, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
 from engine.cards import Card, card_symbol
 from engine.log.entries import Basis
 from engine.log.steps import Step
@@ -18,22 +18,20 @@ NEAR_COUNTS = 2  # offered on either side of the referee's own
 STILL_PLAYING = Choice("We are still playing")
 
 
-def about_the_score(best: Account, close: Sequence[Account], has_asked: bool) -> Question | None:
+def about_the_score(
+    best: Account, close: Sequence[Account], told: Collection[str], is_miscounted: bool
+) -> Question | None:
     """For a round that has ended in the best account: one question on which the close accounts differ.
 
-    No hand can be trusted once an answer has shown one to be miscounted, or where the draws went by unseen.
+    `told` are the players whose hands a person has counted. No other hand can be trusted once one of those has proved
+    to be miscounted, or where the draws went by unseen.
     """
     hands = best.game.hands
     losers_first = sorted(best.game.round_players, key=lambda name: not hands[name])
-    told = _told_counts(best)
-    is_miscounted = (has_asked and any(told.values())) or best.is_stock_unseen
     for name in (name for name in losers_first if name not in told):
         counts = {rival.game.hands[name] for rival in close} - {hands[name]}
-        if counts or (is_miscounted and hands[name]):
-            near = range(max(1, hands[name] - NEAR_COUNTS), hands[name] + NEAR_COUNTS + 1)
-            offered = [hands[name], *sorted({*counts, *near} - {hands[name]})]
-            choices = tuple(Choice(str(count), (SetHand(name, count),)) for count in offered)
-            return Question("score", f"How many cards has {name}?", choices)
+        if counts or ((is_miscounted or best.is_stock_unseen) and hands[name]):
+            return how_many("score", name, hands[name], counts)
     for rival in close:
         for name, reason in {*best.fines, *rival.fines}:
             ours, theirs = best.fines.count((name, reason)), rival.fines.count((name, reason))
@@ -42,17 +40,11 @@ def about_the_score(best: Account, close: Sequence[Account], has_asked: bool) ->
     return None
 
 
-def _told_counts(account: Account) -> dict[str, bool]:
-    """The players whose hands a person has counted since the last play, and whether that differs from the plays."""
-    after = 1 + max(
-        (at for at, deed in enumerate(account.deeds) if isinstance(deed.action, Play | Move | Draw)), default=0
-    )
-    told = (deed.action for deed in account.deeds[after:] if deed.basis is Basis.TOLD)
-    return {
-        action.player: action.count != account.past[after][0].hands.get(action.player)
-        for action in told
-        if isinstance(action, SetHand)
-    }
+def how_many(key: str, name: str, likeliest: int, others: Collection[int]) -> Question:
+    near = range(max(1, likeliest - NEAR_COUNTS), likeliest + NEAR_COUNTS + 1)
+    offered = [likeliest, *sorted({*others, *near} - {likeliest})]
+    choices = tuple(Choice(str(count), (SetHand(name, count),)) for count in offered)
+    return Question(key, f"How many cards has {name}?", choices)
 
 
 def _about_a_fine(name: str, reason: str, ours: int, theirs: int) -> Question:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from engine.actions import Action, Draw, Play, SetHand, SetTurn
+from engine.actions import Action, Draw, End, Move, Play, SetHand, SetTurn
 from engine.log.entries import Basis
 from engine.log.steps import Step
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed
-from referee.judge.explaining.seats import placed
+from referee.judge.explaining.seats import SAME_SIDE_DEGREES, confirmed, degrees_apart
 
 SAME_MOMENT_SECONDS = 0.2
 
@@ -50,6 +50,7 @@ def heeding(accounts: Sequence[Account], logged: Account, written: Written, now:
     for account in accounts:
         heeded += _changed(account, removed, added) if account is not logged else ()
     heeded += [other for account in heeded for other in _reordered(account, added)]
+    heeded += [other for account in heeded for other in _with_turn_passed_on(account, added)]
     return [seated for account in heeded for seated in _seated(_priced(account, added), added)]
 
 
@@ -63,6 +64,31 @@ def _reordered(account: Account, added: Sequence[Deed]) -> Iterator[Account]:
                 moved = account.retold([*others[:place], deed, *others[place:]])
                 if moved and not _contradicts(moved, place):
                     yield moved
+
+
+def _with_turn_passed_on(account: Account, added: Sequence[Deed]) -> Iterator[Account]:
+    """If a card was somebody else's, it was most likely their turn: the ends of the turns before went unnoticed."""
+    deeds = account.deeds
+    for at, deed in enumerate(deeds):
+        if not (_is_among(deed, added) and isinstance(deed.action, Play) and _contradicts(account, at)):
+            continue
+        first = at
+        while isinstance(deeds[first - 1].action, Play | Move) and _is_same_arm(deeds[first - 1], deed):
+            first -= 1
+        head = account.retold(deeds[:first])
+        for _ in range(2 * len(account.game.players)):
+            if head and head.game.turn not in (deed.player, None):
+                head = head.then(Deed(Draw() if head.game.stock else End(), t=deeds[first - 1].t))
+        if head and (whole := account.retold((*head.deeds, *deeds[first:]))):
+            # Whoever was taken for another may have had the next players taken for others too.
+            seats = {name: seat for name, seat in whole.seats.items() if seat.is_placed}
+            yield from (one.plus(prices.TURN_WAS_WRONG) for one in (whole, whole._replace(seats=seats)))
+
+
+def _is_same_arm(one: Deed, other: Deed) -> bool:
+    if one.bearing is None or other.bearing is None or one.basis is Basis.TOLD:
+        return False
+    return degrees_apart(one.bearing, other.bearing) < SAME_SIDE_DEGREES
 
 
 def _priced(account: Account, added: Sequence[Deed]) -> Account:
@@ -114,7 +140,7 @@ def _seated(account: Account, added: Sequence[Deed]) -> Iterator[Account]:
     """A correction of who played also says where that player sits."""
     for deed in added:
         if isinstance(deed.action, Play) and deed.action.by and deed.player and deed.bearing is not None:
-            account = account._replace(seats=placed(account.seats, deed.player, deed.bearing))
+            account = account._replace(seats=confirmed(account.seats, deed.player, deed.bearing))
     last = added[-1] if added else None
     if last and last.basis is Basis.TOLD and isinstance(last.action, Draw):
         account = account._replace(typed_draw=last)

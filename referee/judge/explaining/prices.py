@@ -87,7 +87,7 @@ ANOTHER_DEALER = 4.0
 
 # What people say outranks all of the above.
 CONTRADICTS_PEOPLE = 30.0
-PLAYED_OUT_OF_TURN = 6.0  # as a person says that they did
+PLAYED_OUT_OF_TURN, TURN_WAS_WRONG = 6.0, 5.0  # where a person gives a card to another player
 
 # How far the best account must lead every account that differs.
 LEAD_TO_CHANGE_THE_LOG = 0.5

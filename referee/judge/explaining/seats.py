@@ -138,6 +138,14 @@ def placed(seats: Seats, player: str, bearing: float) -> Seats:
     return {**others, player: seat}
 
 
+def confirmed(seats: Seats, player: str, bearing: float) -> Seats:
+    """A person says that this arm was the player's. If that agrees with their seat, what is known of it is kept."""
+    seat = seats.get(player)
+    if seat and degrees_apart(seat.bearing, bearing) < SAME_SIDE_DEGREES:
+        return {**placed(seats, player, seat.bearing), player: seat._replace(is_placed=True)}
+    return placed(seats, player, bearing)
+
+
 def bearings(seats: Seats, players: Sequence[str]) -> dict[str, float]:
     """Everyone's, if anyone's is known."""
     found = {}

@@ -182,3 +182,25 @@ def test_when_all_but_one_lay_their_hands_down_it_asks_who_went_out_however_litt
     table.lay_down(Bo="KS 3D", Cy="4H 5H", Di="8C 9C")
     table.wait(2)
     assert table.question.choices[0] == "Ann went out"
+
+
+def test_a_hand_that_lies_there_with_fewer_cards_than_were_counted_is_scored_once_somebody_counts_it():
+    table = with_one_card_left(rules="classic", attended=True)
+    table.type("hand Cy 2")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D", Cy="4H 5H")
+    table.wait(20)
+    assert table.question.text == "How many cards has Bo?"
+    table.answer("2")
+    table.wait(2)
+    assert table.game.scores == {"Ann": 0, "Bo": 11, "Cy": 2}
+
+
+def test_when_play_stops_with_one_card_counted_and_a_hand_laid_down_it_asks_who_went_out():
+    table = with_one_card_left(attended=True)
+    table.type("hand Ann 2")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="KS 3D 4H")
+    assert table.question is None
+    table.wait(9)
+    assert table.question.choices[0] == "Ann went out"

@@ -140,3 +140,12 @@ def test_a_stock_that_the_next_hand_finds_gone_was_lifted_and_not_drawn_from():
     table.draw("Cy", back=0.5, brought=0.5, remains=False)
     table.draw("Cy", back=0.0, brought=0.5)
     assert (table.said("draw"), table.game.turn) == ([], "Ann")
+
+
+def test_giving_a_card_to_a_later_player_gives_them_the_turn_and_the_rest_of_that_arms_cards():
+    table = Table(players=4)
+    table.play("Cy", "6S", "N")
+    table.play("Cy", "8D", "E")
+    table.correct("play 8D E", "play 8D E by Cy")
+    table.play("Cy", "5H", "N")
+    assert (table.game.turn, table.game.hands["Cy"]) == ("Cy", 4)

@@ -1,6 +1,7 @@
 """The things seen that accounts must explain, each with the time at which it most likely happened."""
 
 import math
+from collections import deque
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from vision.observations import Observation, PileView, StockVisit, Visit
 SURE, UNMISTAKABLE = 0.9, 0.97
 BLIND_SECONDS = 3.0  # out of sight for this long, with no hand to show for it, anything may have happened
 MISSED_REACH_SECONDS = 0.5
+PATCHY_SECONDS = 20.0  # two gaps in this time are no accident
 SECOND_LOOK_SECONDS = 1.6
 UNDER_AN_ARM_SECONDS = 2.5
 MOST_PILES = 6
@@ -44,6 +46,7 @@ class PileSeen(NamedTuple):
     fans: bool  # whether covered cards show their corners at this table
     unseen_draw: DrawPrice
     unchanged_at: float = math.inf  # when it was last in plain view as it had been
+    is_patchy: bool = False  # frames keep being lost, so that earlier plays may be missing too
 
     @property
     def visits(self) -> list[Visit]:
@@ -73,7 +76,8 @@ class PileSeen(NamedTuple):
             visit.stops and (visit.brought or 0) >= LOADED and self.view.t - visit.end < ONE_MOMENT_SECONDS
             for visit in self.visits
         )
-        return not self.is_hand_unknown or has_bringer or self.view.t - self.unchanged_at < BLIND_SECONDS
+        is_brief = self.view.t - self.unchanged_at < BLIND_SECONDS
+        return not self.is_hand_unknown or (not self.is_patchy and (has_bringer or is_brief))
 
     @property
     def price_of_touching(self) -> float:
@@ -152,6 +156,7 @@ class Witness:
         self._unchanged_at: dict[Pile, float] = {}  # when each pile was last in plain view, and as it had been read
         self._blind_at = self._long_blind_at = self._unhidden_at = -math.inf
         self._unseen_draw = DrawPrice()
+        self._gaps = deque([-math.inf] * 2, maxlen=2)  # when frames were last lost
         self._stock: bool | None = None
         self._stock_seen_at = self._stock_clear_at = self._in_sight_at = math.inf
         self._stock_lifted_at, self._fans = math.inf, False
@@ -203,6 +208,8 @@ class Witness:
         fresh = [view for view in observation.piles if view.t > self._read_at.get(view.pile, -math.inf)]
         if observation.missed_seconds >= MISSED_REACH_SECONDS or sum(map(_was_hidden, fresh)) >= len(PILES) // 2:
             self.note_blind(t, is_long=observation.missed_seconds > BLIND_SECONDS)
+        if observation.missed_seconds:
+            self._gaps.append(t)
         if len(observation.covered) < MOST_PILES:
             self._in_sight_at = t
         elif t - self._in_sight_at > UNDER_AN_ARM_SECONDS:  # whatever hides so many piles hides the stock among them
@@ -338,6 +345,7 @@ class Witness:
             self._fans,
             self._draw_price(view.t),
             min([max(since, self._unchanged_at.get(pile, since)), *(one.start for one in visits if one.stops)]),
+            view.t - self._gaps[0] < PATCHY_SECONDS,
         )
         return self.latest[pile], None
 

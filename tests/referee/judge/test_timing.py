@@ -1,5 +1,7 @@
 """When a card was laid, and whether it has lain long enough to accuse anyone."""
 
+import pytest
+
 from engine import parse_card
 from engine.piles import PILES, Pile
 from tests.referee.judge.table import after_one_lap
@@ -216,15 +218,17 @@ def test_a_king_goes_to_the_hand_that_was_seen_to_stop_only_after_the_king_was_r
     assert table.said("play")[-1] == "play Bo KS NE"
 
 
-def test_a_short_gap_in_the_frames_excuses_no_card_that_nothing_could_make_fit():
+@pytest.mark.parametrize(("earlier_gap", "alarms"), [(0, ["illegal Ann AD SE king_only"]), (0.7, [])])
+def test_one_short_gap_in_the_frames_excuses_no_wrong_card_but_repeated_gaps_do(earlier_gap, alarms):
     table = after_one_lap()
+    table.referee.take(Observation(table.t + 0.1, stock=True, missed_seconds=earlier_gap))
     table.wait(1)
     table.t += 0.8
     ace = PileView(Pile.SE, table.t, (SeenCard(parse_card("AD"), 1.0, since=table.t - 0.1),))
     table.referee.take(Observation(table.t, (ace,), stock=True, missed_seconds=0.7))
     for _ in range(3):
         show(table, 0.6)
-    assert table.said("illegal") == ["illegal Ann AD SE king_only"]
+    assert table.said("illegal") == alarms
 
 
 def test_a_tucked_card_is_not_taken_for_a_buried_one_of_its_suit():

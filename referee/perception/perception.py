@@ -32,6 +32,7 @@ APPROACH_PIXELS = 12  # of the thumbnail, around the layout
 # frame comes last: it saves only a fifth of the work, and loses draws.
 LATE_SECONDS, HURRIED_SECONDS, SPARING_SECONDS = 0.15, 0.5, 0.9
 SPARING_GAP_SECONDS = 0.16
+RECOVERY_SECONDS = 2.0  # of prompt frames, before the players' cards are read again
 MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach
 STUCK_SECONDS = 1.5
 HEARTBEAT_SECONDS, QUICK_HEARTBEAT_SECONDS = 1.0, 0.25  # the second while a new card may still be moved on
@@ -57,7 +58,7 @@ class Perception:
         self._mirror, self._tears, self._faults = Mirror(), Tears(), FaultWatch()
         self._table: _Table | None = None
         self._bars, self._bars_checked = np.s_[:, :], (-math.inf, ())
-        self._looked_at = self._seen_at = -math.inf
+        self._looked_at = self._seen_at = self._late_at = -math.inf
         self._missed_seconds, self._throttle = 0.0, Throttle()
         self._reported = Observation(-math.inf)
 
@@ -87,6 +88,8 @@ class Perception:
 
         `late_seconds` is how long the frame has waited. When that is long, the least useful work is left out.
         """
+        if late_seconds > LATE_SECONDS:
+            self._late_at = t
         if not self.wants(t) or (late_seconds > SPARING_SECONDS and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
             return None
         if t < self._looked_at:
@@ -109,7 +112,7 @@ class Perception:
             if MISSED_GAP_SECONDS < (gap := t - self._seen_at) < math.inf:
                 self._missed_seconds += gap
                 self._faults.note_gap(gap, t)
-            self._seen_at, are_hands_wanted = t, self.are_hands_wanted and late_seconds < LATE_SECONDS
+            self._seen_at, are_hands_wanted = t, self.are_hands_wanted and abs(t - self._late_at) > RECOVERY_SECONDS
             stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, are_hands_wanted)
             # No arm reaches the piles in one frame, so a still picture that jumps like that had been frozen.
             if self._faults.stuck_seconds > STUCK_SECONDS and table.layout_watch and table.layout_watch.covered:

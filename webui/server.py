@@ -63,7 +63,8 @@ class _Channel(HTTPChannel):
         super().__init__(server, *arguments, **options)
         channels = list(server.active_channels.values())
         workers = server.task_dispatcher
-        if len(workers.threads) < min(len(channels), _MOST_THREADS):
+        # A stream may hold its thread for a moment after its connection has gone, so busy threads are counted too.
+        if len(workers.threads) < min(len(channels) + workers.active_count, _MOST_THREADS):
             workers.set_thread_count(len(workers.threads) + 1)
         idle = [channel for channel in channels if not channel.requests and channel is not self]
         if len(channels) > _CROWDED_CONNECTIONS and idle:

@@ -41,6 +41,7 @@ class Judge:
         self._dealt_at = self._hands_changed_at = self._t = -math.inf
         self._hands: list[ShownHand] = []
         self._said: set[str] = set()
+        self._asked: dict[str, Question] = {}
         self._faults: set[str] = set()
         self._has_looked = False
 
@@ -223,7 +224,7 @@ class Judge:
         is_due = is_playing and game.stock and t - self._dealt_at > NO_STOCK_SECONDS
         if is_due and is_unseen and self._is_first("no_stock"):
             book.notice("stock_out_of_view", NO_STOCK)
-        if is_playing and not game.stock and t - played_at > STALLED_SECONDS:
+        if is_playing and not game.stock and (t - played_at > STALLED_SECONDS or book.is_asking("blocked")):
             self._ask_once(questions.blocked(game), book)
         if best.is_over:
             shown = (seen for spread in observation.spreads if spread.since > played_at for seen in spread.cards)
@@ -267,7 +268,8 @@ class Judge:
     def _ask_if_over(self, book: Book) -> None:
         """Play has stopped. With hands lying face up and one nearly empty, the last card was probably miscounted."""
         game = book.game
-        if 2 * len(self._hands) >= len(game.round_players) - 1 and min(game.hands.values()) <= hands.FEW_CARDS:
+        are_hands_down = 2 * len(self._hands) >= len(game.round_players) - 1
+        if are_hands_down and min(game.hands.values()) <= hands.FEW_CARDS and not book.is_asking("blocked"):
             self._ask_once(questions.went_out(game, steps_of_round(book.steps)), book)
 
     def _ask_for_hands(self, book: Book) -> None:
@@ -282,7 +284,10 @@ class Judge:
         self._ask_once(questions.unread_hands(game.receipt.waiting_for), book)
 
     def _ask_once(self, question: Question, book: Book) -> None:
-        if self._is_first(question.key):
+        """One that is still open is asked afresh if play has changed what its answers must write."""
+        is_outdated = book.is_asking(question.key) and self._asked.get(question.key) != question
+        if self._is_first(question.key) or is_outdated:
+            self._asked[question.key] = question
             book.ask(question)
 
     def _is_first(self, key: str) -> bool:

@@ -204,3 +204,15 @@ def test_when_play_stops_with_one_card_counted_and_a_hand_laid_down_it_asks_who_
     assert table.question is None
     table.wait(9)
     assert table.question.choices[0] == "Ann went out"
+
+
+def test_a_pass_while_the_question_about_a_block_is_open_is_charged_only_once():
+    table = after_one_lap(attended=True)
+    table.type("stock 0")
+    table.play("Ann", "6S", "N")
+    table.wait(45)
+    table.type("end")
+    table.type("end")
+    table.wait(45)
+    table.answer("Nobody can play")
+    assert sum(phrase.endswith("pass") for phrase in table.said("penalty")) == 3

@@ -12,7 +12,7 @@ FRAMES_PER_SECOND = 10
 PERIOD = 1 / FRAMES_PER_SECOND
 JITTER = PERIOD / 4
 # A reader that is late gets every other frame, as long as a stream's buffers would hold them.
-LATE_SECONDS, BUFFERED_SECONDS = 0.8, 1.4
+LATE_SECONDS, BUFFERED_SECONDS = 0.3, 1.2
 LONGEST_SILENCE = 0.5  # seconds; far below what counts as a lost camera
 
 log = logging.getLogger(__name__)

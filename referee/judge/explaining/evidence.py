@@ -55,7 +55,7 @@ class PileSeen(NamedTuple):
     @property
     def was_touched(self) -> bool:
         return any(
-            visit.still_seconds >= BRIEF_SECONDS or (visit.stops and (visit.brought or 0) >= LOADED / 2)
+            visit.still_seconds >= BRIEF_SECONDS or reaches.stopped_with_card(visit, LOADED / 2)
             for visit in self.visits
         )
 
@@ -73,8 +73,7 @@ class PileSeen(NamedTuple):
     def was_witnessed(self) -> bool:
         """Whether the camera missed too little of the change for it to be anything but one reach."""
         has_bringer = any(
-            visit.stops and (visit.brought or 0) >= LOADED and self.view.t - visit.end < ONE_MOMENT_SECONDS
-            for visit in self.visits
+            reaches.stopped_with_card(visit) and self.view.t - visit.end < ONE_MOMENT_SECONDS for visit in self.visits
         )
         is_brief = self.view.t - self.unchanged_at < BLIND_SECONDS
         return not self.is_hand_unknown or (not self.is_patchy and (has_bringer or is_brief))
@@ -86,7 +85,7 @@ class PileSeen(NamedTuple):
     @property
     def price_of_doubt(self) -> float:
         """Added where an account has no hand lay the new top card, though one was seen to come with a card."""
-        is_brought = any(visit.stops and (visit.brought or 0) >= LOADED for visit in self.visits)
+        is_brought = any(map(reaches.stopped_with_card, self.visits))
         return prices.HAND_UNEXPLAINED * (is_brought and not self.is_hand_unknown)
 
     def lay_there_at_once(self, card: Card | None) -> bool:

@@ -28,6 +28,10 @@ def kind_of(visit: Visit) -> tuple[str, str]:
     return stay, "unknown" if visit.brought is None else LOADS[min(len(LOADS) - 1, int(visit.brought * len(LOADS)))]
 
 
+def stopped_with_card(visit: Visit, least_chance: float = LOADED) -> bool:
+    return bool(visit.stops) and (visit.brought or 0) >= least_chance
+
+
 def price_of_laying(visit: Visit) -> float:
     """Against a hand that plainly came with a card and stopped."""
     stay, load = kind_of(visit)

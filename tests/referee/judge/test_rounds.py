@@ -154,21 +154,23 @@ def test_two_hands_that_come_to_touch_are_still_two():
     assert table.game.scores == {"Ann": 0, "Bo": 11, "Cy": 3}
 
 
-def test_in_a_blocked_round_everyone_has_passed_once():
-    table = after_one_lap(attended=True)
+def stalled_with_no_stock(**options):
+    table = after_one_lap(**options)
     table.type("stock 0")
     table.play("Ann", "6S", "N")
     table.wait(45)
+    return table
+
+
+def test_in_a_blocked_round_everyone_has_passed_once():
+    table = stalled_with_no_stock(attended=True)
     table.answer("Nobody can play")
     passes = [phrase for phrase in table.said("penalty") if phrase.endswith("pass")]
     assert (sorted(passes), table.game.turn) == ([f"penalty {name} pass" for name in ("Ann", "Bo", "Cy")], None)
 
 
 def test_a_round_that_was_only_guessed_to_be_blocked_reopens_when_a_card_is_laid():
-    table = after_one_lap()
-    table.type("stock 0")
-    table.play("Ann", "6S", "N")
-    table.wait(45)
+    table = stalled_with_no_stock()
     assert table.game.turn is None
     table.play("Ann", "8D", "E")
     table.play("Ann", "5H", "N")
@@ -207,10 +209,7 @@ def test_when_play_stops_with_one_card_counted_and_a_hand_laid_down_it_asks_who_
 
 
 def test_a_pass_while_the_question_about_a_block_is_open_is_charged_only_once():
-    table = after_one_lap(attended=True)
-    table.type("stock 0")
-    table.play("Ann", "6S", "N")
-    table.wait(45)
+    table = stalled_with_no_stock(attended=True)
     table.type("end")
     table.type("end")
     table.wait(45)

@@ -59,10 +59,10 @@ class FaultWatch:
         while self._gaps and t - self._gaps[0][0] > BEHIND_WINDOW_SECONDS:
             self._gaps.popleft()
         self.stuck_seconds = 0.0
-        if self._last is None or self._last.shape != thumbnail.shape or cv2.norm(self._last, thumbnail, cv2.NORM_INF):
+        if self._last is None or self._last.shape != thumbnail.shape or self._last.data != thumbnail.data:
             self.stuck_seconds = 0.0 if self._last is None else t - self._changed_at
             self._last, self._changed_at = thumbnail, t
-        brightness, before = float(thumbnail[::8, ::8].mean()), self._brightness
+        brightness, before = sum(cv2.mean(thumbnail[::8])) / 3, self._brightness
         self._brightness, is_due = brightness, abs(t - self._checked_at) >= EVERY_SECONDS * (1 if self._runs else 2)
         if is_due or abs(brightness - before) > SUDDEN_CHANGE_LEVELS:
             self._runs = Counter({fault: self._runs[fault] + is_due for fault in assess(picture, layout, cards)})

@@ -16,7 +16,8 @@ from referee.perception.tracks import Track
 from referee.perception.visits import Place, VisitWatch
 from vision.held_fans import HeldFans
 from vision.lying import UNMISTAKABLE_CONFIDENCE, LyingCard, Point, seen_again
-from vision.motion.background import Motion
+from vision.motion.background import SPECK, Motion
+from vision.motion.thumbnail import above, distance, gain_between, relit
 from vision.observations import PileView, Visit
 
 # In card lengths.
@@ -24,8 +25,10 @@ CARD_RADIUS = 0.42
 NEXT_CARD = 0.15  # outward from the top card, to where a hand lays the next
 AROUND_CORNER, AROUND_CHANGE, AROUND_TOP, WIDE_SEARCH = 0.18, 0.12, 0.8, 1.3
 NEAR_TOP, MASK_MARGIN = 1.1, 0.12
+WITH_EDGES = 1.35  # across a pile, and any card that peeps out from under it
 # In square card lengths.
 COVERING_AREA, CHANGED_AREA, MOVING_AREA = 0.04, 0.02, 0.08
+NEW_CARD_LEVELS = 14  # of the thumbnail
 INDEX_LENGTH = 0.2
 COARSER_SEARCH = 1.15  # the finder still finds indices that it is shown this much smaller, in far less time
 SWEEP_SECONDS = 3.0  # each pile in turn is read again unprompted, in case a change was too faint to notice
@@ -41,6 +44,8 @@ class LayoutWatch:
         self.visited_at = self._swept_at = t
         self._visits = {pile: VisitWatch(self._place(pile)) for pile in PILES}
         self._unread, self._people = np.zeros((2, *shape), np.uint8)
+        self._image = np.zeros((*shape, 3), np.uint8)
+        self._read_in: dict[Pile, np.ndarray] = {}  # the thumbnail at each pile's last clear reading
         self._showing_through: dict[Pile, float] = {}
         self._index_length, self._fans = INDEX_LENGTH * layout.card_length, HeldFans()
         self._draw_places()
@@ -86,8 +91,9 @@ class LayoutWatch:
 
     def read_again(self) -> None:
         self._showing_through.clear()
+        self._read_in.clear()
         for watch in self.piles.values():
-            watch.is_stale = watch.has_changed = True
+            watch.is_stale = True
 
     def recall_visits(self, pile: Pile, visits: Sequence[Visit]) -> None:
         """Hands that were at a pile before the layout was known."""
@@ -98,7 +104,7 @@ class LayoutWatch:
     ) -> None:
         t, loose = motion.t, (motion.solid & ~motion.people) | motion.settled
         self._unread |= motion.settled
-        self._people = motion.people
+        self._people, self._image = motion.people, motion.image
         covers, changes, moves = (self._areas(mask) for mask in (motion.people, loose, motion.moving))
         is_all_hidden = sum(area > COVERING_AREA for area in covers) > len(PILES) - FALSE_COVERS
         for at, (pile, watch) in enumerate(self.piles.items()):
@@ -128,9 +134,21 @@ class LayoutWatch:
         for crop in kept if need is not Need.CLEAR or watch.stopping_visits > 1 else ():
             self._start(watch, Need.KEEP, crop, ())
         # Where nothing seems to have changed, naming the known corners again is proof enough and far quicker.
-        is_alike = need is Need.AGAIN or (need is Need.CLEAR and not watch.has_changed)
+        is_alike = need is Need.AGAIN or (need is Need.CLEAR and self._looks_as_it_did(watch))
+        if need in (Need.CLEAR, Need.AGAIN):
+            self._read_in[watch.pile] = self._image
         is_known = is_alike and watch.top is not None and watch.top.confidence > UNMISTAKABLE_CONFIDENCE
         self._start(watch, need, Crop.of(frame, self._box(watch, need, loose), t), watch.cards if is_known else ())
+
+    def _looks_as_it_did(self, watch: PileWatch) -> bool:
+        """In the thumbnail, since its last clear reading. Many hands only pass over a pile, or point at it."""
+        if (before := self._read_in.get(watch.pile)) is None:
+            return False
+        first, last, length = self._place(watch.pile)
+        area = np.zeros(self._shape, np.uint8)
+        cv2.line(area, *((round(end.real), round(end.imag)) for end in (first, last)), 255, round(WITH_EDGES * length))
+        apart = distance(relit(before, gain_between(before, self._image)), self._image)
+        return cv2.countNonZero(above(apart, NEW_CARD_LEVELS) & area) < SPECK.size
 
     def _start(self, watch: PileWatch, need: Need, crop: Crop, expected: Sequence[LyingCard]) -> None:
         handler = partial(self._take_reading, watch, need, crop.t, watch.start_reading(need, crop.t), self._people)
@@ -161,6 +179,7 @@ class LayoutWatch:
             self._showing_through[watch.pile] = t
         watch.take_reading(need, t, cards, [self.layout.reach(card.centre) for card in cards], since)
         if is_beside_a_hand:
+            self._read_in.pop(watch.pile, None)
             watch.read_again_soon(t)
         if watch.top and need is Need.CLEAR:
             tops = [top for other in self.piles.values() if (top := other.top)]

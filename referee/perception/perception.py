@@ -227,7 +227,7 @@ class _Table:
         if watch is None or sum(bool(pile.cards) for pile in watch.piles.values()) < 3 or self._is_lost(t):
             self.survey.read(picture, motion)
         elif t - watch.visited_at > QUIET_SECONDS and are_hands_wanted:
-            self.survey.read_all(picture, watch.visited_at)
+            self.survey.read_hands(picture, motion, watch.mask, self._middle_and_card_length()[1], watch.visited_at)
         self._readings.hand_over()
         self._follow_layout(t)
         return stock_visits

@@ -75,8 +75,7 @@ class Tears:
             False,
         )
         if self._sound and self._sound[0].shape == small.shape and t - self._sound[1] < LONGEST_TEAR_SECONDS:
-            rows = cv2.reduce(above(distance(self._sound[0], small), TORN_LEVELS), 1, cv2.REDUCE_AVG).ravel() / 255
-            if rows.max() > TORN_SHARE and _has_seam(rows):
+            if _has_seam(above(distance(self._sound[0], small), TORN_LEVELS)):
                 if self._sound_frames > 1:
                     return True
                 self.was_first_torn, self._sound_frames = True, 0
@@ -84,6 +83,10 @@ class Tears:
         return False
 
 
-def _has_seam(rows: np.ndarray) -> bool:
+def _has_seam(changed: np.ndarray) -> bool:
+    rows = cv2.resize(changed, (1, len(changed)), interpolation=cv2.INTER_AREA)
+    if cv2.minMaxLoc(rows)[1] <= 255 * TORN_SHARE:
+        return False
+    rows = rows / 255
     lows, highs = np.minimum(rows[:-3], rows[3:]), np.maximum(rows[:-3], rows[3:])
     return bool(((lows < SOUND_SHARE) & (highs > lows + TORN_SHARE)).any())

@@ -41,7 +41,7 @@ class PileWatch:
         self.view: PileView | None = None
         self.unreported: list[PileView] = []
         self.is_stale, self.is_covered, self.is_being_read = True, False, False
-        self.retries, self.has_changed = 0, True
+        self.retries = 0
         self.kept: list[Crop] = []
         self.doubted: list[LyingCard] = []  # so near somebody's fingers at the last reading that they may be held
         self.read_at = -math.inf
@@ -96,7 +96,7 @@ class PileWatch:
         self.is_covered = covered or any(hand.seen_at == t for hand in self._lingering)
         if t >= self._stale_at:
             changed, self._stale_at = True, math.inf
-        self.is_stale, self.has_changed = self.is_stale or changed, self.has_changed or changed
+        self.is_stale |= changed
         if moving:
             self._stirred_at = t
             # Until a card is part of the table at rest, its leaving is no change to that.
@@ -139,7 +139,6 @@ class PileWatch:
             self.retries = self.retries + 1 if t - last_read < GLIMPSE_GAP_SECONDS else 0
         if need is Need.CLEAR:
             self.is_stale, self.retries, self._stopped_since = False, 0, math.inf
-            self.has_changed = False
         return tuple(sorted(visits, key=lambda visit: visit.start)), round(hidden, 1)
 
     def take_reading(

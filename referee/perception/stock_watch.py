@@ -56,7 +56,7 @@ class _Candidate:
         self.visits = VisitWatch(Place(complex(*spot), complex(*spot), card_length))
         self._face = backs.middle_of_card(spot, card_length, rest.shape)
         self._around = backs.around_card(spot, card_length, rest.shape)
-        self._note_back(rest)
+        self._seen_in = rest  # the latest picture that shows its back
         self._leaving: list[Hand] = []
         self._is_touched = False
 
@@ -64,12 +64,13 @@ class _Candidate:
     def is_busy(self) -> bool:
         return bool(self._leaving or self.visits.hands)
 
-    def _note_back(self, image: np.ndarray) -> None:
-        self._back, self._light = backs.colours_at(image, self._face), backs.light_at(image, self._around)
+    @property
+    def _back(self) -> np.ndarray:
+        return backs.colours_at(self._seen_in, self._face)
 
     def _back_in(self, image: np.ndarray) -> np.ndarray:
         """As it would look in this picture's light. A shadow that falls on the stock falls on what is around it too."""
-        return self._back * np.median(backs.light_at(image, self._around) / self._light)
+        return self._back * np.median(backs.light_at(image, self._around) / backs.light_at(self._seen_in, self._around))
 
     def looks_like(self, other: "_Candidate") -> bool:
         return _are_alike(self._back, other._back)
@@ -85,7 +86,7 @@ class _Candidate:
         is_clear = not self.visits.hands and not self._is_under(motion.people)
         is_clear = is_clear and not self._is_under(motion.moving)
         if is_clear and self.is_present and not self._is_touched:
-            self._note_back(motion.image)  # only a hand takes the stock away, so any other change is the light's
+            self._seen_in = motion.image  # only a hand takes the stock away, so any other change is the light's
         elif is_clear:
             colours, back = backs.colours_at(motion.image, self._face), self._back_in(motion.image)
             # A card of a large pattern that lies a little aside has other shares of the same colours.

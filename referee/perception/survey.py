@@ -11,7 +11,7 @@ import numpy as np
 from engine.cards import Card
 from referee.perception.reading import Box, Crop, Readings
 from vision.lying import SURE, LyingCard, seen_again
-from vision.motion.background import Motion
+from vision.motion.background import SPECK, Motion
 from vision.motion.thumbnail import SHORT_SIDE_PIXELS, grow
 
 # Until a card has been read its size is unknown, so each of these is tried: the picture's short side in index lengths.
@@ -25,7 +25,8 @@ SECOND_LOOK_SECONDS = 0.15
 DEAL_SPAN, CARDS_OF_A_DEAL = 3.6, 2
 TO_THE_NEXT_SLOT = 2.2  # card lengths from those, to the far edge of a card that was missed
 FIRST_RETRY_SECONDS = 0.4  # doubled after each retry that finds nothing new
-# Between readings of the whole table in a pause. The gap grows while they find no card in a new place.
+AROUND_PRINT = 0.35  # card lengths. On a white table, only a card's print shows as a change
+# Between readings of the players' hands in a pause. The gap grows while they find no card in a new place.
 LEAST_GAP_SECONDS, MOST_GAP_SECONDS, GAP_GROWTH = 0.6, 5.0, 1.3
 
 
@@ -48,7 +49,8 @@ class Survey:
             t,
             0.0,
         )  # cards, when, next wait
-        self._all_read_at, self._gap, self._seen_in_pause = -math.inf, LEAST_GAP_SECONDS, set[object]()
+        self._hands_read_at, self._gap, self._seen_in_pause = -math.inf, 0.0, set[object]()
+        self._hand_boxes: list[Box] = []  # still to be read, one a frame
 
     def start_afresh(self) -> None:
         self._stale[:] = 255
@@ -89,19 +91,36 @@ class Survey:
                 self._stale[y : y + height, x : x + width] = 0
                 return self._start(frame, self._widened(box), 0, is_first=True)
 
-    def read_all(self, frame: np.ndarray, paused_since: float) -> None:
-        """Start on the whole table, if that is due. Hands are laid down anywhere, and often under resting fingers."""
-        if self._all_read_at < paused_since:
-            self._gap, self._seen_in_pause = LEAST_GAP_SECONDS, set()
-        has_changed = cv2.countNonZero(self._stale) >= SMALLEST_PATCH or any(card.looks < 2 for card in self.cards)
-        gap = self._gap if has_changed or self._all_read_at < paused_since else MOST_GAP_SECONDS
-        if self._is_reading or self._readings.is_busy or self._t - self._all_read_at < gap:
+    def read_hands(
+        self, frame: np.ndarray, motion: Motion, piles: np.ndarray, card_length: float, paused_since: float
+    ) -> None:
+        """In a pause, start on one place away from the `piles` where a hand of cards may have been laid down."""
+        if self._hands_read_at < paused_since:
+            self._gap, self._seen_in_pause, self._hand_boxes = 0.0, set(), []
+        if self._is_reading or self._readings.is_busy:
             return
-        seen = {(card.card, *(round(at / card.length) for at in card.centre)) for card in self.cards}
-        self._gap = min(MOST_GAP_SECONDS, self._gap * GAP_GROWTH) if seen <= self._seen_in_pause else LEAST_GAP_SECONDS
-        self._all_read_at, self._seen_in_pause = self._t, self._seen_in_pause | seen
-        self._stale[:] = 0
-        self._start(frame, (0, 0, self._shape[1], self._shape[0]), 0, is_first=False)
+        if not self._hand_boxes and self._t - self._hands_read_at >= self._gap:
+            seen = {(card.card, *(round(at / card.length) for at in card.centre)) for card in self.cards}
+            gap = min(MOST_GAP_SECONDS, self._gap * GAP_GROWTH) if seen <= self._seen_in_pause else 0.0
+            self._gap, self._hands_read_at = max(gap, LEAST_GAP_SECONDS), self._t
+            self._seen_in_pause |= seen
+            self._hand_boxes = self._changed_boxes(motion, piles, card_length)
+            self._stale[:] = 0
+        if self._hand_boxes:
+            self._start(frame, self._widened(self._hand_boxes.pop()), 0, is_first=False)
+
+    def _changed_boxes(self, motion: Motion, piles: np.ndarray, card_length: float) -> list[Box]:
+        """People are taken in too, since a hand of cards often lies under resting fingers."""
+        changed = cv2.morphologyEx(self._stale | motion.solid, cv2.MORPH_OPEN, SPECK)
+        for card in (card for card in self.cards if card.looks < 2):
+            cv2.circle(changed, [round(at / self._factor) for at in card.centre], MARGIN, 255, cv2.FILLED)
+        changed &= ~piles
+        patches = cv2.findContours(grow(changed, AROUND_PRINT * card_length), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        return [
+            (x, y, x + width, y + height)
+            for x, y, width, height in map(cv2.boundingRect, patches[0])
+            if cv2.countNonZero(changed[y : y + height, x : x + width]) >= SMALLEST_PATCH / 3
+        ]
 
     def _unfinished_deal(self, t: float) -> Box | None:
         """Around the cards that look like part of a deal, if it is time to look there again."""

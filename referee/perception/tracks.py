@@ -46,15 +46,11 @@ class Track:
     """`stop` is set in each frame that shows the hand to have stopped. `side` is where its shoulder lately was."""
 
     def __init__(self, first: Waypoint) -> None:
-        self.waypoints = deque([first])
+        self.waypoints, self.last = deque([first]), first
         self.stop: Stop | None = None
         self.sleeve: Colour | None = None  # at its latest stop
         self.moved_at, self.side = first.t, first.shoulder
         self.is_believed, self._origin = first.fingers.sureness >= SURE_ENOUGH, first.spot
-
-    @property
-    def last(self) -> Waypoint:
-        return self.waypoints[-1]
 
     def extend(self, now: Waypoint, card_length: float) -> None:
         last, step = self.last, (now.spot - self.last.spot) / card_length
@@ -65,7 +61,8 @@ class Track:
             if last.step and abs(last.step) >= STILL_STEP and (step / last.step).real < 0:
                 self.stop = Stop(last.spot, last.t, last.t)
         self.is_believed |= now.fingers.sureness >= SURE_ENOUGH or abs(now.spot - self._origin) > TRAVEL * card_length
-        self.waypoints.append(now._replace(step=step))
+        self.last = Waypoint(now.t, now.spot, step, now.shoulder, now.fingers)
+        self.waypoints.append(self.last)
         while self.waypoints[0].t < now.t - KEPT_SECONDS:
             self.waypoints.popleft()
         self.side = self.shoulder(now.t - AROUND_A_STOP_SECONDS)

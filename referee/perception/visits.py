@@ -65,21 +65,24 @@ class VisitWatch:
 
     def follow(self, tracks: Sequence[Track], t: float, places: Sequence[Place]) -> list[Hand]:
         """Returns the hands that have just left. A stop counts here unless one of `places` is clearly nearer."""
+        first, last, card_length = self.place
+        if not self.hands:  # as at most places, most of the time
+            farthest = abs(last - first) + AT_THE_PLACE * card_length
+            if not (tracks := [track for track in tracks if abs(track.last.spot - first) < farthest]):
+                return []
         for track in tracks:
             hand = next((hand for hand in self.hands if hand.track is track), None)
             if track.last.t == t and self.place.distance_to(track.last.spot) < AT_THE_PLACE:
                 if hand is None:
                     self.hands.append(hand := Hand(track, t, t))
                 hand.seen_at = t
-            if hand and track.stop and self._is_here(track.stop.spot, places):
+            if hand is None:
+                continue
+            if track.stop and self._is_here(track.stop.spot, places):
                 hand.note_stop(track.stop)
-            if (
-                hand
-                and hand.stopped_on
-                and abs(track.last.spot - hand.stopped_on) > ANOTHER_STOP * self.place.card_length
-            ):
+            if hand.stopped_on and abs(track.last.spot - hand.stopped_on) > ANOTHER_STOP * card_length:
                 hand.stopped_on = None
-            if hand and hand.seen_at == t:
+            if hand.seen_at == t:
                 hand.shoulder = track.shoulder(hand.start - AROUND_A_STOP_SECONDS)
                 if track.stop or not hand.stops:
                     hand.towards_shoulder = track.last.fingers.towards_shoulder

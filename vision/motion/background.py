@@ -59,7 +59,7 @@ class Background:
         rest, previous = relit(self._rest, gain), relit(self._previous, gain)
         apart = distance(rest, image)
         changed = cv2.morphologyEx(above(apart, self._threshold), cv2.MORPH_OPEN, SPECK)
-        solid, people, hands = self._nothing.copy(), self._nothing, list[Fingers]()
+        solid, people, touching, hands = self._nothing.copy(), self._nothing, self._nothing, list[Fingers]()
         x, y, width, height = cv2.boundingRect(changed)
         if width:
             box = np.s_[y : y + height, x : x + width]
@@ -67,15 +67,16 @@ class Background:
         moving = above(distance(previous, image), self._threshold + 1)
         if cv2.countNonZero(solid):
             hands, people = find_hands(image, rest, previous, middle, card_length)
-            people = _without_islands(people, changed, moving, hands) & grow(changed, 2 * JOINED_PIXELS)
+            touching = _patches_with_people(people, changed, moving, hands)
+            people &= touching & grow(changed, 2 * JOINED_PIXELS)
         ticks = min(255, max(1, round((t - self._t) * TICKS_A_SECOND)))
         self._still = cv2.subtract(cv2.add(self._still, ticks), grow(cv2.erode(moving, SPECK), JOINED_PIXELS))
         self._rest, self._previous, self._t = rest, image, t
-        touching = _patches_touching(changed, people)
         self._once_people = (self._once_people & touching & ~moving) | people
-        laid = changed & self._still_for(LAID_SECONDS) & (~touching | self._still_for(TOUCHING_SECONDS))
+        at_rest = self._still_for(LAID_SECONDS)
+        laid = changed & at_rest & (~touching | self._still_for(TOUCHING_SECONDS))
         laid &= ~grow(self._once_people, 2 * JOINED_PIXELS) | self._still_for(LIFELESS_SECONDS)
-        self._resting = (self._resting & touching & ~moving) | (people & self._still_for(LAID_SECONDS))
+        self._resting = (self._resting & touching & ~moving) | (people & at_rest)
         people = people | (touching & solid & (moving | self._resting))
         if cv2.countNonZero(laid) >= SPECK.size:
             self._rest = cv2.copyTo(image, grow(laid, 1), rest.copy())
@@ -94,27 +95,25 @@ class Background:
         self._refreshed_at = self._t
 
 
-def _without_islands(people: np.ndarray, changed: np.ndarray, moving: np.ndarray, hands: list[Fingers]) -> np.ndarray:
-    """A pink stock can look like skin. But nobody lies still in mid-table with neither fingers nor an arm."""
-    height, width = people.shape
+def _patches_with_people(
+    people: np.ndarray, changed: np.ndarray, moving: np.ndarray, hands: list[Fingers]
+) -> np.ndarray:
+    """A part of an arm that was missed must not be remembered as table, since its ghost would mislead for long.
+
+    A pink stock can look like skin. But nobody lies still in mid-table with neither fingers nor an arm.
+    """
+    (height, width), outlines = people.shape, []
     for outline in cv2.findContours(people | changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, across, down = cv2.boundingRect(outline)
-        is_inland = min(x, y, width - x - across, height - y - down) > JOINED_PIXELS
-        has_fingers = any(x <= hand.spot.real <= x + across and y <= hand.spot.imag <= y + down for hand in hands)
-        if is_inland and not has_fingers and cv2.countNonZero(moving[y : y + down, x : x + across]) < SPECK.size:
-            cv2.drawContours(people, [outline], 0, 0, cv2.FILLED)
-    return people
-
-
-def _patches_touching(changed: np.ndarray, people: np.ndarray) -> np.ndarray:
-    """A part of an arm that was missed must not be remembered as table, since its ghost would mislead for long."""
-    touching = np.zeros_like(changed)
-    for outline in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, across, down = cv2.boundingRect(outline)
         box = np.s_[y : y + down, x : x + across]
-        if cv2.countNonZero(changed[box] & people[box]):
-            cv2.drawContours(touching, [outline], 0, 255, cv2.FILLED)
-    return touching
+        if cv2.countNonZero(people[box]) and (
+            min(x, y, width - x - across, height - y - down) <= JOINED_PIXELS
+            or cv2.countNonZero(moving[box]) >= SPECK.size
+            or any(x <= hand.spot.real <= x + across and y <= hand.spot.imag <= y + down for hand in hands)
+        ):
+            outlines.append(outline)
+    patches: np.ndarray = cv2.fillPoly(np.zeros(people.shape, np.uint8), outlines, 255)
+    return patches
 
 
 def _not_light(rest: np.ndarray, image: np.ndarray) -> np.ndarray:

@@ -46,7 +46,7 @@ def network_input(image: np.ndarray, rest: np.ndarray, previous: np.ndarray) -> 
 
 @cache
 def _network() -> Network:
-    return Network(WEIGHTS / HANDS_FILE)
+    return Network(WEIGHTS / HANDS_FILE, has_one_shape=True)
 
 
 def find_hands(

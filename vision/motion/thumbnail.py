@@ -20,18 +20,17 @@ def thumbnail(frame: np.ndarray) -> np.ndarray:
     factor = shrink_factor(frame)
     width, height = round(frame.shape[1] / factor), round(frame.shape[0] / factor)
     # Averaging every pixel of the frame would cost ten times as much as averaging a few for each new one.
-    double = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST_EXACT)
+    double = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST)
     small = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
     return cv2.LUT(cv2.GaussianBlur(small, (3, 3), 0.6), SQUARE_ROOT)
 
 
 def gain_between(old: np.ndarray, new: np.ndarray) -> np.ndarray | None:
     """How much brighter each colour has become over most of the picture. None if it has hardly changed."""
-    samples = np.s_[4::SAMPLE_STEP_PIXELS, 4::SAMPLE_STEP_PIXELS]
-    gains = ((new[samples] + np.float32(1)) / (old[samples] + np.float32(1))).reshape(-1, 3).T.copy()
-    gains.sort()
-    gain: np.ndarray = gains[:, 3 * gains.shape[1] // 8 : 5 * gains.shape[1] // 8].mean(axis=1)
-    return gain if abs(gain - 1).max() >= SAME_GAIN else None
+    now, before = (cv2.max(picture[4::SAMPLE_STEP_PIXELS, 4::SAMPLE_STEP_PIXELS], (1, 1, 1)) for picture in (new, old))
+    gains = cv2.sort(cv2.divide(now, before, dtype=cv2.CV_32F).reshape(-1, 3), cv2.SORT_EVERY_COLUMN)
+    gain = cv2.mean(gains[3 * len(gains) // 8 : 5 * len(gains) // 8, None])[:3]
+    return np.array(gain) if any(abs(one - 1) >= SAME_GAIN for one in gain) else None
 
 
 def relit(picture: np.ndarray, gain: np.ndarray | None) -> np.ndarray:

@@ -12,11 +12,11 @@ FINDER_FILE, CLASSIFIER_FILE = "finder.onnx", "classifier.onnx"
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, has_one_shape: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # Inputs come in every shape, and both of these would keep the memory of the largest.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        # Where inputs come in every shape, both of these would keep the memory of the largest.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = has_one_shape
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
     def __call__(self, pixels: np.ndarray) -> list[np.ndarray]:

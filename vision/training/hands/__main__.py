@@ -9,12 +9,13 @@ from torch.nn import functional
 
 from vision.motion import hands
 from vision.training.hands.examples import HEAT_COUNTS, MOVES, NEAR, HandExamples
+from vision.training.hands.quantize import FLOAT_FILE, quantize
 from vision.training.loop import Lesson, TrainingStage, export, train, training_command
 from vision.training.networks import FeaturePyramid, focal_loss, layer
 from vision.training.painting.chance import Chance
 from vision.training.warm_start import warm_start
 
-STAGES = (TrainingStage(hands.HANDS_FILE, 7800, 0.01), TrainingStage(hands.HANDS_FILE, 9000, 0.004))
+STAGES = (TrainingStage(FLOAT_FILE, 7800, 0.01), TrainingStage(FLOAT_FILE, 9000, 0.004))
 WEIGHTS = {"heat": 1.5, "shift": 0.7, "shoulder": 3.0, "carries": 2.0, "body": 6.0}
 
 
@@ -73,6 +74,7 @@ def main(work: Path, seed: int, out: Path, stages: slice) -> None:
             warm_start(network, out / stage.file, lessons(-1))
         train(stage, network, work / f"hands-seed-{seed}-stage-{number}.pt", lessons)
         export(network, out / stage.file, *network.SIGNATURE)
+    quantize(out)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 from hardware.frames import Frame
 
-MOST_BYTES = 20_000_000
-MOST_FRAMES = 7
+MOST_BYTES = 80_000_000  # for all frames, those in the queue and those below
+FRAMES_ELSEWHERE = 7  # in the camera's buffers, being looked at, and on the page
+MOST_FRAMES = 30
 SLOWEST_CLOCK = 0.9  # a camera's seconds to one of ours. Any slower, and its frames are late
 
 
@@ -23,7 +24,7 @@ class FrameQueue:
         self._changed = threading.Condition()
 
     def put(self, frame: Frame) -> None:
-        room = max(1, min(MOST_FRAMES, MOST_BYTES // frame.image.nbytes))
+        room = max(1, min(MOST_FRAMES, MOST_BYTES // frame.image.nbytes - FRAMES_ELSEWHERE))
         with self._changed:
             now = self._clock()
             self._due_t = max(frame.t, self._cameras_time(now)) if frame.t > self._latest_t else frame.t

@@ -30,7 +30,7 @@ IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layo
 APPROACH_PIXELS = 12  # of the thumbnail, around the layout
 # When frames wait, the players' cards are left unread first, and then the piles under hands. Leaving out every other
 # frame comes last: it saves only a fifth of the work, and loses draws.
-LATE_SECONDS, HURRIED_SECONDS, SPARING_SECONDS = 0.15, 0.5, 0.9
+LATE_SECONDS, HURRIED_SECONDS, SPARING_SECONDS = 0.15, 0.5, 2.0
 SPARING_GAP_SECONDS = 0.16
 RECOVERY_SECONDS = 2.0  # of prompt frames, before the players' cards are read again
 MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach

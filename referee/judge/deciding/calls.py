@@ -73,9 +73,10 @@ class Fouls:
 
     def _key(self, foul: Deed) -> object:
         """Which of the fouls met so far this is."""
-        if all(not _is_same_foul(foul, known) for known in self._met):
+        at = next((at for at, known in enumerate(self._met) if _is_same_foul(foul, known)), len(self._met))
+        if at == len(self._met):
             self._met.append(foul)
-        return next(at for at, known in enumerate(self._met) if _is_same_foul(foul, known))
+        return at
 
     def callable_deeds(
         self,
@@ -146,8 +147,9 @@ def _is_same_foul(one: Deed, other: Deed) -> bool:
     """Accounts may time one foul differently, or have its card come from a pile and not from a hand."""
     ours, theirs = one.action, other.action
     assert isinstance(ours, Play | Move) and isinstance(theirs, Play | Move)
-    is_other_card = isinstance(ours, Play) and isinstance(theirs, Play) and ours.card != theirs.card
-    return landing(ours) == landing(theirs) and abs(one.t - other.t) <= SAME_FOUL_SECONDS and not is_other_card
+    if abs(one.t - other.t) > SAME_FOUL_SECONDS or landing(ours) != landing(theirs):
+        return False
+    return not (isinstance(ours, Play) and isinstance(theirs, Play)) or ours.card == theirs.card
 
 
 def _standing(foul: Deed) -> Deed:

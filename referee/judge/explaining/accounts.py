@@ -92,11 +92,10 @@ class Account(NamedTuple):
         return not self.draws.seen and sum(1 for _ in inferred) >= SEVERAL_DRAWS
 
     @property
-    def kind(self) -> object:
-        """Accounts of one kind have the same future, so only the cheapest of them is kept."""
+    def turns_kind(self) -> object:
+        """Accounts that are alike in this and in `cards_kind` have the same future, so only the cheapest is kept."""
         game = self.game
         return (
-            self.cards_kind,
             game.turn,
             game.drawer,
             game.has_played,

@@ -88,12 +88,21 @@ def take(account: Account, step: Step, seen: PileSeen, limit: float | None = Non
             [account] if limit is None else with_turns_missed(account, seen.t, seen.unseen_draw, limit - step.price - 1)
         )
         for start in starts:
-            for done, at in _placed(start, step, seen):
-                yield done if limit is None else _by_likeliest_hand(done, at, seen)
+            if limit is None or start is account or start.cost + _least_price(start, step, seen) < limit:
+                for done, at in _placed(start, step, seen):
+                    yield done if limit is None else _by_likeliest_hand(done, at, seen)
         if limit is not None:
             yield from (_by_likeliest_hand(done, at, seen) for done, at in _in_earlier_turns(account, step, seen))
     elif done_or_not := _without_a_turn(account, step, seen):
         yield done_or_not
+
+
+def _least_price(account: Account, step: Lay | Carry, seen: PileSeen) -> float:
+    """Of the step as the next deed. Most players' arms rule them out before the rules need be asked."""
+    is_king = isinstance(step, Lay) and step.card is not None and step.card.rank == KING
+    players = (account.game.turn, account.game.drawer) if is_king else (account.game.turn,)
+    hand = min(price + account.price_of_arm(player, visit) for visit, price in seen.hands for player in players)
+    return step.price + prices.FITTING_PLAY + hand
 
 
 def _without_a_turn(account: Account, step: Step, seen: PileSeen) -> Account | None:

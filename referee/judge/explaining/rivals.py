@@ -95,14 +95,14 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
     found: list[Account] = []
     limit, price, price_when_finished = math.inf, 0.0, 0.0
     for account in playing:
-        if (kind := account.cards_kind) not in explained:
+        if (options := explained.get(kind := account.cards_kind)) is None:
             if account.cost >= limit:
                 break
-            explained[kind] = explanations(account, seen, limit - account.cost)
-        own = list(_explained(account, seen, explained[kind], limit))
+            options = explained[kind] = explanations(account, seen, limit - account.cost)
+        own = list(_explained(account, seen, options, limit))
         if own and account is playing[0]:
             price = min(one.cost for one in own) - account.cost
-            likeliest = explained[kind][0]
+            likeliest = options[0]
             is_fair_move = likeliest.price <= prices.FITTING_MOVE and any(isinstance(s, Carry) for s in likeliest.steps)
             is_play = is_fair_move or any(isinstance(step, Lay) for step in likeliest.steps)
             price_when_finished = price + prices.PLAY_AFTER_THE_END if is_play else min(price, prices.CLEARING_UP)
@@ -144,14 +144,14 @@ def _survivors(accounts: Sequence[Account]) -> list[Account]:
     ranked = sorted(accounts, key=lambda account: account.cost)
     kept: dict[object, Account] = {}
     alike: Counter[object] = Counter()
-    tables: set[object] = set()
+    tables: dict[object, int] = {}  # numbered, since cards are slow to hash
     for account in ranked:
         if len(kept) == MOST_ACCOUNTS + MOST_OTHER_CARDS or account.cost > ranked[0].cost + prices.HOPELESS:
             break
-        if (kind := account.kind) not in kept:
-            cards = account.cards_kind
-            alike[cards, account.game.turn] += 1
-            if cards not in tables or (len(kept) < MOST_ACCOUNTS and alike[cards, account.game.turn] <= MOST_ALIKE):
+        known = len(tables)
+        table = tables.setdefault(account.cards_kind, known)
+        if (table == known or len(kept) < MOST_ACCOUNTS) and (kind := (table, account.turns_kind)) not in kept:
+            alike[table, account.game.turn] += 1
+            if alike[table, account.game.turn] <= MOST_ALIKE:
                 kept[kind] = account
-                tables.add(cards)
     return list(kept.values())

@@ -5,6 +5,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from calibration.layout import Layout
 from engine.cards import KING
@@ -24,6 +25,15 @@ MOST_OFF_CENTRE_CARD_LENGTHS = 0.5  # between the middles of the cross's two bar
 EMPTY_MIDDLE_CARD_LENGTHS = 0.6  # no face-up card lies this near the stock
 MOST_SKEW_RADIANS = math.radians(24)  # away from a right angle
 MOST_BAR_RATIO = 1.5  # the longer bar over the shorter
+PLAIN_CROOKEDNESS = 0.55  # as a share of those three limits
+ONE_DEAL_SECONDS = 15.0
+
+
+class Cross(NamedTuple):
+    """One that is not `plain` is crooked, or was not laid in one go. A deal's first cards and a spare one make such."""
+
+    layout: Layout
+    is_plain: bool
 
 
 def is_solid(card: LyingCard) -> bool:
@@ -32,7 +42,12 @@ def is_solid(card: LyingCard) -> bool:
 
 
 def find_layout(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout | None = None) -> Layout | None:
-    """The tightest cross among the cards. Its places keep the names that they have in `known`."""
+    """The tightest and most even cross among the cards. Its places keep the names that they have in `known`."""
+    cross = find_cross(cards, size, known)
+    return cross.layout if cross else None
+
+
+def find_cross(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout | None) -> Cross | None:
     cards = sorted(filter(is_solid, cards), key=lambda card: -card.confidence)[:MOST_CARDS_CONSIDERED]
     held = HeldFans().among(cards, ())
     cards = [card for card in cards if card not in held]
@@ -40,15 +55,17 @@ def find_layout(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout
         return None
     length = statistics.median(card.length for card in [card for card in cards if card.whole] or cards)
     bars = [bar for bar in combinations(cards, 2) if _spans_middle(bar, cards, length)]
-    crosses = [(one, other) for one, other in combinations(bars, 2) if _crosses(one, other, length)]
+    crosses = [(one, other) for one, other in combinations(bars, 2) if _crookedness(one, other, length) < 1]
     if not crosses:
         return None
-    one, other = min(crosses, key=lambda cross: sum(abs(_span(bar)) for bar in cross))
+    one, other = min(crosses, key=lambda cross: sum(abs(_span(bar)) for bar in cross) * (1 + _crookedness(*cross, length) / 2))
     if all(card.card.rank == KING for card in (*one, *other)) and known:
         return None
     layout = Layout.from_slots(size, _clockwise([card.centre for card in (*one, *other)], known), length)
     is_crowded = sum(layout.reach(card.centre) < FARTHEST_SLOT_CARD_LENGTHS for card in cards) > CROWD_CARDS
-    return None if is_crowded and not known else layout
+    times = [card.since for card in (*one, *other)]
+    is_plain = _crookedness(one, other, length) < PLAIN_CROOKEDNESS and max(times) - min(times) < ONE_DEAL_SECONDS
+    return None if is_crowded and not known else Cross(layout, is_plain)
 
 
 Bar = tuple[LyingCard, LyingCard]  # two cards on opposite sides of the stock
@@ -76,12 +93,13 @@ def _lies_alone(card: LyingCard, cards: Sequence[LyingCard]) -> bool:
     return card.whole and min(gaps) > ALONE_CARD_LENGTHS * card.length
 
 
-def _crosses(one: Bar, other: Bar, length: float) -> bool:
+def _crookedness(one: Bar, other: Bar, length: float) -> float:
+    """0 for a perfect cross, and 1 or more for none at all."""
     ratio = _span(one) / _span(other)
-    return (
-        abs(_middle(one) - _middle(other)) < MOST_OFF_CENTRE_CARD_LENGTHS * length
-        and 1 / MOST_BAR_RATIO < abs(ratio) < MOST_BAR_RATIO
-        and abs(abs(cmath.phase(ratio)) - math.pi / 2) < MOST_SKEW_RADIANS
+    return max(
+        abs(_middle(one) - _middle(other)) / (MOST_OFF_CENTRE_CARD_LENGTHS * length),
+        abs(math.log(abs(ratio), MOST_BAR_RATIO)),
+        abs(abs(cmath.phase(ratio)) - math.pi / 2) / MOST_SKEW_RADIANS,
     )
 
 

@@ -1,11 +1,12 @@
 """Keeps the layout on the cards when the stand or the camera is knocked, and finds it again at each deal."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 
-from calibration.deal import find_layout, is_solid
+from calibration.deal import find_cross, is_solid
 from calibration.layout import Layout
 from calibration.sorting import sort_cards
 from engine.cards import KING
@@ -16,11 +17,14 @@ FEWEST_PILES = 3  # that must move together to count as a knock
 KNOCK_TOLERANCE_CARD_LENGTHS = 0.12  # how far a card may be from where the knock would put it
 LEAST_KNOCK_CARD_LENGTHS = 0.05
 NEW_LAYOUT_CARD_LENGTHS = 0.25  # a deal that is further than this from the known places replaces them
+DEALING_SECONDS = 2.5  # the longest that a dealer takes over one card
 
 
 class Follower:
+    """`waits_until` is when a doubtful cross will be believed, if no more cards are laid."""
+
     def __init__(self, layout: Layout | None) -> None:
-        self.layout = layout
+        self.layout, self.waits_until = layout, math.inf
         self._landmarks: list[list[LyingCard]] = []
         self._expecting_deal = True
         self._as_found: Layout | None = None  # before any place was moved by hand
@@ -38,7 +42,11 @@ class Follower:
         self.layout, self._as_found, self._expecting_deal = self._as_found or self.layout, None, True
 
     def follow(
-        self, cards: Sequence[LyingCard], size: tuple[int, int], in_piles: Mapping[Pile, list[LyingCard]] | None = None
+        self,
+        cards: Sequence[LyingCard],
+        size: tuple[int, int],
+        in_piles: Mapping[Pile, list[LyingCard]] | None = None,
+        t: float = math.inf,
     ) -> bool:
         """Call when no card is listed where it used to lie. True if the cards make a new deal.
 
@@ -58,11 +66,17 @@ class Follower:
         occupied = [pile for pile in piles.values() if pile]
         if len(occupied) < 2:
             self._expecting_deal = True
-        if found := find_layout(cards, size, self.layout) if self._expecting_deal else None:
-            if self.layout is None or (
-                found.offset_from(self.layout) > NEW_LAYOUT_CARD_LENGTHS and not self._fits(cards)
-            ):
-                self.layout, self._as_found = found, None
+        found, self.waits_until = find_cross(cards, size, self.layout) if self._expecting_deal else None, math.inf
+        if found and (
+            self.layout is None
+            or (found.layout.offset_from(self.layout) > NEW_LAYOUT_CARD_LENGTHS and not self._fits(cards))
+        ):
+            laid_at = max((card.since for card in cards if card.whole and card.looks > 1), default=0.0)
+            if found.is_plain or t >= laid_at + DEALING_SECONDS:
+                self.layout, self._as_found = found.layout, None
+            else:
+                found, self.waits_until = None, laid_at + DEALING_SECONDS
+        if found and self.layout:
             self._expecting_deal = False
             occupied = [pile for pile in sort_cards(cards, self.layout).piles.values() if pile]
         elif len(occupied) > len(SLOTS) and self._fits(cards):

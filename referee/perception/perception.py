@@ -270,14 +270,14 @@ class _Table:
         state = self.survey.version, watch and [[card.since for card in pile.cards] for pile in watch.piles.values()]
         is_due = watch is None or watch.is_settled or t - self._followed_at > FOLLOW_SECONDS
         dealt = False
-        if state != self._followed and is_due:
+        if (state != self._followed or t >= self._follower.waits_until) and is_due:
             self._followed, self._followed_at = state, t
             in_piles = watch.cards if watch else []
             names = {card.card for card in in_piles}
             elsewhere = [card for card in self.survey.cards if card.card not in names]
             self.cards = in_piles + elsewhere
             dealt = self._follower.follow(
-                self.cards, self.size, {p: one.cards for p, one in watch.piles.items()} if watch else None
+                self.cards, self.size, {p: one.cards for p, one in watch.piles.items()} if watch else None, t
             )
             self.spreads = _spreads(elsewhere, watch) if watch else ()
         layout = self._follower.layout

@@ -202,7 +202,7 @@ class PileWatch:
         if not has_top and (self._latest or self.cards) and self.retries < len(RETRY_SECONDS):
             self._again_at, self.retries = t + RETRY_SECONDS[self.retries], self.retries + 1
         elif any(card.looks < 2 and card.confidence > SURE for card in self._latest) and (
-            self.retries < 2 or (has_top and self.top is None)  # a top card that has shown at last
+            self.retries < 2 or (has_top and self.retries <= len(RETRY_SECONDS))  # a top card that has shown at last
         ):
             self._again_at, self.retries = t + SECOND_LOOK_SECONDS, self.retries + 1
 

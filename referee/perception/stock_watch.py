@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from engine.piles import PILES
+from referee.perception.stock_search import IN_THE_MIDDLE, MOST_CANDIDATES, likely_spots
 from referee.perception.tracks import AROUND_A_STOP_SECONDS, LOST_SECONDS, SAME_ARM_RADIANS, Track, chance_of_card
 from referee.perception.visits import Hand, Place, VisitWatch
 from vision.lying import Point
@@ -18,12 +19,8 @@ from vision.motion.thumbnail import grow
 from vision.observations import StockVisit
 
 # In card lengths.
-IN_THE_MIDDLE, ONE_CARD_APART = 0.35, 0.8
 STOCK_EDGE, CLEAR_OF_FINGERS, FOLLOWED_FOR = 0.6, 0.9, 2.4
 CARRY_DEGREES = 50  # to either side of the arm
-CLEAR_OUTLINE_LEVELS = 12
-MIDDLE_PREFERRED = 0.6  # of the strongest outline
-MOST_CANDIDATES = 3
 LONGEST_WAIT_SECONDS = 0.7  # for the stock to come clear, before a visit is reported
 SEARCH_GAP_SECONDS = 2.0
 STILL_FRAMES = 10  # a stock keeps still for this long, and a hand of cards does not
@@ -37,11 +34,6 @@ OTHER_THING_LEVELS = 14.0
 
 def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
     return bool(np.linalg.norm(colours.mean(axis=0) - others.mean(axis=0)) < OTHER_THING_LEVELS)
-
-
-def _is_all(colours: np.ndarray, ground: np.ndarray) -> bool:
-    """Whether every one of the colours is the ground's usual one."""
-    return bool(len(ground) and np.linalg.norm(colours - np.median(ground, axis=0), axis=1).max() < backs.ALIKE_LEVELS)
 
 
 def _is_lost_among(colours: np.ndarray, palette: np.ndarray) -> bool:
@@ -229,37 +221,19 @@ class StockWatch:
     def _search(self, motion: Motion, ruled_out: np.ndarray, places: Sequence[Place]) -> None:
         self._searched_at, self._table_changed = motion.t, False
         rest, length = cv2.copyTo(motion.image, ~motion.people, motion.rest.copy()), self._card_length
-        table = backs.colours_at(rest, np.argwhere(~grow(ruled_out, 1)[::8, ::8])[:, ::-1] * 8)
-        strengths = backs.outline_strengths(rest, length)
-        middle = np.zeros_like(strengths)
-        cv2.circle(middle, (round(self._middle[0]), round(self._middle[1])), round(IN_THE_MIDDLE * length), 255, -1)
-        _, in_middle, _, spot = cv2.minMaxLoc(strengths, middle)
-        face = backs.colours_at(rest, backs.middle_of_card(spot, length, rest.shape))
-        stalls = (place.first for pile, place in zip(PILES, places, strict=False) if pile.is_stall)
-        bare = [backs.colours_at(rest, backs.middle_of_card((at.real, at.imag), length, rest.shape)) for at in stalls]
-        if any(_is_all(face, colours) for colours in (table, np.concatenate(bare))):
-            in_middle = 0  # bare table that the cards frame, or the stand's empty holder
-        spots = [(spot if in_middle >= CLEAR_OUTLINE_LEVELS else self._middle, in_middle)]
-        strengths[(ruled_out | grow(middle, length / 2)) > 0] = 0
-        least = max(CLEAR_OUTLINE_LEVELS, in_middle / MIDDLE_PREFERRED, MIDDLE_PREFERRED * strengths.max())
-        while len(spots) <= MOST_CANDIDATES:
-            _, strength, _, spot = cv2.minMaxLoc(strengths)
-            if strength < least:
-                break
-            spots.append((spot, strength))
-            cv2.circle(strengths, spot, round(ONE_CARD_APART * length), 0, cv2.FILLED)
+        stalls = [place.first for pile, place in zip(PILES, places, strict=False) if pile.is_stall]
+        spots = likely_spots(rest, self._middle, length, ruled_out, [(at.real, at.imag) for at in stalls])
         drawn_from = next((one for one in self._candidates if one.has_given_card), None)
-        fresh = [_Candidate(spot, length, rest, strength >= CLEAR_OUTLINE_LEVELS) for spot, strength in spots]
+        fresh = [_Candidate(spot, length, rest, has_outline) for spot, has_outline in spots]
         if drawn_from is None:
             kept = [self._kept(one) for one in fresh]
-            self._candidates = (
-                kept
-                + [
-                    one
-                    for one in self._candidates
-                    if one.is_busy and one.has_outline and one not in kept and not self._is_middle(one)
-                ][:1]
-            )
+            hidden = [
+                one
+                for one in self._candidates
+                if one.has_outline and one not in kept and not self._is_middle(one)
+                if one.is_busy or ruled_out[round(one.spot[1]), round(one.spot[0])]
+            ]
+            self._candidates = kept + hidden[:MOST_CANDIDATES]
         elif moved := next((one for one in fresh if one.has_outline and one.looks_like(drawn_from)), None):
             self._candidates = [moved]
 

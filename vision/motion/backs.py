@@ -13,7 +13,9 @@ from vision.motion.thumbnail import distance
 HALF_WIDTH, HALF_LENGTH = 0.355, 0.5
 INSIDE_EDGE, OUTSIDE_EDGE = 0.05, 0.09
 SAMPLED_RADIUS, AROUND_RADIUS = 0.3, 0.75
+SYMMETRIC_RADIUS = 0.38
 CARD_AREA = 0.7  # squared
+OFF_CENTRE_PIXELS = 2
 ANGLES = 12
 # Brightness changes from one side of a table to the other; hue does not.
 OPPONENT = np.array([[0, -1, 1], [1, -0.5, -0.5], [0.13, 0.13, 0.13]], np.float32).T
@@ -46,6 +48,15 @@ def outline_strengths(image: np.ndarray, card_length: float) -> np.ndarray:
             outward *= 1j
         best = cv2.max(best, weakest)
     return best
+
+
+def lopsidedness(image: np.ndarray, centre: Point, card_length: float) -> float:
+    """How many levels it differs from itself upside down. A card's back hardly does, unlike chips or a checked cloth."""
+    side, slack = 2 * round(SYMMETRIC_RADIUS * card_length) + 1, 2 * OFF_CENTRE_PIXELS
+    turned = cv2.flip(cv2.getRectSubPix(image, (side, side), centre), -1)
+    around = cv2.getRectSubPix(image, (side + 2 * slack, side + 2 * slack), centre)
+    x, y = cv2.minMaxLoc(cv2.matchTemplate(around, turned, cv2.TM_SQDIFF))[2]
+    return float(cv2.mean(distance(around[y : y + side, x : x + side], turned))[0])
 
 
 def colours_at(image: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -58,7 +58,9 @@ def find_cross(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout 
     crosses = [(one, other) for one, other in combinations(bars, 2) if _crookedness(one, other, length) < 1]
     if not crosses:
         return None
-    one, other = min(crosses, key=lambda cross: sum(abs(_span(bar)) for bar in cross) * (1 + _crookedness(*cross, length) / 2))
+    one, other = min(
+        crosses, key=lambda cross: sum(abs(_span(bar)) for bar in cross) * (1 + _crookedness(*cross, length) / 2)
+    )
     if all(card.card.rank == KING for card in (*one, *other)) and known:
         return None
     layout = Layout.from_slots(size, _clockwise([card.centre for card in (*one, *other)], known), length)

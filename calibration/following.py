@@ -16,6 +16,7 @@ from vision.lying import LyingCard
 FEWEST_PILES = 3  # that must move together to count as a knock
 KNOCK_TOLERANCE_CARD_LENGTHS = 0.12  # how far a card may be from where the knock would put it
 LEAST_KNOCK_CARD_LENGTHS = 0.05
+KNOCK_SECONDS = 8.0  # where a card lay is remembered this long, since the piles are read again one by one
 NEW_LAYOUT_CARD_LENGTHS = 0.25  # a deal that is further than this from the known places replaces them
 DEALING_SECONDS = 2.5  # the longest that a dealer takes over one card
 
@@ -81,7 +82,11 @@ class Follower:
             occupied = [pile for pile in sort_cards(cards, self.layout).piles.values() if pile]
         elif len(occupied) > len(SLOTS) and self._fits(cards):
             self._expecting_deal = False
-        self._landmarks = occupied
+        earlier = {old.card: old for pile in self._landmarks for old in pile} if self.layout is before else {}
+        self._landmarks = [
+            [earlier.get(card.card, card) if t - card.since < KNOCK_SECONDS else card for card in pile]
+            for pile in occupied
+        ]
         return found is not None
 
     def _fits(self, cards: Sequence[LyingCard]) -> bool:

@@ -29,7 +29,11 @@ class SeenCard(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Visit(msgspec.Struct, frozen=True, array_like=True):
-    """A hand at one place. With no `stops` it only passed by. `brought` is the chance that it came with a card."""
+    """A hand at one place. With no `stops` it only passed by. `brought` is the chance that it came with a card.
+
+    `bearing` is where the forearm points, and `home` where the hand set out from or went back to. One person's two
+    arms differ in the first and agree in the second.
+    """
 
     start: float
     end: float
@@ -38,6 +42,7 @@ class Visit(msgspec.Struct, frozen=True, array_like=True):
     still_seconds: float = 0.3
     brought: float | None = None
     sleeve: Colour | None = None
+    home: float | None = None
 
 
 class PileView(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -91,7 +96,7 @@ class Fault(msgspec.Struct, frozen=True):
 class Observation(msgspec.Struct, frozen=True, omit_defaults=True):
     """The whole table at time `t`, so that a judge can start from any one.
 
-    Only `stock_visits` and `missed_seconds` are never repeated.
+    Only `stock_visits`, `over_stock` and `missed_seconds` are never repeated.
     """
 
     t: float
@@ -103,6 +108,7 @@ class Observation(msgspec.Struct, frozen=True, omit_defaults=True):
     spreads: tuple[Spread, ...] = ()
     faults: tuple[Fault, ...] = ()
     missed_seconds: float = 0.0  # frames that were dropped or showed nothing, since the last observation
+    over_stock: tuple[Visit, ...] = ()  # hands that crossed it and seemed to take nothing, and arms that lay on it
 
     @property
     def busy(self) -> bool:

@@ -39,9 +39,13 @@ def likely_spots(
     return [first, *((spot, True) for spot in elsewhere[:MOST_CANDIDATES])]
 
 
-def _is_bare(image: np.ndarray, spot: Point, card_length: float, ruled_out: np.ndarray, stalls: Sequence[Point]) -> bool:
+def _is_bare(
+    image: np.ndarray, spot: Point, card_length: float, ruled_out: np.ndarray, stalls: Sequence[Point]
+) -> bool:
     """Whether it is only table that the cards frame, or the stand's empty holder."""
-    face, *empty = (backs.colours_at(image, backs.middle_of_card(at, card_length, image.shape)) for at in (spot, *stalls))
+    face, *empty = (
+        backs.colours_at(image, backs.middle_of_card(at, card_length, image.shape)) for at in (spot, *stalls)
+    )
     table = backs.colours_at(image, np.argwhere(~grow(ruled_out, 1)[::8, ::8])[:, ::-1] * 8)
     return any(
         len(ground) and np.linalg.norm(face - np.median(ground, axis=0), axis=1).max() < backs.ALIKE_LEVELS

@@ -115,7 +115,9 @@ class Survey:
         for card in (card for card in self.cards if card.looks < 2):
             cv2.circle(changed, [round(at / self._factor) for at in card.centre], MARGIN, 255, cv2.FILLED)
         changed &= ~piles
-        patches = cv2.findContours(grow(changed, AROUND_PRINT * card_length), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        patches = cv2.findContours(
+            grow(changed, AROUND_PRINT * card_length), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )
         return [
             (x, y, x + width, y + height)
             for x, y, width, height in map(cv2.boundingRect, patches[0])

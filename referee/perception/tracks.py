@@ -5,6 +5,7 @@ import math
 import statistics
 from collections import deque
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from vision.lying import bearing
@@ -19,11 +20,13 @@ AHEAD_OF_FINGERS = 0.25  # to the middle of the card that they hold
 SAME_HAND = 0.7  # two that are found nearer than this are one
 STILL_STEP, CARRYING_STEP = 0.13, 0.2  # from one frame to the next
 TRAVEL = 0.3
+SHORTEST_WAY, NEAREST_HOME, USUAL_HOME = 0.5, 1.5, 4.5  # the last two from the middle
 FASTEST_A_SECOND = 14.0
+ARM_TO_HOME_RADIANS = math.radians(45)  # at most
 SAME_ARM_RADIANS = math.radians(30)  # between two shoulders, seen from the middle
 SURE_ENOUGH = 0.5  # a fainter hand must travel to be believed, since fans of cards look faintly like hands
 LOST_SECONDS, KEPT_SECONDS = 0.45, 1.6
-AROUND_A_STOP_SECONDS = 0.45
+AROUND_A_STOP_SECONDS, WAY_HOME_SECONDS = 0.45, 0.6
 
 
 class Waypoint(NamedTuple):
@@ -32,6 +35,7 @@ class Waypoint(NamedTuple):
     step: complex | None  # from the waypoint before, in card lengths
     shoulder: complex  # a unit vector from the middle
     fingers: Fingers
+    from_middle: complex  # in card lengths
 
 
 class Stop(NamedTuple):
@@ -61,7 +65,7 @@ class Track:
             if last.step and abs(last.step) >= STILL_STEP and (step / last.step).real < 0:
                 self.stop = Stop(last.spot, last.t, last.t)
         self.is_believed |= now.fingers.sureness >= SURE_ENOUGH or abs(now.spot - self._origin) > TRAVEL * card_length
-        self.last = Waypoint(now.t, now.spot, step, now.shoulder, now.fingers)
+        self.last = Waypoint(now.t, now.spot, step, now.shoulder, now.fingers, now.from_middle)
         self.waypoints.append(self.last)
         while self.waypoints[0].t < now.t - KEPT_SECONDS:
             self.waypoints.popleft()
@@ -79,6 +83,27 @@ class Track:
 
     def going(self, left: float) -> list[Waypoint]:
         return _on_the_move(one for one in self.waypoints if left < one.t < left + AROUND_A_STOP_SECONDS)
+
+    def way_in(self, arrived: float) -> list[Waypoint]:
+        """Backwards from the stop."""
+        return [one for one in reversed(self.waypoints) if arrived - WAY_HOME_SECONDS < one.t <= arrived]
+
+    def way_out(self, left: float) -> list[Waypoint]:
+        return [one for one in self.waypoints if left <= one.t < left + WAY_HOME_SECONDS]
+
+
+def home_along(way: Sequence[Waypoint], shoulder: complex) -> complex:
+    """Where a way from a stop leads: a vector from the middle, longer the surer it is. 0 if it leads to another pile."""
+    far = None
+    for one, following in pairwise(way):
+        step = following.from_middle - one.from_middle
+        if (step / shoulder).real < 0 if abs(step) >= STILL_STEP else far is not None:
+            break
+        far = following.from_middle if abs(step) >= STILL_STEP else far
+    if far is None or abs(far) < NEAREST_HOME or abs(travel := far - way[0].from_middle) < SHORTEST_WAY:
+        return 0
+    home = _towards(far, travel / abs(travel), USUAL_HOME)
+    return home * abs(travel) ** 2 if abs(cmath.phase(home / shoulder)) < ARM_TO_HOME_RADIANS else 0
 
 
 def _on_the_move(waypoints: Iterable[Waypoint]) -> list[Waypoint]:
@@ -113,9 +138,10 @@ class Tracks:
         hands: list[Waypoint] = []
         for fingers in sorted(found, key=lambda one: -one.sureness):
             spot = fingers.spot - fingers.towards_shoulder * AHEAD_OF_FINGERS * card_length
-            shoulder = shoulder_of((spot - middle) / card_length, fingers.towards_shoulder)
             if all(abs(spot - other.spot) > SAME_HAND * card_length for other in hands):
-                hands.append(Waypoint(t, spot, None, shoulder, fingers))
+                from_middle = (spot - middle) / card_length
+                shoulder = shoulder_of(from_middle, fingers.towards_shoulder)
+                hands.append(Waypoint(t, spot, None, shoulder, fingers, from_middle))
         for track in self.live:
             track.stop = None
         pairs = [(_misfit(track, hand, card_length), track, hand) for track in self.live for hand in hands]
@@ -145,10 +171,15 @@ def _misfit(track: Track, hand: Waypoint, card_length: float) -> float:
 
 def shoulder_of(hand: complex, direction: complex) -> complex:
     """An arm's line runs back to the same shoulder whichever pile it points at. `hand` is in card lengths."""
+    return _towards(hand, direction, SHOULDER_DISTANCE)
+
+
+def _towards(hand: complex, direction: complex, distance: float) -> complex:
+    """A unit vector from the middle, to where the line from the hand gets that far from it."""
     along = (hand * direction.conjugate()).real
-    beyond = math.sqrt(max(0.0, along**2 + SHOULDER_DISTANCE**2 - abs(hand) ** 2)) - along
-    shoulder = hand + max(0.0, beyond) * direction
-    return shoulder / abs(shoulder)
+    beyond = math.sqrt(max(0.0, along**2 + distance**2 - abs(hand) ** 2)) - along
+    end = hand + max(0.0, beyond) * direction
+    return end / abs(end)
 
 
 def bearing_of(shoulder: complex) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee.perception.tracks import AROUND_A_STOP_SECONDS, Stop, Track, bearing_of, chance_of_card
+from referee.perception.tracks import AROUND_A_STOP_SECONDS, Stop, Track, bearing_of, chance_of_card, home_along
 from vision.observations import Colour, Visit
 
 # In card lengths.
@@ -41,16 +41,20 @@ class Hand:
     sleeve: Colour | None = None
     shoulder: complex = 1  # from the middle of the layout
     towards_shoulder: complex = 1  # from the hand
+    came_from: complex = 0  # as `home_along` gives it
     stopped_on: complex | None = None  # until it has moved well away from there
 
     @property
     def visit(self) -> Visit:
         start, end, still = (round(seconds, 2) for seconds in (self.start, self.seen_at, self.still_seconds))
-        return Visit(start, end, bearing_of(self.shoulder), self.stops, still, self.brought, self.sleeve)
+        home = self.came_from + home_along(self.track.way_out(self.stopped_at or self.seen_at), self.shoulder)
+        sides = bearing_of(self.shoulder), bearing_of(home) if home else None
+        return Visit(start, end, sides[0], self.stops, still, self.brought, self.sleeve, sides[1])
 
     def note_stop(self, stop: Stop) -> None:
         if not self.stops:
             self.start, self.brought = stop.since, chance_of_card(self.track.coming(stop.since))
+            self.came_from = home_along(self.track.way_in(stop.since), self.track.side)
         if self.stopped_on is None:
             self.stops, self.still_seconds = self.stops + 1, self.still_seconds + FRAME_SECONDS
         self.still_seconds += stop.until - stop.since

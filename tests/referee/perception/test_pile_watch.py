@@ -32,7 +32,7 @@ class Watched:
         for _ in range(count):
             self.t = t = round(self.t + 0.1, 1)
             gone = [self.hand] if self.hand and not hand else []
-            self.hand = hand and (self.hand or Hand(Track(Waypoint(t, 0j, None, 1j, FINGERS)), t, t))
+            self.hand = hand and (self.hand or Hand(Track(Waypoint(t, 0j, None, 1j, FINGERS, 0j)), t, t))
             if self.hand:
                 self.hand.seen_at, self.hand.stops = t, int(hand != "crosses")
                 self.hand.stopped_on = 1j if hand in ("stops", "sways") else None

@@ -16,6 +16,7 @@ from vision.lying import LyingCard
 FEWEST_PILES = 3  # that must move together to count as a knock
 KNOCK_TOLERANCE_CARD_LENGTHS = 0.12  # how far a card may be from where the knock would put it
 LEAST_KNOCK_CARD_LENGTHS = 0.05
+SIZE_TOLERANCE = 0.15  # a few moved piles can pass for a zoom, but then the cards have kept their size
 KNOCK_SECONDS = 8.0  # where a card lay is remembered this long, since the piles are read again one by one
 NEW_LAYOUT_CARD_LENGTHS = 0.25  # a deal that is further than this from the known places replaces them
 DEALING_SECONDS = 2.5  # the longest that a dealer takes over one card
@@ -113,4 +114,6 @@ def _knocked(layout: Layout, landmarks: list[list[LyingCard]], cards: Sequence[L
     )
     if matrix is None or len(set(numbers[agreeing[:, 0] == 1])) < max(FEWEST_PILES, len(set(numbers)) / 2):
         return layout
-    return layout.transformed(matrix)
+    moved = layout.transformed(matrix)
+    measured = np.median([card.length for card in cards if card.whole] or moved.card_length)
+    return moved if abs(math.log(moved.card_length / measured)) < SIZE_TOLERANCE else layout

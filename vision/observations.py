@@ -96,7 +96,7 @@ class Fault(msgspec.Struct, frozen=True):
 class Observation(msgspec.Struct, frozen=True, omit_defaults=True):
     """The whole table at time `t`, so that a judge can start from any one.
 
-    Only `stock_visits`, `over_stock` and `missed_seconds` are never repeated.
+    Only `stock_visits` and `missed_seconds` are never repeated.
     """
 
     t: float
@@ -105,10 +105,10 @@ class Observation(msgspec.Struct, frozen=True, omit_defaults=True):
     stock_visits: tuple[StockVisit, ...] = ()
     stock: bool | None = None  # whether a stock is in view
     stock_covered: bool = False
+    stock_hidden: bool = False  # an arm has lain across it for long enough to hide a draw
     spreads: tuple[Spread, ...] = ()
     faults: tuple[Fault, ...] = ()
     missed_seconds: float = 0.0  # frames that were dropped or showed nothing, since the last observation
-    over_stock: tuple[Visit, ...] = ()  # hands that crossed it and seemed to take nothing, and arms that lay on it
 
     @property
     def busy(self) -> bool:

@@ -16,14 +16,14 @@ from referee.perception.faults import FaultWatch
 from referee.perception.layout_watch import INDEX_LENGTH, LayoutWatch
 from referee.perception.picture import Mirror, Tears, inside_bars
 from referee.perception.reading import Readings
-from referee.perception.stock_watch import Sighting, StockWatch
+from referee.perception.stock_watch import StockWatch
 from referee.perception.survey import Survey
 from referee.perception.tracks import Tracks
 from referee.perception.visits import VisitWatch
 from vision.lying import LyingCard, Point, bearing
 from vision.motion.background import Background, Motion
 from vision.motion.thumbnail import SHORT_SIDE_PIXELS, grow, shrink_factor, thumbnail
-from vision.observations import Fault, Observation, SeenCard, Spread, StockVisit, Visit
+from vision.observations import Fault, Observation, SeenCard, Spread, StockVisit
 from vision.reader import Reader
 
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
@@ -60,7 +60,7 @@ class Perception:
         self._bars, self._bars_checked = np.s_[:, :], (-math.inf, ())
         self._looked_at = self._seen_at = self._late_at = -math.inf
         self._missed_seconds, self._throttle = 0.0, Throttle()
-        self._reported, self._over_stock = Observation(-math.inf), list[Visit]()
+        self._reported = Observation(-math.inf)
 
     @property
     def layout(self) -> Layout | None:
@@ -107,20 +107,19 @@ class Perception:
             self._table = _Table(picture, image, t, self._readings, self._follower)
         table = self._table
         self._faults.check(picture, image, self.layout if table.cards else None, table.cards, t)
-        sightings: list[Sighting] = []
+        stock_visits: list[StockVisit] = []
         if not self._faults.is_blind:
             if MISSED_GAP_SECONDS < (gap := t - self._seen_at) < math.inf:
                 self._missed_seconds += gap
                 self._faults.note_gap(gap, t)
             self._seen_at, are_hands_wanted = t, self.are_hands_wanted and abs(t - self._late_at) > RECOVERY_SECONDS
-            sightings = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, are_hands_wanted)
+            stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, are_hands_wanted)
             # No arm reaches the piles in one frame, so a still picture that jumps like that had been frozen.
             if self._faults.stuck_seconds > STUCK_SECONDS and table.layout_watch and table.layout_watch.covered:
                 self._missed_seconds += self._faults.stuck_seconds
         if self._is_turned_over(table):
             return None
-        self._over_stock += [one for one in sightings if isinstance(one, Visit)]
-        return self._report(table, [one for one in sightings if isinstance(one, StockVisit)], t)
+        return self._report(table, stock_visits, t)
 
     def move_place(self, name: str, x: float, y: float) -> None:
         if self.layout:
@@ -163,6 +162,7 @@ class Perception:
                 covered=PILES if self._faults.is_blind else watch.covered,
                 stock=table.stock_watch.is_in_view,
                 stock_covered=table.stock_watch.is_busy,
+                stock_hidden=table.stock_watch.is_hidden,
                 spreads=table.spreads,
             )
         # Which piles an arm is passing over is no news, but that the table has come clear is.
@@ -173,8 +173,7 @@ class Perception:
             return None
         self._reported = replace(news, t=round(t, 3))
         missed, self._missed_seconds = round(self._missed_seconds, 2), 0.0
-        over_stock, self._over_stock = tuple(self._over_stock), []
-        return replace(self._reported, stock_visits=tuple(stock_visits), missed_seconds=missed, over_stock=over_stock)
+        return replace(self._reported, stock_visits=tuple(stock_visits), missed_seconds=missed)
 
 
 class _Table:
@@ -202,8 +201,8 @@ class _Table:
 
     def look(
         self, picture: np.ndarray, image: np.ndarray, t: float, hurried: bool, are_hands_wanted: bool
-    ) -> list[Sighting]:
-        watch, sightings = self.layout_watch, []
+    ) -> list[StockVisit]:
+        watch, stock_visits = self.layout_watch, []
         if (
             watch
             and watch.is_idle
@@ -224,7 +223,7 @@ class _Table:
             self._follow_hands(motion)
             places = [*watch.places, *self.stock_watch.places]
             watch.look(picture, motion, self._tracks.believed, places, hurried)
-            sightings = self.stock_watch.look(list(self._recent), self._tracks.believed, places, watch.mask)
+            stock_visits = self.stock_watch.look(list(self._recent), self._tracks.believed, places, watch.mask)
             self._mend_background(watch, motion)
         if watch is None or sum(bool(pile.cards) for pile in watch.piles.values()) < 3 or self._is_lost(t):
             self.survey.read(picture, motion)
@@ -232,7 +231,7 @@ class _Table:
             self.survey.read_hands(picture, motion, watch.mask, self._middle_and_card_length()[1], watch.visited_at)
         self._readings.hand_over()
         self._follow_layout(t)
-        return sightings
+        return stock_visits
 
     def _follow_hands(self, motion: Motion) -> None:
         middle, card_length = self._middle_and_card_length()

@@ -16,7 +16,7 @@ from vision.lying import Point
 from vision.motion import backs
 from vision.motion.background import SPECK, Motion
 from vision.motion.thumbnail import grow
-from vision.observations import StockVisit, Visit
+from vision.observations import StockVisit
 
 # In card lengths.
 STOCK_EDGE, CLEAR_OF_FINGERS, FOLLOWED_FOR = 0.6, 0.9, 2.4
@@ -28,11 +28,9 @@ A_DRAWN_CARD = 0.25  # of a back
 SURE_OF_CARD = 0.75
 MOST_FRAMES = 8
 DEPARTURE_SECONDS = 0.3
-LYING_ARM_SECONDS = 0.8
+LYING_ARM_SECONDS = 1.6
 MOSTLY_ALIKE = 0.7
 OTHER_THING_LEVELS = 14.0
-
-Sighting = StockVisit | Visit  # the second of a hand or an arm that was only over the stock
 
 
 def _are_alike(colours: np.ndarray, others: np.ndarray) -> bool:
@@ -53,7 +51,7 @@ class _Candidate:
         self._around = backs.around_card(spot, card_length, rest.shape)
         self._seen_in = rest  # the latest picture that shows its back
         self._leaving: list[Hand] = []
-        self._is_touched, self._uncovered_at = False, math.inf
+        self._is_touched, self.is_hidden, self._uncovered_at = False, False, math.inf
 
     @property
     def is_busy(self) -> bool:
@@ -73,12 +71,14 @@ class _Candidate:
     def is_brighter_than(self, other: "_Candidate") -> bool:
         return not self.looks_like(other) and bool(self._back[:, 2].mean() > other._back[:, 2].mean())
 
-    def look(self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place]) -> list[Sighting]:
+    def look(self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place]) -> list[StockVisit]:
         motion = recent[-1]
         self._leaving += self.visits.follow(tracks, motion.t, places)
         self._hold_lost_hands(motion)
         self._is_touched |= any(hand.stops for hand in self.visits.hands)
         is_covered = self._is_under(motion.people)
+        self._uncovered_at = min(self._uncovered_at, motion.t) if is_covered else motion.t
+        self.is_hidden = motion.t - self._uncovered_at >= LYING_ARM_SECONDS
         is_clear = not (self.visits.hands or is_covered or self._is_under(motion.moving))
         if is_clear and self.is_present and not self._is_touched:
             self._seen_in = motion.image  # only a hand takes the stock away, so any other change is the light's
@@ -91,13 +91,7 @@ class _Candidate:
         done = [hand for hand in self._leaving if motion.t - hand.seen_at >= patience - 0.01]
         self._leaving = [hand for hand in self._leaving if all(hand is not other for other in done)]
         remains = None if self._is_touched and self.is_present else self.is_present
-        return [*(self._report(hand, remains, recent) for hand in done), *self._lying_arm(is_covered, motion.t)]
-
-    def _lying_arm(self, is_covered: bool, t: float) -> list[Visit]:
-        since = min(self._uncovered_at, t) if is_covered else t
-        has_lain = t - since >= LYING_ARM_SECONDS
-        self._uncovered_at = t if has_lain else since
-        return [Visit(round(since, 2), round(t, 2), None, 0, 0.0)] if has_lain else []
+        return [report for hand in done if (report := self._report(hand, remains, recent))]
 
     def _hold_lost_hands(self, motion: Motion) -> None:
         """Fingers are hard to make out against a card's back. Their visit lasts for as long as the arm stays."""
@@ -119,7 +113,7 @@ class _Candidate:
     def _is_under(self, mask: np.ndarray) -> bool:
         return bool(np.count_nonzero(mask[self._face[:, 1], self._face[:, 0]]) > len(self._face) / 10)
 
-    def _report(self, hand: Hand, remains: bool | None, recent: Sequence[Motion]) -> Sighting:
+    def _report(self, hand: Hand, remains: bool | None, recent: Sequence[Motion]) -> StockVisit | None:
         arrived, left = hand.start, hand.stopped_at or hand.start
         stopped = min(recent, key=lambda motion: abs(motion.t - arrived))
         own = backs.colours_at(stopped.image, self._near(stopped, hand, CLEAR_OF_FINGERS, stopped.people))
@@ -129,11 +123,11 @@ class _Candidate:
         chance = chance_of_card(hand.track.going(left)) if came_empty else None
         taken = self._load(hand, own, going[-MOST_FRAMES:], chance)
         if not hand.stops and (taken or 0.0) < A_DRAWN_CARD:
-            return hand.visit
+            return None
         brought = self._load(hand, own, coming, None)
         is_draw = (taken or 0.0) - (brought or 0.0) >= A_DRAWN_CARD
         if not hand.stops and not is_draw:
-            return hand.visit
+            return None
         self.has_given_card |= is_draw and remains is not False and bool(hand.stops) and (brought or 0.0) < A_DRAWN_CARD
         return StockVisit(hand.visit, brought, taken, remains)
 
@@ -190,6 +184,10 @@ class StockWatch:
         return any(one.is_busy for one in self._candidates)
 
     @property
+    def is_hidden(self) -> bool:
+        return any(one.is_hidden and (one.has_given_card or self._is_middle(one)) for one in self._candidates)
+
+    @property
     def places(self) -> list[Place]:
         return [one.visits.place for one in self._candidates]
 
@@ -202,7 +200,7 @@ class StockWatch:
 
     def look(
         self, recent: Sequence[Motion], tracks: Sequence[Track], places: Sequence[Place], piles: np.ndarray
-    ) -> list[Sighting]:
+    ) -> list[StockVisit]:
         """`places` begins with those of the eight piles, which `piles` masks."""
         motion = recent[-1]
         found = [one for one in self._candidates if one.has_given_card]

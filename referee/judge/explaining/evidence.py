@@ -270,9 +270,9 @@ class Witness:
 
     def _stock_news(self, observation: Observation) -> list[Evidence]:
         t, found = observation.t, list[Evidence]()
-        if not observation.stock_covered:
-            self._stock_clear_at = t
-        elif t - self._stock_clear_at > UNDER_AN_ARM_SECONDS and t > self._unseen_draw.until:
+        self._stock_clear_at = self._stock_clear_at if observation.stock_covered else t
+        is_hidden = observation.stock_hidden or t - self._stock_clear_at > UNDER_AN_ARM_SECONDS
+        if is_hidden and t > self._unseen_draw.until:
             self._unseen_draw = DrawPrice(t, prices.DRAW_UNDER_AN_ARM)
         for reach in observation.stock_visits:
             self.stock_stop = reach.visit if reach.visit.stops else self.stock_stop

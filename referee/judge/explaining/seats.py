@@ -10,7 +10,9 @@ from vision.observations import Colour, Visit
 SPREAD_DEGREES, LEAST_SPREAD_DEGREES = 9.0, 6.5  # of one hand's reaches: at first, and at best
 BETWEEN_HANDS_DEGREES, OTHER_HAND_SPREAD_DEGREES = 34.0, 9.0  # one person's two shoulders, seen from the middle
 SAME_SIDE_DEGREES = 28.0
-UNEVEN_SEATING = 0.35  # of the angle between neighbours
+HOME_SPREAD_DEGREES = 9.0
+ARMS_SHARE = 0.25  # in a guess at where somebody sits. The rest is where the hand set out from
+UNEVEN_SEATING = 0.25  # of the angle between neighbours
 REMEMBERED_REACHES = 6
 USUAL_RATE_WEIGHT = 2  # the usual rate of changing hands counts as much as seeing it this often
 SLEEVE_SPREAD_LEVELS, SLEEVE_SPREAD_SHARE = 5.0, 0.08  # a vivid colour changes more with the light
@@ -32,6 +34,12 @@ class Seat(NamedTuple):
     sleeves: tuple[Colour, ...] = ()  # the latest that were seen
     usual_tally: int = 0  # all their reaches, however long ago
     other_tally: int = 0
+    home: float | None = None  # where they sit, as far as their reaches tell
+    homes: int = 0
+
+    @property
+    def place(self) -> float:
+        return self.bearing if self.home is None else self.home
 
 
 Seats = Mapping[str, Seat]
@@ -40,7 +48,23 @@ Seats = Mapping[str, Seat]
 def price_of_arm(seats: Seats, players: Sequence[str], player: str, arm: Visit) -> float:
     """How surprising it is that this arm acts for this player."""
     price = 0.0 if arm.bearing is None else _price_of_side(seats, players, player, arm.bearing)
+    if (home := _home_of(arm)) is not None:
+        price += prices.HOME_SHARE * (_price_of_home(seats, players, player, home) - price)
     return price + (_price_of_sleeve(seats.get(player), arm.sleeve) if arm.sleeve else 0.0)
+
+
+def _home_of(arm: Visit) -> float | None:
+    if arm.home is None or arm.bearing is None:
+        return None
+    return (arm.home + ARMS_SHARE * math.remainder(arm.bearing - arm.home, 360)) % 360
+
+
+def _price_of_home(seats: Seats, players: Sequence[str], player: str, home: float) -> float:
+    seat = seats.get(player)
+    if seat is None or seat.home is None:
+        return _price_of_side(seats, players, player, home)
+    spread = HOME_SPREAD_DEGREES * math.sqrt(1 + 1 / seat.homes)
+    return min(prices.STRAY_HOME, _price_of_miss(degrees_apart(home, seat.home) / spread))
 
 
 def _price_of_sleeve(seat: Seat | None, sleeve: Colour) -> float:
@@ -92,7 +116,7 @@ def expected_seat(seats: Seats, players: Sequence[str], player: str) -> tuple[fl
     if not known:
         return None
     ahead, behind = known[0], count - known[-1]
-    start, end = seats[players[at - behind]].bearing, seats[players[(at + ahead) % count]].bearing
+    start, end = seats[players[at - behind]].place, seats[players[(at + ahead) % count]].place
     each = ((end - start) % 360 or 360) / (ahead + behind)
     leeway = UNEVEN_SEATING * each * math.sqrt(2 * ahead * behind / (ahead + behind))
     return (start + each * behind) % 360, math.hypot(BETWEEN_HANDS_DEGREES / 2, leeway)
@@ -101,9 +125,21 @@ def expected_seat(seats: Seats, players: Sequence[str], player: str) -> tuple[fl
 def with_arm(seats: Seats, player: str, arm: Visit) -> Seats:
     """The seats once this arm has been counted as the player's."""
     seats = seats if arm.bearing is None else _with_side(seats, player, arm.bearing)
+    if (home := _home_of(arm)) is not None and (seat := seats.get(player)):
+        seats = {**seats, player: _with_home(seat, home)}
     if arm.sleeve and (seat := seats.get(player)):
         return {**seats, player: seat._replace(sleeves=(*seat.sleeves, arm.sleeve)[-REMEMBERED_REACHES:])}
     return seats
+
+
+def _with_home(seat: Seat, home: float) -> Seat:
+    """A stray reach moves it no more than one from its edge would."""
+    if seat.home is None:
+        return seat._replace(home=home, homes=1) if degrees_apart(home, seat.bearing) < 2 * SAME_SIDE_DEGREES else seat
+    homes, miss = min(seat.homes + 1, REMEMBERED_REACHES), math.remainder(home - seat.home, 360)
+    return seat._replace(
+        home=(seat.home + math.copysign(min(abs(miss), SAME_SIDE_DEGREES), miss) / homes) % 360, homes=homes
+    )
 
 
 def _with_side(seats: Seats, player: str, bearing: float) -> Seats:

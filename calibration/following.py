@@ -101,9 +101,8 @@ class Follower:
 def _knocked(layout: Layout, landmarks: list[list[LyingCard]], cards: Sequence[LyingCard]) -> Layout:
     """A knock moves most piles as one. A play or a pile move shifts one at most."""
     now = {card.card: card.centre for card in cards}
-    pairs = [
-        (number, old.centre, now[old.card]) for number, pile in enumerate(landmarks) for old in pile if old.card in now
-    ]
+    then = {old.card: (number, old.centre) for number, pile in enumerate(landmarks) for old in pile}
+    pairs = [(*then[card], now[card]) for card in then if card in now]  # each once, though two piles list a moved card
     if len(pairs) < FEWEST_PILES:
         return layout
     numbers, before, after = (np.array(column, np.float32) for column in zip(*pairs, strict=True))

@@ -232,6 +232,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         and sum(signs) >= 2
         and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
         and foul.may_accuse
+        and not -math.inf < since < best.deeds[0].t + LYING_SECONDS  # it lay there when the referee came in
         and len(best.lifted) < 2
         and lead(best, accounts, is_innocent, t) >= prices.LEAD_TO_ACCUSE
     )

@@ -276,6 +276,8 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
     stay = min(chances[0][0].end, covered_at) - chances[0][0].start if chances else 0.0
     too_short = min(1.0, max(0.0, (CARD_SECONDS * (count + 1) - stay) / STAY_ERROR_SECONDS))
     price = prices.HIDDEN_IN_LONG_STAY + too_short * (prices.HIDDEN_IN_ONE_STOP - prices.HIDDEN_IN_LONG_STAY)
+    if top in seen.glimpsed and covered_at < math.inf and stay > CARD_SECONDS * (count + 0.5):
+        return prices.HIDDEN_IN_A_HANDFUL
     if len(chances) > count:
         price = min(price, prices.HIDDEN_IN_ANOTHER_STOP + chances[count][1] - chances[0][1])
     if seen.is_blind:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -47,6 +47,7 @@ class PileSeen(NamedTuple):
     unseen_draw: DrawPrice
     unchanged_at: float = math.inf  # when it was last in plain view as it had been
     is_patchy: bool = False  # frames keep being lost, so that earlier plays may be missing too
+    is_hand_unknown: bool = False  # a whole reach may have gone by unseen
 
     @property
     def visits(self) -> list[Visit]:
@@ -64,10 +65,6 @@ class PileSeen(NamedTuple):
         top = {seen.card for seen in self.view.cards if seen.whole}
         has_changed = not top <= self.before or (self.view.clear and bool(self.before) and not self.view.cards)
         return has_changed and any(reaches.is_same_reach(visit, arm) for visit in self.visits)
-
-    @property
-    def is_hand_unknown(self) -> bool:
-        return self.hands[-1][1] == prices.NO_HAND_WHILE_BLIND
 
     @property
     def was_witnessed(self) -> bool:
@@ -190,7 +187,11 @@ class Witness:
                 self._confirmed_at[pile] = t
                 showing = frozenset(seen.card for seen in piece.view.cards)
                 hands, unsure = reaches.priced((), False), self.unsure
-                pieces.append(piece._replace(t=t, hands=hands, before=showing, unsure=unsure, is_blind=False))
+                pieces.append(
+                    piece._replace(
+                        t=t, hands=hands, before=showing, unsure=unsure, is_blind=False, is_hand_unknown=False
+                    )
+                )
         return pieces
 
     def start_round(self) -> None:
@@ -238,6 +239,7 @@ class Witness:
                 is_blind,
                 self._fans,
                 self._draw_price(t),
+                is_hand_unknown=is_blind,
             )
             for view in sorted(views.values(), key=lambda view: not view.pile.is_stall)
         ]
@@ -298,7 +300,9 @@ class Witness:
             return None
         if not (stops := last.view.late_stops(view.visits)):
             return None
-        self.latest[view.pile] = last._replace(hands=reaches.priced([*last.visits, *stops], False))
+        self.latest[view.pile] = last._replace(
+            hands=reaches.priced([*last.visits, *stops], False), is_hand_unknown=False
+        )
         return self.latest[view.pile], last
 
     def _pile_seen(self, view: PileView) -> tuple[PileSeen, PileSeen | None] | None:
@@ -325,7 +329,8 @@ class Witness:
         is_hand_unknown = is_blind and (
             _was_hidden(view) or self._long_blind_at > known_at or not any(visit.stops for visit in visits)
         )
-        hands = reaches.priced(visits, is_hand_unknown, max(new, default=math.inf))
+        is_by_anyone = is_hand_unknown and not _was_seen_brought(view, visits, before)
+        hands = reaches.priced(visits, is_by_anyone, max(new, default=math.inf))
         t = self._time_of(view, hands, is_blind, before)
         t = max(t, last.t + 0.001) if last else t
         showing = {seen.card: view.t for seen in sure if seen.card not in (*before, *glimpsed)}
@@ -345,6 +350,7 @@ class Witness:
             self._draw_price(view.t),
             min([max(since, self._unchanged_at.get(pile, since)), *(one.start for one in visits if one.stops)]),
             view.t - self._gaps[0] < PATCHY_SECONDS,
+            is_hand_unknown,
         )
         return self.latest[pile], None
 
@@ -383,6 +389,16 @@ def _stays_since(view: PileView, t: float) -> list[Visit]:
     later = (visit for visit in view.visits if visit.end > t)
     return reaches.stays(
         [visit if visit.start > t - ARRIVAL_SECONDS else replace(visit, brought=None) for visit in later]
+    )
+
+
+def _was_seen_brought(view: PileView, visits: Sequence[Visit], before: Collection[Card]) -> bool:
+    """Whether the new top card first showed just as a hand stopped there with a card."""
+    return any(
+        reaches.stopped_with_card(visit) and visit.start - ARRIVAL_SECONDS < seen.since < visit.end + ARRIVAL_SECONDS
+        for seen in view.cards
+        if seen.whole and seen.card not in before and seen.since is not None
+        for visit in visits
     )
 
 

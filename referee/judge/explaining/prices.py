@@ -19,6 +19,7 @@ TAKEN_AS_IT_LIES = 14.0
 # A card that was laid and then covered unseen, by what the camera knows of the pile meanwhile.
 HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND = 0.0, 1.0
 HIDDEN_IN_ANOTHER_STOP, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = 1.0, 3.0, 8.5
+HIDDEN_IN_A_HANDFUL = 0.1  # the top card was held there, at its own price, and laid only after time enough
 HIDDEN_LIKE_THE_LAST = 1.0  # at most, where the card beneath it went unseen too
 HIDDEN_IN_A_FAN = 3.0  # added where the corners of covered cards usually show
 HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there since the hand arrived
@@ -53,6 +54,7 @@ PASS, TURN_OVER, SILENT_PASS, PAID_PASS = 1.0, 0.2, 1.0, 0.3
 UNSEEN_DRAW, DRAW_UNDER_AN_ARM, DRAW_WHILE_BLIND, DRAW_OUT_OF_VIEW = 5.8, 3.5, 0.8, 0.3
 DRAW_BEFORE_STOCK_IS_FOUND = 1.5
 FORGOT_DRAW, FORGOT_DRAW_AGAIN, OTHER_STARTER = 5.2, 3.2, 7.5
+SKIPPED = 2.5  # added where a player neither played nor drew
 LEAST_MENDING = 0.7  # where a later count speaks against how a turn was thought to end
 PLAY_BEFORE_DRAW, FIRST_PLAY_BEFORE_DRAW = 5.0, 2.5
 LATE_KING, WITHHELD_KING = 1.5, 0.7
@@ -62,13 +64,14 @@ PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 3.5, 4.5, 1.0
 # A hand at the stock, by what it carried: the price as a draw, and as anything else. A draw pays for its arm as well,
 # so these favour it a little more than the measured odds do. A lifted stock and a passing hand are priced apart.
 BACK_TAKEN = (0.0, 7.0)
-TRACE_OF_BACK = (0.5, 2.5)
+TRACE_OF_BACK = (0.3, 4.0)
 BACK_UNKNOWN = (0.7, 1.2)
 NO_BACK = (1.8, 0.5)
 BACKS_BOTH_WAYS = (3.5, 0.3)
 MORE_BACKS_TAKEN = (0.7, 2.5)
 STOCK_LIFTED, STOCK_LIFTED_OR_FINISHED = (2.5, 1.0), (0.5, 2.0)
-SAME_REACH_AGAIN, MEANT_FOR_A_PILE = 0.3, 0.5
+SAME_REACH_AGAIN, MEANT_FOR_A_PILE, BACK_MEANT_FOR_A_PILE = 0.3, 0.5, 3.0
+BACK_FROM_A_LOST_STOCK = (0.5, 3.5)
 IDLE_REACH = 2.2  # at least, once there is no stock to straighten
 BRIEF_BUT_NO_DRAW, PASSING_BUT_NO_DRAW = 4.0, 1.5  # at most, since the backs are then measured less well
 

@@ -39,7 +39,7 @@ class Seat(NamedTuple):
 
     @property
     def place(self) -> float:
-        return self.bearing if self.home is None else self.home
+        return self.bearing if self.home is None or self.is_placed else self.home
 
 
 Seats = Mapping[str, Seat]
@@ -187,7 +187,7 @@ def bearings(seats: Seats, players: Sequence[str]) -> dict[str, float]:
     found = {}
     for name in players:
         if name in seats:
-            found[name] = seats[name].bearing
+            found[name] = seats[name].place
         elif expected := expected_seat(seats, players, name):
             found[name] = expected[0]
     return found

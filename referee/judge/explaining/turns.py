@@ -52,7 +52,7 @@ def _turn_endings(account: Account, t: float, hidden_price: float, limit: float)
         price = min(hidden_price, draws.price_of_unseen) + passing * (game.rules.draw == "end" or game.has_drawn)
         endings = [
             (Draw(), price, draws if is_hidden else draws._replace(unseen=draws.unseen + 1)),
-            (End(), draws.price_of_forgotten + passing, draws._replace(forgotten=draws.forgotten + 1))
+            (End(), draws.price_of_forgotten + passing + prices.SKIPPED * (not has_played), draws._replace(forgotten=draws.forgotten + 1))
             if is_due
             else (End(), prices.TURN_OVER + passing, draws),
         ]
@@ -78,14 +78,19 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
     reach, game, t = seen.reach, account.game, seen.t
     bearing, by_backs = reach.visit.bearing, prices_by_backs(reach)
     took_a_back = by_backs == prices.BACK_TAKEN
-    as_draw, as_other = by_backs if seen.was_there else prices.NO_BACK
+    # The camera may have lost sight of the stock, as when the light has changed.
+    was_there = seen.was_there or (took_a_back and game.stock > FEW_CARDS)
+    as_draw, as_other = by_backs if seen.was_there else prices.BACK_FROM_A_LOST_STOCK if was_there else prices.NO_BACK
     if reach.remains is False and seen.was_there and game.stock:
         lifted = prices.STOCK_LIFTED if game.stock > FEW_CARDS else prices.STOCK_LIFTED_OR_FINISHED
         as_draw, as_other = lifted if game.stock > 1 else prices.BACK_TAKEN
     if (unlikely := price_of_touching(reach.visit)) and reach.visit.still_seconds < BRIEF_SECONDS:
         as_other = min(as_other, prices.BRIEF_BUT_NO_DRAW if reach.visit.stops else prices.PASSING_BUT_NO_DRAW)
     as_draw += unlikely
-    as_other = min(as_other, prices.MEANT_FOR_A_PILE) if seen.was_at_a_pile else as_other
+    if seen.was_at_a_pile:
+        as_other = min(
+            as_other, prices.BACK_MEANT_FOR_A_PILE if took_a_back and not unlikely else prices.MEANT_FOR_A_PILE
+        )
     as_other = as_other if game.stock else max(as_other, prices.IDLE_REACH)
     last = account.deeds[-1]
     if (
@@ -114,7 +119,7 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
                     reach.remains,
                     limit,
                 )
-                if seen.was_there
+                if was_there
                 else None
             )
         elif game.rules.pass_chips and not (game.has_played or game.alarm):

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
 
 from calibration.layout import Layout
 from engine.cards import KING
@@ -15,7 +18,8 @@ LINE_END_CARD_LENGTHS = 0.3
 KING_LINE_END_CARD_LENGTHS = 0.7  # for a king that opens a stall, whose place is only estimated
 FAN_STEP_CARD_LENGTHS = 0.2  # the line runs this far past the pile's outermost card
 ON_STOCK_CARD_LENGTHS = 0.5
-SAME_GROUP_CARD_LENGTHS = 1.15
+SAME_GROUP_CARD_LENGTHS, SAME_FAN_CARD_LENGTHS = 1.15, 0.6
+NEIGHBOUR_DEGREES = 24.0  # at least, between the middles of two players' hands
 WRONG_SIZE_RATIO = 1.7
 
 
@@ -61,8 +65,22 @@ def _gap(card: LyingCard, layout: Layout, pile: Pile, cards: list[LyingCard]) ->
 
 def loose_groups(cards: Sequence[LyingCard], layout: Layout) -> list[list[LyingCard]]:
     """Cards that lie together, as those of one hand do."""
+    groups = _chains(cards, SAME_GROUP_CARD_LENGTHS * layout.card_length)
+    return [hand for group in groups for hand in _neighbours_apart(group, layout)]
+
+
+def _neighbours_apart(group: list[LyingCard], layout: Layout) -> list[list[LyingCard]]:
+    """Two tight fans that touch, each on its own side of the table, are two players' hands."""
+    fans = _chains(group, SAME_FAN_CARD_LENGTHS * layout.card_length)
+    if min(map(len, fans)) < 2:
+        return [group]
+    sides = [bearing(layout.centre, tuple(np.mean([card.centre for card in fan], axis=0))) for fan in fans]
+    are_apart = all(abs(math.remainder(one - other, 360)) > NEIGHBOUR_DEGREES for one, other in combinations(sides, 2))
+    return fans if are_apart else [group]
+
+
+def _chains(cards: Sequence[LyingCard], gap: float) -> list[list[LyingCard]]:
     groups: list[list[LyingCard]] = []
-    gap = SAME_GROUP_CARD_LENGTHS * layout.card_length
     for card in cards:
         near = [group for group in groups if any(math.dist(card.centre, other.centre) < gap for other in group)]
         groups = [group for group in groups if group not in near]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from engine.actions import Action
+from engine.errors import Refusal
 from engine.log.log import Basis, Step
 from engine.piles import Pile
 from engine.rules.game import Game
@@ -62,3 +63,11 @@ class Book(Protocol):
 
     def retract(self, key: str) -> None:
         """Take down a question, if it is still open."""
+
+
+def appended(book: Book, action: Action, basis: Basis) -> bool:
+    try:
+        book.append(action, basis)
+    except Refusal:
+        return False
+    return True

@@ -20,7 +20,6 @@ LAST_CARD_SECONDS = 2.6  # or to lay down one that they set aside
 STRAY_SECONDS = 10.0
 DOUBT_WAIT_SECONDS = 1.5
 MOST_EARLY_PLAYS = 8  # that a referee who comes in late still works out
-LOWEST_EARLY_RANK = KING - 2  # on a stall
 
 
 class FoundDeal(NamedTuple):
@@ -71,7 +70,7 @@ def find_deal(game: Game, views: Views, since: Mapping[tuple[Pile, Card], float]
         stall: [] for stall in STALLS if showing[stall] and since[stall, showing[stall][0]] < started - STRAY_SECONDS
     }
     dealt = {pile: cards[0] for pile, cards in showing.items() if cards}
-    if any(pile.is_stall and card.rank < LOWEST_EARLY_RANK for pile, card in dealt.items()):
+    if any(pile.is_stall and card.rank < KING - 1 for pile, card in dealt.items()):
         return None
     kings_go_to_stalls = game.rules.dealt_king == "stall"
     dealt = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
-from engine.actions import Play, SetHand, SetPile
+from engine.actions import Play, SetHand, SetPile, WentOut
 from engine.cards import Card, card_symbol
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -14,6 +14,7 @@ from engine.piles import Pile, pile_name
 from referee.judge import hands
 from referee.judge.book import Book, Choice, Question
 from referee.judge.deciding import calls, log_edits, questions
+from referee.judge.deciding.once import Once
 from referee.judge.explaining import people, prices, seats
 from referee.judge.explaining.accounts import Account, Deed, as_they_lie
 from referee.judge.explaining.card_steps import with_cards_shown
@@ -46,7 +47,7 @@ class RoundJudge:
         self._rivals, self._fouls = Rivals(accounts), calls.Fouls()
         self._fouls.note_logged(self.best.deeds)
         self.revision, self.is_picture_at_fault = book.revision, False
-        self._said: set[object] = set()
+        self._once = Once()
         self._score_questions, self._may_ask_the_score = set[str](), True
         self.counted_by_people, self._is_miscounted = set[str](), False  # since the last play
         self._open: Question | None = None
@@ -148,7 +149,9 @@ class RoundJudge:
         close = calls.close_to(best, accounts, t)
         is_ended = best.is_over and is_whole and self._may_ask_the_score
         doubt = (
-            questions.about_the_score(best, close, self.counted_by_people, self._is_miscounted) if is_ended else None
+            questions.about_the_score(best, close, self.counted_by_people, self._doubted(best, quiet))
+            if is_ended
+            else None
         )
         self._held_back = None
         if doubt is None:
@@ -164,7 +167,8 @@ class RoundJudge:
             self._write(deeds, book)
             self._held_open_by = book.steps[-1].id if is_held_open else None
         if self.is_picture_at_fault:  # the table has been told so, and need not hear it again at each card
-            self._said |= {questions.lost_key(deed) for deed in quiet}
+            for deed in quiet:
+                self._once.is_first(questions.lost_key(deed))
         self._ask(doubt, quiet, close, book, t)
         self._remark(book, t)
 
@@ -173,14 +177,30 @@ class RoundJudge:
         for card, pile in list(self._undone.items()):
             if all(seen.card != card for seen in views[pile].cards) or card in as_they_lie(book.game)[pile]:
                 del self._undone[card]
-            elif pile not in unsure and t - self._undone_at > DOUBT_SECONDS / 2 and self._is_first(("undone", card)):
+            elif (
+                pile not in unsure and t - self._undone_at > DOUBT_SECONDS / 2 and self._once.is_first(("undone", card))
+            ):
                 text = (
                     f"{card_symbol(card)} is still there, on the {pile_name(pile)} pile. Take it back, or let it count."
                 )
                 book.notice("still_there", text, Choice("Let it count", (Play(card, pile, stands=True),)))
 
+    def _doubted(self, best: Account, quiet: Sequence[Deed]) -> Collection[str]:
+        """Whose count may be wrong in every account: whoever played where the referee lost track.
+
+        Once one hand has proved to be miscounted, so may any other be.
+        """
+        if self._is_miscounted:
+            return [name for name in best.game.round_players if best.game.hands[name]]
+        lost = [*quiet, *(one for one in best.deeds if isinstance(one.action, SetPile) and one.basis is not Basis.TOLD)]
+        shown = hands.shows(self.hands_shown, best.game, seats.bearings(best.seats, best.game.players)) if lost else []
+        return {deed.player for deed in lost if deed.player and best.game.hands[deed.player]} - {
+            one.player for one in shown
+        }
+
     def _note_counts(self, added: Sequence[Deed]) -> None:
-        for deed in added if self.best.is_over else ():
+        self._is_miscounted |= any(isinstance(one.action, WentOut) and one.basis is Basis.TOLD for one in added)
+        for deed in added[-1:] if self.best.is_over else ():  # any before it only made room for that answer
             if isinstance(count := deed.action, SetHand) and deed.basis is Basis.TOLD:
                 self.counted_by_people.add(count.player)
                 self._is_miscounted |= bool(self._score_questions) and count.count != self.best.game.hands[count.player]
@@ -261,8 +281,10 @@ class RoundJudge:
         if self._open and not book.is_asking(self._open.key):
             self._open = None
         if self._open:
+            if score and self._open.key == score.key:  # somebody may be counting their cards for it
+                return
             current = next((doubt for doubt in doubts if _is_same(doubt, self._open)), None)
-            if current and (not is_due or current is score):
+            if current and not is_due:
                 if current.steps != self._open.steps:  # the log was rewritten under it, so its answers would be refused
                     self._open = current
                     book.ask(current)
@@ -270,7 +292,7 @@ class RoundJudge:
             book.retract(self._open.key)
             self._open = None
         for doubt in doubts:
-            if self._is_first((doubt.key, doubt.text) if doubt is score else doubt.key):
+            if self._once.is_first((doubt.key, doubt.text) if doubt is score else doubt.key):
                 self._score_questions |= {doubt.text} if doubt is score else set()
                 self._open = doubt
                 return book.ask(doubt)
@@ -283,7 +305,7 @@ class RoundJudge:
             return [
                 player
                 for player, card in plays
-                if f"whose {card}" in self._said and not book.is_asking(f"whose {card}")
+                if f"whose {card}" in self._once and not book.is_asking(f"whose {card}")
             ]
 
         return players(rival) == players(self.best)
@@ -291,7 +313,7 @@ class RoundJudge:
     def _remark(self, book: Book, t: float) -> None:
         best = self.best
         for pile, lifted in best.lifted.items() if len(best.lifted) == 1 and not best.is_over else ():
-            if t - lifted.since > MISSING_SECONDS and self._is_first(("missing", pile, lifted.cards)):
+            if t - lifted.since > MISSING_SECONDS and self._once.is_first(("missing", pile, lifted.cards)):
                 text = f"I cannot see {card_symbol(lifted.cards[-1])} on the {pile_name(pile)} pile."
                 book.notice("card_missing", f"{text} Put it back, or correct the pile on a phone.")
         for pile, view in self._witness.views.items():
@@ -305,7 +327,7 @@ class RoundJudge:
                 and not best.is_over
                 and pile not in self._witness.unsure
                 and t - view.t > UNREADABLE_SECONDS
-                and self._is_first(("unreadable", pile))
+                and self._once.is_first(("unreadable", pile))
             ):
                 text = (
                     f"I cannot read the top of the {pile_name(pile)} pile. If it is a joker, take it out of the game."
@@ -322,7 +344,7 @@ class RoundJudge:
                 deed.player not in known
                 or seats.degrees_apart(known[deed.player], deed.bearing) > seats.SAME_SIDE_DEGREES
             )
-            if is_stray and self._is_first(("arm", arm, deed.player)):
+            if is_stray and self._once.is_first(("arm", arm, deed.player)):
                 card, player = card_symbol(play.card), deed.player
                 text = f"{card} came from {arm}'s side in {player}'s turn, so it counts for {player}."
                 book.notice(
@@ -330,11 +352,6 @@ class RoundJudge:
                     text,
                     Choice(f"That was {arm}'s own card", (replace(play, by=arm, drawn=False),), step),
                 )
-
-    def _is_first(self, key: object) -> bool:
-        is_first = key not in self._said
-        self._said.add(key)
-        return is_first
 
 
 def _is_same(one: Question, other: Question) -> bool:

@@ -74,11 +74,12 @@ class Tears:
             cv2.resize(image, (TORN_COLUMNS, len(image)), interpolation=cv2.INTER_NEAREST),
             False,
         )
-        if self._sound and self._sound[0].shape == small.shape and t - self._sound[1] < LONGEST_TEAR_SECONDS:
-            if _has_seam(above(distance(self._sound[0], small), TORN_LEVELS)):
-                if self._sound_frames > 1:
-                    return True
-                self.was_first_torn, self._sound_frames = True, 0
+        sound, seen_at = self._sound or (small, t)
+        is_recent = sound.shape == small.shape and t - seen_at < LONGEST_TEAR_SECONDS
+        if is_recent and _has_seam(above(distance(sound, small), TORN_LEVELS)):
+            if self._sound_frames > 1:
+                return True
+            self.was_first_torn, self._sound_frames = True, 0
         self._sound, self._sound_frames = (small, t), self._sound_frames + 1
         return False
 

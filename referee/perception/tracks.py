@@ -93,7 +93,7 @@ class Track:
 
 
 def home_along(way: Sequence[Waypoint], shoulder: complex) -> complex:
-    """Where a way from a stop leads: a vector from the middle, longer the surer it is. 0 if it leads to another pile."""
+    """Where a way from a stop leads: a vector from the middle, longer the surer it is. 0 if to another pile."""
     far = None
     for one, following in pairwise(way):
         step = following.from_middle - one.from_middle

@@ -51,7 +51,7 @@ def outline_strengths(image: np.ndarray, card_length: float) -> np.ndarray:
 
 
 def lopsidedness(image: np.ndarray, centre: Point, card_length: float) -> float:
-    """How many levels it differs from itself upside down. A card's back hardly does, unlike chips or a checked cloth."""
+    """How many levels it differs from itself upside down. A back hardly does, unlike chips or a checked cloth."""
     side, slack = 2 * round(SYMMETRIC_RADIUS * card_length) + 1, 2 * OFF_CENTRE_PIXELS
     turned = cv2.flip(cv2.getRectSubPix(image, (side, side), centre), -1)
     around = cv2.getRectSubPix(image, (side + 2 * slack, side + 2 * slack), centre)

@@ -2,36 +2,40 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from engine.actions import Action, Allow, Blocked, End, Foul, Move, Play, SetHand, SetPile, Waive, WentOut
 from engine.cards import Card, card_symbol
+from engine.events import PenaltyEvent
 from engine.log.entries import Basis
 from engine.log.steps import Step
 from engine.piles import pile_name
 from engine.rules.game import Game
+from engine.rules.round import HAND_SIZE
 from referee.judge.book import Choice, Question
 from referee.judge.explaining.accounts import Account, Deed, landing
 from referee.judge.explaining.card_steps import twin
+from referee.judge.hands import FEW_CARDS
 
 FEW_PLAYS = 2
-NEAR_COUNTS = 2  # offered on either side of the referee's own
+MORE_CARDS = 3  # than the referee counted, are offered as answers
 STILL_PLAYING = Choice("We are still playing")
 
 
 def about_the_score(
-    best: Account, close: Sequence[Account], told: Collection[str], is_miscounted: bool
+    best: Account, close: Sequence[Account], told: Collection[str], doubted: Collection[str]
 ) -> Question | None:
     """For a round that has ended in the best account: one question on which the close accounts differ.
 
-    `told` are the players whose hands a person has counted. No other hand can be trusted once one of those has proved
-    to be miscounted, or where the draws went by unseen.
+    `told` are the players whose hands a person has counted. The `doubted` are asked about even if the accounts
+    agree, as every loser is where the draws went by unseen.
     """
     hands = best.game.hands
     losers_first = sorted(best.game.round_players, key=lambda name: not hands[name])
     for name in (name for name in losers_first if name not in told):
         counts = {rival.game.hands[name] for rival in close} - {hands[name]}
-        if counts or ((is_miscounted or best.is_stock_unseen) and hands[name]):
-            return how_many("score", name, hands[name], counts)
+        if counts or name in doubted or (best.is_stock_unseen and hands[name]):
+            return how_many("score", best.game, name, hands[name], counts)
     for rival in close:
         for name, reason in {*best.fines, *rival.fines}:
             ours, theirs = best.fines.count((name, reason)), rival.fines.count((name, reason))
@@ -40,10 +44,14 @@ def about_the_score(
     return None
 
 
-def how_many(key: str, name: str, likeliest: int, others: Collection[int]) -> Question:
-    near = range(max(1, likeliest - NEAR_COUNTS), likeliest + NEAR_COUNTS + 1)
-    offered = [likeliest, *sorted({*others, *near} - {likeliest})]
-    choices = tuple(Choice(str(count), (SetHand(name, count),)) for count in offered)
+def how_many(key: str, game: Game, name: str, likeliest: int, others: Collection[int]) -> Question:
+    """`game` has ended. To say that a hand is empty is to say that whoever was thought to be out is not."""
+    counts = {*others, *range(1, max(HAND_SIZE, likeliest + MORE_CARDS) + 1)}
+    out = [SetHand(other, 1) for other in game.round_players if not game.hands[other]]
+    choices = tuple(
+        Choice(str(count), (*(one for one in out if not count and one.player != name), SetHand(name, count)))
+        for count in (likeliest, *sorted((counts | ({0} if out else set())) - {likeliest}))
+    )
     return Question(key, f"How many cards has {name}?", choices)
 
 
@@ -136,16 +144,18 @@ def _blocking(game: Game) -> tuple[Action, ...]:
     return tuple(passes) or (Blocked(),)
 
 
-def blocked(game: Game) -> Question:
-    choices = Choice("Nobody can play", _blocking(game)), STILL_PLAYING
+def blocked(game: Game, steps: Sequence[Step]) -> Question:
+    """Play also stops when somebody has gone out, and was counted a card or two too many."""
+    nearly_out = (_went_out(game, steps, name) for name in game.round_players if game.hands[name] <= FEW_CARDS)
+    choices = Choice("Nobody can play", _blocking(game)), *nearly_out, STILL_PLAYING
     return Question("blocked", "The stock is gone and play has stopped. Is the round blocked?", choices)
 
 
 def went_out(game: Game, steps: Sequence[Step]) -> Question:
     """The likeliest is whoever laid the last card, unless they hold far more than a miscount explains."""
-    last = next((step.player for step in reversed(steps) if isinstance(step.action, Play)), None)
+    last = _last_to_play(steps)
     names = sorted(game.round_players, key=lambda name: game.hands[name] - 2 * (name == last))
-    choices = [Choice(f"{name} went out", _going_out(game, name)) for name in names]
+    choices = [_went_out(game, steps, name) for name in names]
     is_blocked = not game.stock and (last is None or game.hands.get(last, 0) > 1)
     choices.insert(0 if is_blocked else len(choices), Choice("Nobody could play", _blocking(game)))
     return Question(
@@ -153,7 +163,20 @@ def went_out(game: Game, steps: Sequence[Step]) -> Question:
     )
 
 
-def _going_out(game: Game, name: str) -> tuple[Action, ...]:
+def _last_to_play(steps: Sequence[Step]) -> str | None:
+    return next((step.player for step in reversed(steps) if isinstance(step.action, Play)), None)
+
+
+def passes_since_last_card(steps: Sequence[Step]) -> list[str]:
+    """Who has been charged for one."""
+    since = takewhile(lambda step: not isinstance(step.action, Play), reversed(steps))
+    events = (said.event for step in since for said in step.announcements)
+    return [event.player for event in events if isinstance(event, PenaltyEvent) and event.reason == "pass"]
+
+
+def _went_out(game: Game, steps: Sequence[Step], name: str) -> Choice:
+    """Chips that went to the pot after their last card paid for the cards left, and were no passes."""
     alarm = game.alarm
     was_last_card = alarm and isinstance(alarm.action, Play) and alarm.player == name and game.hands[name] == 1
-    return (Allow(),) if was_last_card else (WentOut(name),)
+    waived = [Waive(payer, "pass") for payer in passes_since_last_card(steps) if name == _last_to_play(steps)]
+    return Choice(f"{name} went out", (*waived, Allow() if was_last_card else WentOut(name)))

@@ -11,7 +11,7 @@ from referee.judge.explaining.evidence import HandsShown, ShownHand
 from referee.judge.explaining.turns import with_draws_mended
 
 MOST_GROUPS = 8  # a table strewn with cards must not take all day
-IN_FRONT_DEGREES, FARTHEST_DEGREES = 22.0, 60.0  # from a player's usual arm: about, and at most
+IN_FRONT_DEGREES, FARTHEST_DEGREES = 22.0, 80.0  # from a player's usual arm: about, and at most
 
 
 def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:

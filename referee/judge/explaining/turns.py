@@ -50,9 +50,18 @@ def _turn_endings(account: Account, t: float, hidden_price: float, limit: float)
     else:
         is_hidden = hidden_price < prices.UNSEEN_DRAW
         price = min(hidden_price, draws.price_of_unseen) + passing * (game.rules.draw == "end" or game.has_drawn)
+        skipped = prices.SKIPPED * (not has_played and not game.has_drawn)
         endings = [
-            (Draw(), price, draws if is_hidden else draws._replace(unseen=draws.unseen + 1)),
-            (End(), draws.price_of_forgotten + passing + prices.SKIPPED * (not has_played), draws._replace(forgotten=draws.forgotten + 1))
+            (
+                Draw(),
+                price + skipped * (not is_hidden and game.rules.draw == "end"),
+                draws if is_hidden else draws._replace(unseen=draws.unseen + 1),
+            ),
+            (
+                End(),
+                draws.price_of_forgotten + passing + skipped,
+                draws._replace(forgotten=draws.forgotten + 1),
+            )
             if is_due
             else (End(), prices.TURN_OVER + passing, draws),
         ]

@@ -28,8 +28,6 @@ from vision.reader import Reader
 
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
 APPROACH_PIXELS = 12  # of the thumbnail, around the layout
-NOISE_PIXELS, TREMBLING_PIXELS = 8, 60  # that move there
-RESTED_SECONDS = 0.35
 # When frames wait, the players' cards are left unread first, and then the piles under hands. Leaving out every other
 # frame comes last: it saves only a fifth of the work, and loses draws.
 LATE_SECONDS, HURRIED_SECONDS, SPARING_SECONDS = 0.15, 0.5, 2.0
@@ -205,7 +203,14 @@ class _Table:
         self, picture: np.ndarray, image: np.ndarray, t: float, hurried: bool, are_hands_wanted: bool
     ) -> list[StockVisit]:
         watch, stock_visits = self.layout_watch, []
-        if watch and len(self.cards) > 1 and self._has_no_news(watch, image, t, hurried):
+        if (
+            watch
+            and watch.is_idle
+            and not self.stock_watch.is_busy
+            and len(self.cards) > 1
+            and t - self._recent[-1].t < IDLE_GAP_SECONDS
+            and self._background.is_calm(image, grow(self.stock_watch.mark(watch.mask), APPROACH_PIXELS))
+        ):
             return []
         if watch is None and self._recent and t - self._recent[-1].t < SPARING_GAP_SECONDS:
             return []
@@ -227,16 +232,6 @@ class _Table:
         self._readings.hand_over()
         self._follow_layout(t)
         return stock_visits
-
-    def _has_no_news(self, watch: LayoutWatch, image: np.ndarray, t: float, hurried: bool) -> bool:
-        """Whether nothing stirs near the layout. In a hurry, one frame in which hands only rest on it is left out."""
-        is_idle, seconds = watch.is_idle and not self.stock_watch.is_busy, t - self._recent[-1].t
-        if seconds >= (IDLE_GAP_SECONDS if is_idle else SPARING_GAP_SECONDS if hurried and watch.is_settled else 0):
-            return False
-        if not is_idle and any(t - track.moved_at < RESTED_SECONDS for track in self._tracks.believed):
-            return False
-        stirring = self._background.moving_pixels(image, grow(self.stock_watch.mark(watch.mask), APPROACH_PIXELS))
-        return stirring < (TREMBLING_PIXELS if hurried else NOISE_PIXELS)
 
     def _follow_hands(self, motion: Motion) -> None:
         middle, card_length = self._middle_and_card_length()

@@ -48,10 +48,10 @@ class Background:
         """Take the latest picture as the table at rest, as after a knock to the camera."""
         self._rest, self._refreshed_at = self._previous, self._t
 
-    def moving_pixels(self, image: np.ndarray, watched: np.ndarray) -> int:
-        """A quick count of what has moved within this mask since the last comparison."""
+    def is_calm(self, image: np.ndarray, watched: np.ndarray) -> bool:
+        """A quick check that nothing has moved within this mask since the last comparison."""
         apart = cv2.cvtColor(cv2.absdiff(self._previous, image), cv2.COLOR_BGR2GRAY)
-        return int(cv2.countNonZero(above(apart, self._threshold) & watched))
+        return cv2.countNonZero(above(apart, self._threshold) & watched) < SPECK.size * 2
 
     def compare(self, image: np.ndarray, t: float, middle: complex, card_length: float) -> Motion:
         """`middle` is the layout's, in the thumbnail's pixels as `card_length` is."""

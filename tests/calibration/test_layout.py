@@ -110,3 +110,48 @@ def test_a_version_1_calibration_opens_and_is_saved_the_same():
 def test_a_damaged_or_newer_calibration_is_refused(text, error):
     with pytest.raises(error):
         saved.loads(text)
+
+
+def crooked_cross():
+    """Two spare cards, and the first two of a deal."""
+    spare = [lying("3D", 1420 + 330j), lying("4D", 1420 + 700j)]
+    return spare + [replace(card, since=20.0) for card in cross()[::2]]
+
+
+def test_spare_cards_and_half_a_deal_are_no_layout_while_the_dealer_goes_on():
+    follower = Follower(None)
+    assert find_layout(crooked_cross(), SIZE) and not follower.follow(crooked_cross(), SIZE, t=20.5)
+    assert follower.follow(crooked_cross() + [replace(card, since=22.0) for card in cross()[1::2]], SIZE, t=22.0)
+    assert follower.layout.centre == pytest.approx((900, 500))
+
+
+def test_a_crooked_cross_is_believed_once_no_more_cards_come():
+    follower = Follower(None)
+    follower.follow(crooked_cross(), SIZE, t=20.5)
+    assert follower.waits_until < 25 and follower.follow(crooked_cross(), SIZE, t=follower.waits_until)
+
+
+def test_a_knock_is_followed_when_the_piles_are_read_again_one_by_one():
+    follower, cards = Follower(None), cross()
+    follower.follow(cards, SIZE, t=0.0)
+    for at, moved in enumerate(cross(6, 950 + 520j)):
+        cards[at] = replace(moved, since=30.0 + at)
+        follower.follow(cards, SIZE, t=30.0 + at)
+    assert follower.layout.centre == pytest.approx((950, 520), abs=LENGTH / 16)
+
+
+def test_a_card_that_two_piles_still_list_after_a_move_is_no_knock():
+    follower, (north, _, south, west) = Follower(None), cross()
+    follower.follow([north, lying("9S", around(90, 1.1)), south, west], SIZE, t=0.0)
+    found, moved = follower.layout, lying("7H", around(45, 1.3), since=30.0)
+    piles = {Pile.N: [north], Pile.NE: [moved], Pile.S: [south], Pile.W: [west]}
+    for t in (30.0, 30.1):
+        follower.follow([north, moved, west], SIZE, piles, t)
+    assert follower.layout is found
+
+
+@pytest.mark.parametrize(("gap", "sizes"), [(0.25, [6]), (0.9, [3, 3])])
+def test_two_neighbours_hands_that_touch_are_two_groups(gap, sizes):
+    places = [0, 0.2, 0.4, 0.4 + gap, 0.6 + gap, 0.8 + gap]
+    cards = [lying(f"{rank}H", around(90, 3.0) + (at - 0.8) * LENGTH * 1j) for rank, at in enumerate(places, 2)]
+    assert [len(group) for group in sort_cards(cards, find_layout(cross(), SIZE)).loose] == sizes

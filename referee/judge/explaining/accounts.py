@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from engine.actions import Action, Allow, Blocked, Draw, End, Move, Play, SetHand, Show, WentOut
+from engine.actions import Action, Allow, Blocked, Draw, End, Move, Play, SetHand, Show, Waive, WentOut
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.events import PenaltyEvent
@@ -141,7 +141,7 @@ class Account(NamedTuple):
             deeds=(*self.deeds, deed),
             past=(*self.past, (self.game, self.fines)),
             cost=self.cost + cost,
-            fines=self.fines + tuple(fine for fine in fines if fine[1] != "cards_left"),
+            fines=_less_waived(self.fines, action) + tuple(fine for fine in fines if fine[1] != "cards_left"),
         )
 
     def price_of_arm(self, player: str | None, arm: Visit | None) -> float:
@@ -188,6 +188,13 @@ class Account(NamedTuple):
         piles = as_they_lie(account.game)
         lifted = {pile: up for pile, up in self.lifted.items() if piles[pile][-len(up.cards) :] == up.cards}
         return account._replace(cost=self.cost, lifted=lifted)
+
+
+def _less_waived(fines: Fines, action: Action) -> Fines:
+    if not isinstance(action, Waive) or (fine := (action.player, action.reason)) not in fines:
+        return fines
+    at = fines.index(fine)
+    return fines[:at] + fines[at + 1 :]
 
 
 def landing(action: Play | Move) -> Pile:

@@ -23,6 +23,10 @@ def test_a_long_delay_thins_the_frames_evenly():
     assert max(later - earlier for earlier, later in pairwise(times)) <= 4
 
 
+def test_small_frames_may_wait_for_two_seconds_and_two_of_a_pi_cameras_may_wait():
+    assert [len(waiting_after(20, (*size, 3))) for size in ((720, 1280), (1296, 2304))] == [20, 2]
+
+
 def test_of_very_large_frames_only_the_newest_waits():
     assert waiting_after(3, MOST_BYTES) == [(2, 0)]
 

@@ -29,6 +29,7 @@ class Table:
         self.piles = {pile: [] for pile in PILES}
         self.confidence, self.reads_as, self.sleeves, self._since = {}, {}, {}, {}
         self.hidden, self.spreads, self.faults, self.stock = set(), (), (), True
+        self.is_stock_hidden = False
         self._visits, self._views, self._shown_at = {pile: [] for pile in PILES}, {}, dict.fromkeys(PILES, 0.0)
         self.wait(3)
         if deal:
@@ -48,7 +49,9 @@ class Table:
             self._read(pile)
         views, covered = (*glimpses, *self._views.values()), tuple(sorted(self.hidden))
         self.referee.take(
-            Observation(self.t, views, covered, stock_visits, self.stock, spreads=self.spreads, faults=self.faults)
+            Observation(
+                self.t, views, covered, stock_visits, self.stock, False, self.is_stock_hidden, self.spreads, self.faults
+            )
         )
 
     def wait(self, seconds):
@@ -85,6 +88,13 @@ class Table:
             for at, cards in enumerate(glimpsed)
         ]
         self.look(glimpses=glimpses, seconds=seconds + 0.5)
+
+    def lay_last_at_the_end(self, who, card, pile):
+        """It shows on top of a handful from the first, and comes to rest only as the hand leaves."""
+        visit = self.touch(who, pile, 1.2)
+        glimpse = PileView(Pile(pile), visit.start, tuple(self._held(card)), False, (visit,))
+        self._since[card] = visit.end - 0.1
+        self.look(glimpses=[glimpse], seconds=1.7)
 
     def move(self, who, source, target, count=0, under=False):
         cards, lying = self.piles[Pile(source)], self.piles[Pile(target)]

@@ -59,3 +59,15 @@ def test_the_next_players_side_is_theirs_the_more_surely_the_longer_nobody_has_c
         return seats.price_of_arm(known, ("Ann", "Bo"), "Bo", Visit(0, 1, 214))
 
     assert doubt([0] * 60) - 1 > doubt([0] * 6) > doubt([0, 0, 34] * 20)
+
+
+def test_where_a_hand_set_out_from_tells_a_players_other_arm_from_the_neighbours():
+    known = {}
+    for _ in range(4):
+        known = seats.with_arm(seats.with_arm(known, "Ann", Visit(0, 1, -17, home=0)), "Bo", Visit(0, 1, 43, home=60))
+
+    def likelier(home):
+        arm = Visit(0, 1, 26, home=home)
+        return min(known, key=lambda name: seats.price_of_arm(known, ("Ann", "Bo"), name, arm))
+
+    assert (likelier(0), likelier(60)) == ("Ann", "Bo")

@@ -207,3 +207,12 @@ def test_a_hand_that_lays_a_card_beside_the_stock_has_not_drawn():
     table.play("Ann", "5H", "N")
     table.wait(3)
     assert (table.said("play", "draw"), table.game.turn) == (["play Ann 6S N", "play Ann 5H N"], "Ann")
+
+
+def test_a_card_that_is_held_over_a_pile_and_laid_only_at_the_end_may_cover_another_from_the_same_handful():
+    table = after_one_lap()
+    table.piles["N"] += ["6S", "5H"]
+    table.lay_last_at_the_end("Ann", "5H", "N")
+    table.wait(10)
+    assert table.count("illegal") == 0
+    assert table.pile("N") in ("7H 6C 5H", "7H 6S 5H") and table.count("question") == 1

@@ -67,3 +67,40 @@ def test_a_spread_hand_that_is_short_is_asked_about_and_a_miscount_puts_the_othe
     table.answer("4")
     table.wait(2)
     assert (table.question, table.game.hands) == (None, {"Ann": 0, "Bo": 2, "Cy": 4})
+
+
+def test_a_hand_that_is_said_to_be_empty_takes_the_win_from_whoever_was_counted_out():
+    table = last_cards(1, 3, 3, rules="classic")
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="4H 4D")
+    table.wait(6)
+    assert table.question.choices == ("3", "0", "1", "2", "4", "5", "6", "7")
+    table.answer("0")
+    counts = {"How many cards has Ann?": "2", "How many cards has Cy?": "3"}
+    while counts:
+        table.wait(1)
+        table.answer(counts.pop(table.question.text))
+    assert table.game.hands == {"Ann": 2, "Bo": 0, "Cy": 3}
+
+
+def test_chips_paid_for_the_cards_left_are_no_passes_once_the_winner_is_named():
+    table = last_cards(2, 2, 3)
+    table.type("stock 0")
+    table.stock = False
+    table.play("Ann", "6S", "N")  # her last, though the count has one more
+    for loser in ("Bo", "Cy"):
+        table.draw(loser, back=0.0, remains=False)
+    assert table.said("penalty") == ["penalty Bo pass", "penalty Cy pass"]
+    table.wait(10)
+    table.answer("Ann went out")
+    while table.wait(6) or table.question:
+        table.answer("Once" if "pass" in table.question.text else table.question.choices[0])
+    assert table.game.scores["Ann"] == 3 + 3 + 5  # antes, the first lap's passes, and the cards left
+
+
+def test_when_play_stops_after_the_stock_a_nearly_empty_hand_may_be_named_as_out():
+    table = last_cards(2, 3, 3)
+    table.type("stock 0")
+    table.play("Ann", "6S", "N")
+    table.wait(45)
+    assert table.question.choices == ("Nobody can play", "Ann went out", "We are still playing")

@@ -149,3 +149,23 @@ def test_giving_a_card_to_a_later_player_gives_them_the_turn_and_the_rest_of_tha
     table.correct("play 8D E", "play 8D E by Cy")
     table.play("Cy", "5H", "N")
     assert (table.game.turn, table.game.hands["Cy"]) == ("Cy", 4)
+
+
+def test_a_turn_that_ends_while_an_arm_lies_across_the_stock_had_its_draw():
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.is_stock_hidden = True
+    table.wait(2)
+    table.is_stock_hidden = False
+    table.play("Bo", "8D", "E")
+    table.draw("Bo")
+    assert table.said("play", "draw", "notice") == ["play Ann 6S N", "draw Ann", "play Bo 8D E", "draw Bo"]
+
+
+def test_draws_count_though_the_camera_has_lost_sight_of_a_stock_that_is_far_from_used_up():
+    table = after_one_lap()
+    table.stock = None
+    table.draw("Ann", back=0.0, remains=False)
+    for player in ("Ann", "Bo", "Cy"):
+        table.draw(player, remains=False)
+    assert table.said("draw") == ["draw Ann", "draw Bo", "draw Cy"]

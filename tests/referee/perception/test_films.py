@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import cv2
+import numpy as np
 import pytest
 
 from benchmarks.game_scoring import referee
+from engine import Rules
 from referee.perception import Perception
 from referee.simulator.director import write_script
 from referee.simulator.filming import Filming
@@ -57,6 +59,20 @@ def test_a_draw_is_seen_after_a_lamp_has_changed_the_colour_of_the_stock():
         lit = cv2.multiply(frame, (0.55, 0.85, 1.15, 1)) if t > drawn_at - 1.9 else frame
         reaches += seen.stock_visits if (seen := perception.look(lit, t)) else ()
     assert (reaches[-1].remains, reaches[-1].taken > 0.25) == (True, True)
+
+
+def test_in_a_pause_a_hand_that_is_laid_down_is_read_and_the_piles_are_left_out():
+    script = write_script(Scenario(seed=16, stand=False, wrong_rate=0, rules=Rules.of("classic"), hazards=frozenset()))
+    ended_at = max(event["t"] for event in script.truth["events"] if event["event"] == "play")
+    filming, reader, shares = Filming(script, 720), Reader(), []
+    perception, read = Perception(reader), reader.indices
+    for step in range(30):
+        perception.look(filming.picture(script.truth["events"][0]["t"] + 0.3 + step / 1000), ended_at - 6 + step / 10)
+    reader.indices = lambda image, length: shares.append(image.size / (720 * 1280 * 3)) or read(image, length)
+    seen = [perception.look(filming.picture(t), t) for t in np.arange(ended_at - 3, script.seconds, 0.1)]
+    sizes = sorted(len(spread.cards) for spread in [*filter(None, seen)][-1].spreads)
+    assert sizes == sorted(filter(None, script.truth["standing"]["hands"].values()))
+    assert max(shares[-5:]) < 0.25
 
 
 def test_a_picture_with_no_colour_is_named_and_accuses_nobody():

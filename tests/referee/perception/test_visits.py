@@ -1,5 +1,8 @@
 """From hands found frame by frame to visits. A card is 20 pixels long, and the layout's middle is at 0."""
 
+import cmath
+import math
+
 from referee.perception.tracks import AHEAD_OF_FINGERS, Tracks
 from referee.perception.visits import Place, VisitWatch
 from vision.motion.hands import Fingers
@@ -54,3 +57,13 @@ def test_a_hand_that_turns_back_between_two_frames_has_stopped():
 
 def test_something_faintly_like_a_hand_that_never_moves_visits_nothing():
     assert visits([hand(NORTH.first, sureness=0.3)] * 10) == ([], [])
+
+
+def test_a_players_two_arms_point_apart_and_set_out_from_one_place():
+    right, left = (cmath.rect(1, math.radians(90 + turn)) for turn in (-16, 16))
+    reaches = (
+        [hand(one.spot - 5 * one.towards_shoulder, arm) for one in reach_to(NORTH.first)] for arm in (right, left)
+    )
+    (one,), (other,) = (visits(reach)[0] for reach in reaches)
+    assert abs(one.bearing - other.bearing) > 30
+    assert (one.home, other.home) == (180, 180)

@@ -58,9 +58,7 @@ def find_cross(cards: Sequence[LyingCard], size: tuple[int, int], known: Layout 
     crosses = [(one, other) for one, other in combinations(bars, 2) if _crookedness(one, other, length) < 1]
     if not crosses:
         return None
-    one, other = min(
-        crosses, key=lambda cross: sum(abs(_span(bar)) for bar in cross) * (1 + _crookedness(*cross, length) / 2)
-    )
+    one, other = min(crosses, key=lambda cross: _sprawl(cross[0], cross[1], length))
     if all(card.card.rank == KING for card in (*one, *other)) and known:
         return None
     layout = Layout.from_slots(size, _clockwise([card.centre for card in (*one, *other)], known), length)
@@ -93,6 +91,10 @@ def _spans_middle(bar: Bar, cards: Sequence[LyingCard], length: float) -> bool:
 def _lies_alone(card: LyingCard, cards: Sequence[LyingCard]) -> bool:
     gaps = (math.dist(card.centre, other.centre) for other in cards if other is not card)
     return card.whole and min(gaps) > ALONE_CARD_LENGTHS * card.length
+
+
+def _sprawl(one: Bar, other: Bar, length: float) -> float:
+    return (abs(_span(one)) + abs(_span(other))) * (1 + _crookedness(one, other, length) / 2)
 
 
 def _crookedness(one: Bar, other: Bar, length: float) -> float:

@@ -143,8 +143,8 @@ def test_a_knock_is_followed_when_the_piles_are_read_again_one_by_one():
 def test_a_card_that_two_piles_still_list_after_a_move_is_no_knock():
     follower, (north, _, south, west) = Follower(None), cross()
     follower.follow([north, lying("9S", around(90, 1.1)), south, west], SIZE, t=0.0)
-    found, moved = follower.layout, lying("7H", around(45, 1.3), since=30.0)
-    piles = {Pile.N: [north], Pile.NE: [moved], Pile.S: [south], Pile.W: [west]}
+    found, moved = follower.layout, lying("7H", around(180, 1.15), since=30.0)
+    piles = {Pile.N: [north], Pile.S: [moved], Pile.W: [west]}
     for t in (30.0, 30.1):
         follower.follow([north, moved, west], SIZE, piles, t)
     assert follower.layout is found

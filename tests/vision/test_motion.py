@@ -57,6 +57,16 @@ def test_an_arm_in_the_first_frame_leaves_no_ghost():
     assert not motions[-1].people.any() and not motions[-1].solid.any()
 
 
+def test_a_ghost_that_is_taken_for_an_arm_melts_while_a_real_one_touches_it(monkeypatch):
+    def whatever_changed(image, rest, *_):
+        return [], 255 * (cv2.absdiff(image, rest).max(axis=2) > 12).astype(np.uint8)
+
+    monkeypatch.setattr("vision.motion.background.find_hands", whatever_changed)
+    beside = cv2.line(table(), (124, 125), (124, 60), (60, 60, 60), 18)
+    people = watch((with_arm(table()), 1), (beside, 25))[-1].people
+    assert people[90, 124] and not people[50:110, 94:110].any()
+
+
 @pytest.mark.parametrize("gain", [0.8, 0.9, 1.1])
 def test_a_change_of_exposure_is_no_change(gain):
     motion = watch((table(), 3), (cv2.convertScaleAbs(table(), alpha=gain), 1))[-1]

@@ -16,10 +16,12 @@ SAME_BRIGHTNESS, DARKEST_SHADOW, BRIGHTEST_LAMP, SOFTEST_OUTLINE = 100, 62, 160,
 # How long something keeps still before it counts as part of the table: alone, touching a person, and taken for one.
 LAID_SECONDS, TOUCHING_SECONDS, LIFELESS_SECONDS = 0.25, 1.5, 12.0
 REFRESH_SECONDS = 0.5
+HAUNTED_SECONDS = 20.0  # an arm that was in the first picture has left its place by then
+GHOST_EDGE_LEVELS = 8  # by which its edge is stronger in the table at rest than twice that in the picture
 TICKS_A_SECOND = 20  # stillness is counted in one byte a pixel
 JOINED_PIXELS = 2
 SPECK = np.ones((2, 2), np.uint8)
-NEIGHBOURS = np.ones((3, 3), np.uint8)
+NEIGHBOURS, AROUND = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ class Background:
 
     def start_afresh(self) -> None:
         """Take the latest picture as the table at rest, as after a knock to the camera."""
-        self._rest, self._refreshed_at = self._previous, self._t
+        self._rest, self._refreshed_at, self._started_at = self._previous, self._t, self._t
 
     def is_calm(self, image: np.ndarray, watched: np.ndarray) -> bool:
         """A quick check that nothing has moved within this mask since the last comparison."""
@@ -59,16 +61,17 @@ class Background:
         rest, previous = relit(self._rest, gain), relit(self._previous, gain)
         apart = distance(rest, image)
         changed = cv2.morphologyEx(above(apart, self._threshold), cv2.MORPH_OPEN, SPECK)
-        solid, people, touching, hands = self._nothing.copy(), self._nothing, self._nothing, list[Fingers]()
+        found = people = touching = self._nothing
+        solid, hands = self._nothing.copy(), list[Fingers]()
         x, y, width, height = cv2.boundingRect(changed)
         if width:
             box = np.s_[y : y + height, x : x + width]
             solid[box] = changed[box] & _not_light(rest[box], image[box])
         moving = above(distance(previous, image), self._threshold + 1)
         if cv2.countNonZero(solid):
-            hands, people = find_hands(image, rest, previous, middle, card_length)
-            touching = _patches_with_people(people, changed, moving, hands)
-            people &= touching & grow(changed, 2 * JOINED_PIXELS)
+            hands, found = find_hands(image, rest, previous, middle, card_length)
+            touching = _patches_with_people(found, changed, moving, hands)
+            people = found & touching & grow(changed, 2 * JOINED_PIXELS)
         ticks = min(255, max(1, round((t - self._t) * TICKS_A_SECOND)))
         self._still = cv2.subtract(cv2.add(self._still, ticks), grow(cv2.erode(moving, SPECK), JOINED_PIXELS))
         self._rest, self._previous, self._t = rest, image, t
@@ -78,6 +81,8 @@ class Background:
         laid &= ~grow(self._once_people, 2 * JOINED_PIXELS) | self._still_for(LIFELESS_SECONDS)
         self._resting = (self._resting & touching & ~moving) | (people & at_rest)
         people = people | (touching & solid & (moving | self._resting))
+        if t - self._started_at < HAUNTED_SECONDS:
+            laid |= at_rest & _rim_of_ghosts(rest, image, changed, found)
         if cv2.countNonZero(laid) >= SPECK.size:
             self._rest = cv2.copyTo(image, grow(laid, 1), rest.copy())
         if t - self._refreshed_at >= REFRESH_SECONDS:
@@ -114,6 +119,18 @@ def _patches_with_people(
             outlines.append(outline)
     patches: np.ndarray = cv2.fillPoly(np.zeros(people.shape, np.uint8), outlines, 255)
     return patches
+
+
+def _rim_of_ghosts(rest: np.ndarray, image: np.ndarray, changed: np.ndarray, people: np.ndarray) -> np.ndarray:
+    """Where an arm was taken for table and has left, the table at rest has an edge and the picture has none.
+
+    Each rim that is mended leaves the next, so a ghost melts even while a real arm touches it.
+    """
+    before, now = (cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, AROUND) for picture in (rest, image))
+    faded = cv2.cvtColor(cv2.addWeighted(before, 1, now, -2, 0), cv2.COLOR_BGR2GRAY)
+    table = ~changed & grow(~people, JOINED_PIXELS)
+    rim: np.ndarray = changed & above(faded, GHOST_EDGE_LEVELS) & grow(table, 1)
+    return rim
 
 
 def _not_light(rest: np.ndarray, image: np.ndarray) -> np.ndarray:

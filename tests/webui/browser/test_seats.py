@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 from playwright.sync_api import expect
 
+from engine.actions import SetHand
 from referee.judge.book import Choice, Question
 from tests.referee.session.rig import FakeJudge, until
 from tests.webui.browser.tour import A_MOMENT_MS, begin, button, shows, stage, tap, tap_start, visit
@@ -88,3 +89,12 @@ def test_eight_answers_fit_a_small_phone_and_the_big_screen_says_that_one_is_due
     shows(television, "The referee has a question")
     last = button(page, "9 cards").bounding_box()
     assert last["y"] + last["height"] < page.locator(".dock").bounding_box()["y"]
+
+
+def test_counts_stand_in_their_own_order_and_each_button_gives_its_own_answer(page, filmed):
+    choices = tuple(Choice(str(count), (SetHand("Bo", count),)) for count in (9, 1, 10, 2))
+    filmed.see(lambda book: book.ask(Question("count", "How many cards has Bo?", choices)))
+    expect(page.locator(".choices .button")).to_have_text(["1", "2", "9", "10"])
+    page.clock.run_for(A_MOMENT_MS)
+    page.locator(".choices .button").first.click()
+    until(lambda: filmed.state.game.hands["Bo"] == 1)

@@ -58,6 +58,10 @@ export function alarmCall(alarm, controls) {
   );
 }
 
+/** The best guess comes first. But numbers are looked for in their own order. */
+const inOrder = (choices) =>
+  [...choices.entries()].sort(([, one], [, other]) => (choices.every((label) => /^\d+$/.test(label)) ? one - other : 0));
+
 export const questionCall = ({ key, text, choices, picture }, controls) =>
   h(
     "section.call",
@@ -69,7 +73,7 @@ export const questionCall = ({ key, text, choices, picture }, controls) =>
       h(
         ".choices",
         { "--letters": Math.max(...choices.map((label) => label.length)) },
-        choices.map((label, choice) => button(label, () => answer(key, choice))),
+        inOrder(choices).map(([choice, label]) => button(label, () => answer(key, choice))),
       ),
     !controls && h("p.where", "Answer on a phone"),
   );

@@ -30,7 +30,7 @@ ONE_DEAL_SECONDS = 15.0
 
 
 class Cross(NamedTuple):
-    """One that is not `plain` is crooked, or was not laid in one go. A deal's first cards and a spare one make such."""
+    """A plain one is even, and was laid in one go. Spare cards and half a deal can make a cross that is neither."""
 
     layout: Layout
     is_plain: bool

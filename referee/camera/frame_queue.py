@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from hardware.frames import Frame
 
-MOST_BYTES = 82_000_000  # for all frames, those in the queue and those below
+MOST_BYTES = 82_000_000  # for the frames in the queue and those elsewhere, together
 FRAMES_ELSEWHERE = 7  # in the camera's buffers, being looked at, and on the page
 MOST_FRAMES = 30
 SLOWEST_CLOCK = 0.9  # a camera's seconds to one of ours. Any slower, and its frames are late

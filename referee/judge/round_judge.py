@@ -281,10 +281,11 @@ class RoundJudge:
         if self._open and not book.is_asking(self._open.key):
             self._open = None
         if self._open:
-            if score and self._open.key == score.key:  # somebody may be counting their cards for it
+            is_count = any(isinstance(action, SetHand) for action in self._open.choices[0].actions)
+            if score and is_count:  # somebody may be counting their cards for it
                 return
             current = next((doubt for doubt in doubts if _is_same(doubt, self._open)), None)
-            if current and not is_due:
+            if current and (not is_due or current is score):
                 if current.steps != self._open.steps:  # the log was rewritten under it, so its answers would be refused
                     self._open = current
                     book.ask(current)

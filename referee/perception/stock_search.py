@@ -12,7 +12,7 @@ from vision.motion.thumbnail import grow
 IN_THE_MIDDLE, ONE_CARD_APART = 0.35, 0.8  # card lengths
 CLEAR_OUTLINE_LEVELS = 12
 LIKE_A_BACK_LEVELS = 5  # by which a spot's outline outweighs its lopsidedness
-MIDDLE_PREFERRED = 0.6  # of the likeliest spot's levels
+MIDDLE_PREFERRED = 0.6  # a spot elsewhere is ignored if the middle has more than this share of its levels
 MOST_OUTLINES, MOST_CANDIDATES = 16, 3
 
 

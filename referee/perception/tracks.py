@@ -97,9 +97,11 @@ def home_along(way: Sequence[Waypoint], shoulder: complex) -> complex:
     far = None
     for one, following in pairwise(way):
         step = following.from_middle - one.from_middle
-        if (step / shoulder).real < 0 if abs(step) >= STILL_STEP else far is not None:
+        is_moving = abs(step) >= STILL_STEP
+        if is_moving and (step / shoulder).real >= 0:
+            far = following.from_middle
+        elif is_moving or far is not None:  # it has turned away from its shoulder, or stopped
             break
-        far = following.from_middle if abs(step) >= STILL_STEP else far
     if far is None or abs(far) < NEAREST_HOME or abs(travel := far - way[0].from_middle) < SHORTEST_WAY:
         return 0
     home = _towards(far, travel / abs(travel), USUAL_HOME)

@@ -47,9 +47,9 @@ class Hand:
     @property
     def visit(self) -> Visit:
         start, end, still = (round(seconds, 2) for seconds in (self.start, self.seen_at, self.still_seconds))
-        home = self.came_from + home_along(self.track.way_out(self.stopped_at or self.seen_at), self.shoulder)
-        sides = bearing_of(self.shoulder), bearing_of(home) if home else None
-        return Visit(start, end, sides[0], self.stops, still, self.brought, self.sleeve, sides[1])
+        both_ways = self.came_from + home_along(self.track.way_out(self.stopped_at or self.seen_at), self.shoulder)
+        home = bearing_of(both_ways) if both_ways else None
+        return Visit(start, end, bearing_of(self.shoulder), self.stops, still, self.brought, self.sleeve, home)
 
     def note_stop(self, stop: Stop) -> None:
         if not self.stops:

@@ -11,14 +11,14 @@ from engine.log.entries import Basis
 from engine.log.steps import Step
 from engine.piles import pile_name
 from engine.rules.game import Game
-from engine.rules.round import HAND_SIZE
+from engine.rules.round import HAND_SIZE, Fine
 from referee.judge.book import Choice, Question
 from referee.judge.explaining.accounts import Account, Deed, landing
 from referee.judge.explaining.card_steps import twin
 from referee.judge.hands import FEW_CARDS
 
 FEW_PLAYS = 2
-MORE_CARDS = 3  # than the referee counted, are offered as answers
+MORE_CARDS = 3  # the answers go this far above the referee's own count
 STILL_PLAYING = Choice("We are still playing")
 
 
@@ -167,16 +167,21 @@ def _last_to_play(steps: Sequence[Step]) -> str | None:
     return next((step.player for step in reversed(steps) if isinstance(step.action, Play)), None)
 
 
-def passes_since_last_card(steps: Sequence[Step]) -> list[str]:
-    """Who has been charged for one."""
-    since = takewhile(lambda step: not isinstance(step.action, Play), reversed(steps))
+def passes_since_last_card(game: Game, steps: Sequence[Step]) -> list[Fine]:
+    """Those that nobody has waived."""
+    since = takewhile(lambda step: not isinstance(step.action, Play | Move), reversed(steps))
     events = (said.event for step in since for said in step.announcements)
-    return [event.player for event in events if isinstance(event, PenaltyEvent) and event.reason == "pass"]
+    charged = {
+        (event.player, "pass", event.nth)
+        for event in events
+        if isinstance(event, PenaltyEvent) and event.reason == "pass"
+    }
+    return [fine for fine in (game.receipt.fines if game.receipt else ()) if fine.key in charged and not fine.waived]
 
 
 def _went_out(game: Game, steps: Sequence[Step], name: str) -> Choice:
     """Chips that went to the pot after their last card paid for the cards left, and were no passes."""
     alarm = game.alarm
     was_last_card = alarm and isinstance(alarm.action, Play) and alarm.player == name and game.hands[name] == 1
-    waived = [Waive(payer, "pass") for payer in passes_since_last_card(steps) if name == _last_to_play(steps)]
+    waived = [Waive(*fine.key) for fine in passes_since_last_card(game, steps) if name == _last_to_play(steps)]
     return Choice(f"{name} went out", (*waived, Allow() if was_last_card else WentOut(name)))

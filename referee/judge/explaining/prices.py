@@ -19,7 +19,7 @@ TAKEN_AS_IT_LIES = 14.0
 # A card that was laid and then covered unseen, by what the camera knows of the pile meanwhile.
 HIDDEN_BUT_GLIMPSED, HIDDEN_WHILE_BLIND = 0.0, 1.0
 HIDDEN_IN_ANOTHER_STOP, HIDDEN_IN_LONG_STAY, HIDDEN_IN_ONE_STOP = 1.0, 3.0, 8.5
-HIDDEN_IN_A_HANDFUL = 0.1  # the top card was held there, at its own price, and laid only after time enough
+HIDDEN_IN_A_HANDFUL = 0.1  # the top card was held there for long enough to lay others, and then moved into place
 HIDDEN_LIKE_THE_LAST = 1.0  # at most, where the card beneath it went unseen too
 HIDDEN_IN_A_FAN = 3.0  # added where the corners of covered cards usually show
 HIDDEN_UNDER_FIRST_CARD = 5.0  # added where the card on top has lain there since the hand arrived
@@ -85,7 +85,7 @@ NOBODYS_CARD, NOBODYS_CARDS, PLAYED_BUT_SHOWN = 8.5, 11.0, 4.0
 FIRST_SEAT, MISPLACED_SEAT = 2.8, 6.5
 OTHER_HAND, OTHER_HAND_AGAIN = 2.0, 1.2
 STRAY_ARM, STRAY_ARM_AGAIN = 6.5, 2.8
-STRAY_HOME, HOME_SHARE = 6.5, 0.5
+STRAY_HOME, HOME_SHARE = 6.5, 0.5  # where the hand set out from makes this share of an arm's price
 FIRST_SLEEVE, OTHER_SLEEVE = 1.5, 4.5
 ANOTHER_DEALER = 4.0
 

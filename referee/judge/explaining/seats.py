@@ -133,9 +133,11 @@ def with_arm(seats: Seats, player: str, arm: Visit) -> Seats:
 
 
 def _with_home(seat: Seat, home: float) -> Seat:
-    """A stray reach moves it no more than one from its edge would."""
+    """A reach from far off, such as a parent's, moves it little or not at all."""
+    if degrees_apart(home, seat.bearing) > SAME_SIDE_DEGREES * (1 if seat.is_placed else 2):
+        return seat
     if seat.home is None:
-        return seat._replace(home=home, homes=1) if degrees_apart(home, seat.bearing) < 2 * SAME_SIDE_DEGREES else seat
+        return seat._replace(home=home, homes=1)
     homes, miss = min(seat.homes + 1, REMEMBERED_REACHES), math.remainder(home - seat.home, 360)
     return seat._replace(
         home=(seat.home + math.copysign(min(abs(miss), SAME_SIDE_DEGREES), miss) / homes) % 360, homes=homes

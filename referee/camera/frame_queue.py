@@ -11,6 +11,7 @@ from hardware.frames import Frame
 MOST_BYTES = 82_000_000  # for the frames in the queue and those elsewhere, together
 FRAMES_ELSEWHERE = 7  # in the camera's buffers, being looked at, and on the page
 MOST_FRAMES = 30
+BEHIND_SECONDS = 0.1  # a frame that arrives this late has another waiting behind it
 SLOWEST_CLOCK = 0.9  # a camera's seconds to one of ours. Any slower, and its frames are late
 
 
@@ -21,6 +22,7 @@ class FrameQueue:
         self._clock = clock
         self._latest_t, self._arrived_at, self._due_t = math.inf, 0.0, 0.0
         self._frames: deque[Frame] = deque()
+        self._is_filling = False
         self._changed = threading.Condition()
 
     def put(self, frame: Frame) -> None:
@@ -35,12 +37,18 @@ class FrameQueue:
                 del frames[
                     min(range(1, len(frames) - 1), key=lambda at: frames[at + 1].t - frames[at - 1].t, default=0)
                 ]
-            self._changed.notify()
+            self._is_filling = self._due_t - frame.t > BEHIND_SECONDS and len(frames) < room
+            if not self._is_filling:
+                self._changed.notify()
 
     def take(self, timeout: float) -> tuple[Frame, float] | None:
-        """The oldest frame, and how many seconds it has waited: here, and in the camera's own buffers."""
+        """The oldest frame, and how many seconds it has waited: here, and in the camera's own buffers.
+
+        While the camera is behind and there is room here, it gets the processor first, since its buffers are shorter.
+        """
         with self._changed:
-            if not self._changed.wait_for(lambda: self._frames, timeout):
+            self._changed.wait_for(lambda: self._frames and not self._is_filling, timeout)
+            if not self._frames:
                 return None
             late = self._cameras_time(self._clock()) - self._frames[0].t
             return self._frames.popleft(), late

@@ -1,6 +1,9 @@
+import threading
 from itertools import pairwise
+from queue import Empty, SimpleQueue
 
 import numpy as np
+import pytest
 
 from hardware.frames import Frame
 from referee.camera.frame_queue import MOST_BYTES, MOST_FRAMES, FrameQueue
@@ -47,3 +50,17 @@ def test_frames_that_waited_in_the_camera_are_late_until_it_catches_up():
 
 def test_a_slightly_slow_clock_or_one_that_starts_again_makes_no_frame_late():
     assert set(lateness_of([(0.95 * t, t) for t in range(100)] + [(0, 130), (1, 131)])) == {0}
+
+
+def test_while_the_camera_catches_up_its_frames_are_kept_for_later():
+    now, taken = [0.0], SimpleQueue()
+    frames, image = FrameQueue(clock=lambda: now[0]), np.zeros(1, np.uint8)
+    frames.put(Frame(image, 0.0))
+    frames.take(0)
+    now[0] = 1.0
+    frames.put(Frame(image, 0.1))
+    threading.Thread(target=lambda: taken.put(frames.take(60)[0].t), daemon=True).start()
+    with pytest.raises(Empty):
+        taken.get(timeout=0.05)
+    frames.put(Frame(image, 1.0))
+    assert taken.get(timeout=30) == 0.1

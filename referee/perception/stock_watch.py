@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from engine.piles import PILES
-from referee.perception.stock_search import IN_THE_MIDDLE, MOST_CANDIDATES, likely_spots
+from referee.perception.stock_search import IN_THE_MIDDLE, likely_spots
 from referee.perception.tracks import AROUND_A_STOP_SECONDS, LOST_SECONDS, SAME_ARM_RADIANS, Track, chance_of_card
 from referee.perception.visits import Hand, Place, VisitWatch
 from vision.lying import Point
@@ -234,13 +234,12 @@ class StockWatch:
         fresh = [_Candidate(spot, length, rest, has_outline) for spot, has_outline in spots]
         if drawn_from is None:
             kept = [self._kept(one) for one in fresh]
-            hidden = [
-                one
-                for one in self._candidates
-                if one.has_outline and one not in kept and not self._is_middle(one)
-                if one.is_busy or ruled_out[round(one.spot[1]), round(one.spot[0])]
-            ]
-            self._candidates = kept + hidden[:MOST_CANDIDATES]
+            lost = [one for one in self._candidates if one.has_outline and one not in kept and not self._is_middle(one)]
+            self._table_changed = bool(lost)  # an arm may only have hidden it
+            middle = next(filter(self._is_middle, self._candidates), None)
+            if middle and not middle.has_outline and ruled_out[round(middle.spot[1]), round(middle.spot[0])]:
+                kept[0], self._table_changed = middle, True  # the edge of an arm's shadow can pass for an outline
+            self._candidates = kept + [one for one in lost if one.is_busy][:1]
         elif moved := next((one for one in fresh if one.has_outline and one.looks_like(drawn_from)), None):
             self._candidates = [moved]
 

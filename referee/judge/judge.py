@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
 from engine.cards import Card
 from engine.log.entries import Basis
@@ -13,6 +14,7 @@ from referee.judge.deciding import questions
 from referee.judge.deciding.once import Once
 from referee.judge.ending import BARE_SECONDS, Ending
 from referee.judge.explaining import seats
+from referee.judge.explaining.accounts import Account
 from referee.judge.explaining.evidence import Evidence, PileSeen, Witness
 from referee.judge.round_judge import DOUBT_SECONDS, RoundJudge
 from vision.observations import Observation, Visit
@@ -37,6 +39,10 @@ class Judge:
         self._once = Once()
         self._faults: set[str] = set()
         self._has_looked = False
+
+    @property
+    def accounts(self) -> Sequence[Account]:
+        return self._round.accounts if self._round else ()
 
     def seat_bearings(self, players: tuple[str, ...]) -> dict[str, float]:
         return seats.bearings(self._round.best.seats if self._round else self._seats, players)
@@ -109,7 +115,9 @@ class Judge:
         else:
             self._round = self._ending = None
 
-    def _start_round(self, book: Book, t: float, dealers_arm: Visit | None = None) -> RoundJudge:
+    def _start_round(
+        self, book: Book, t: float, dealers_arm: Visit | None = None, came_late: bool = False
+    ) -> RoundJudge:
         known = (
             {**self._round.best.seats, **{n: s for n, s in self._seats.items() if n not in self._round.best.seats}}
             if self._round
@@ -121,6 +129,7 @@ class Judge:
             {name: seat for name, seat in known.items() if name in book.game.players},
             t,
             dealers_arm,
+            came_late,
         )
         self._gathered_at, self._dealt_at, self._once = None, t, Once()
         self._ending = Ending(self._round, self._witness, t)
@@ -171,7 +180,7 @@ class Judge:
             self._ending.end_unseen(book, t)
         if book.game.phase is Phase.OVER or not appended(book, found.deal, Basis.SEEN):
             return
-        round_judge, self._has_looked = self._start_round(book, found.t, found.arm), True
+        round_judge, self._has_looked = self._start_round(book, found.t, found.arm, found.has_early_plays), True
         if found.has_early_plays:
             self._witness.note_blind(found.t)
         # The table as it was when the deal was complete, and then all that has been seen since.

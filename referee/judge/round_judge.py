@@ -34,7 +34,13 @@ class RoundJudge:
     """`best` is the account that the log follows."""
 
     def __init__(
-        self, book: Book, witness: Witness, known_seats: seats.Seats, t: float, dealers_arm: Visit | None = None
+        self,
+        book: Book,
+        witness: Witness,
+        known_seats: seats.Seats,
+        t: float,
+        dealers_arm: Visit | None = None,
+        came_late: bool = False,
     ) -> None:
         steps = log_edits.steps_of_round(book.steps)
         self.number, self._witness = book.game.round_number, witness
@@ -44,10 +50,10 @@ class RoundJudge:
         if dealers_arm is not None and (dealer := steps[0].player) and dealer not in known_seats:
             dealt = self.best._replace(seats=seats.with_arm(known_seats, dealer, dealers_arm))
             accounts = [dealt, self.best.plus(prices.ANOTHER_DEALER)]
-        self._rivals, self._fouls = Rivals(accounts), calls.Fouls()
+        self._rivals, self._fouls = Rivals(accounts), calls.Fouls(came_late)
         self._fouls.note_logged(self.best.deeds)
         self.revision, self.is_picture_at_fault = book.revision, False
-        self._once = Once()
+        self._once, self._is_turn_unknown = Once(), came_late and not known_seats
         self._score_questions, self._may_ask_the_score = set[str](), True
         self.counted_by_people, self._is_miscounted = set[str](), False  # since the last play
         self._open: Question | None = None
@@ -58,6 +64,11 @@ class RoundJudge:
         self._undone_at = t
         self._undone: dict[Card, Pile] = {}  # withdrawn by a person, and perhaps still lying there
         self._corrected: dict[Card, Card] = {}  # what a card reads as, and what a person says that it is
+
+    @property
+    def accounts(self) -> Sequence[Account]:
+        """Those that are still alive, the cheapest first."""
+        return self._rivals.accounts
 
     @property
     def awaits_answer(self) -> bool:
@@ -80,7 +91,8 @@ class RoundJudge:
     def weigh_what_lasts(self, t: float) -> None:
         """The table outranks the log: a card that stays in view costs again, in each account that has not laid it."""
         if not self.best.is_over:
-            on_table = {card for cards in as_they_lie(self.best.game).values() for card in cards}
+            tables = (as_they_lie(one.game).values() for one in (self.best, *self._rivals.accounts) if not one.is_over)
+            on_table = set.intersection(*({card for cards in table for card in cards} for table in tables))
             self.weigh((piece, None) for piece in self._witness.still_showing(on_table, t))
             self.weigh((piece, None) for piece in self._witness.left_alone(self._rivals.moves_at(), t))
 
@@ -265,6 +277,7 @@ class RoundJudge:
         is_due = score is not None and self._ended_at is not None and t - max(self._ended_at, shown_at) >= wait
         doubts = [score] if score and is_due else []
         if not score:
+            doubts += questions.about_the_first_arm(self.best, steps) if self._is_turn_unknown else ()
             close = [rival for rival in close if self._agrees_on_what_was_asked(rival, book)]
             has_guesses = (close and not self.best.is_over) or self.best.guessed
             doubts += (

@@ -105,9 +105,10 @@ class Survey:
             self._gap, self._hands_read_at = max(gap, LEAST_GAP_SECONDS), self._t
             self._seen_in_pause |= seen
             self._hand_boxes = self._changed_boxes(motion, piles, card_length)
-            self._stale[:] = 0
         if self._hand_boxes:
-            self._start(frame, self._widened(self._hand_boxes.pop()), 0, is_first=False)
+            left, top, right, bottom = box = self._hand_boxes.pop()
+            self._stale[round(top) : round(bottom), round(left) : round(right)] = 0
+            self._start(frame, self._widened(box), 0, is_first=False)
 
     def _changed_boxes(self, motion: Motion, piles: np.ndarray, card_length: float) -> list[Box]:
         """People are taken in too, since a hand of cards often lies under resting fingers."""

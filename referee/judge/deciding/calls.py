@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.actions import Action, Allow, Move, Play, TakeBack
+from engine.actions import Action, Allow, Move, Play, SetPile, TakeBack
 from engine.cards import Card
 from engine.log.entries import Basis
+from engine.piles import Pile
 from engine.rules.round import Cards, Verdict
 from engine.rules.verdicts import judge_landing
 from referee.judge.explaining import prices
@@ -62,7 +63,8 @@ class ToLog(NamedTuple):
 class Fouls:
     """Decides of each foul, once, whether it sounds the alarm or is taken quietly as it lies."""
 
-    def __init__(self) -> None:
+    def __init__(self, came_late: bool) -> None:
+        self._came_late = came_late
         self._sounded: set[object] = set()
         self._quiet: set[object] = set()
         self._waiting: dict[object, float] = {}
@@ -111,6 +113,9 @@ class Fouls:
             # One that a passing guess took out of the log comes back without a second alarm.
             is_old_news = is_sounded and answer is not None and deed.action not in logged
             may_sound = may_accuse and key not in self._quiet and (answer is None or t - deed.t < LATEST_ALARM_SECONDS)
+            may_sound = may_sound and not (
+                isinstance(deed.action, Move) and self._is_unknown(deed.action.source, best.deeds[:at])
+            )
             # A card may hover over the pile before it is laid there. Only the laying was sounded.
             is_repeated = is_taken_back and any(
                 later.is_flagged and _is_same_foul(deed, later) for later in best.deeds[at + 1 :]
@@ -131,6 +136,23 @@ class Fouls:
             else:
                 return ToLog(deeds, quiet, False)
         return ToLog(deeds, quiet, True)
+
+    def _is_unknown(self, pile: Pile, deeds: Sequence[Deed]) -> bool:
+        """Whether it may hold other cards than these deeds put there. A move is judged by one that seldom shows."""
+        for deed in reversed(deeds):
+            action = deed.action
+            if isinstance(action, SetPile) and action.pile == pile:
+                return deed.basis is not Basis.TOLD
+            if isinstance(action, Move) and action.source == pile and not deed.is_flagged:
+                return False
+            if (
+                isinstance(action, Play | Move)
+                and landing(action) == pile
+                and deed.is_flagged
+                and self._key(deed) in self._quiet
+            ):
+                return True
+        return self._came_late
 
     def _has_waited(self, foul: Deed, play_went_on: bool, witness: Witness, t: float) -> bool:
         """The wait begins once the hand has left the pile. No proof can come for a foul that is long past."""

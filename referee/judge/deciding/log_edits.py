@@ -23,8 +23,10 @@ def write(deeds: Sequence[Deed], book: Book) -> dict[str, list[Deed]]:
     old = [action for step in steps for action in step.applied]
     known = len(old)
     if new[:known] != old:
-        matcher = SequenceMatcher(None, list(map(_gist, old)), list(map(_gist, new)), autojunk=False)
-        opcodes = matcher.get_opcodes()
+        # The log raises no alarm for a step that it has already, so one that turns out to be a foul is written anew.
+        flagged = {_gist(step.action) for step in steps if step.flagged}
+        gists = [_gist(deed.action) + "!" * (deed.is_flagged and _gist(deed.action) not in flagged) for deed in deeds]
+        opcodes = SequenceMatcher(None, list(map(_gist, old)), gists, autojunk=False).get_opcodes()
         # What is new at the end is appended, so that it keeps its own basis and may still raise an alarm.
         kind, old_from, _, new_from, _ = opcodes[-1]
         known = len(new) if kind in ("equal", "delete") or not old_from else new_from

@@ -97,6 +97,16 @@ def _doubted_plays(best: Account, close: Sequence[Account], steps: Sequence[Step
             yield deed.t, _whose_card(play, step, best.game)
 
 
+def about_the_first_arm(best: Account, steps: Sequence[Step]) -> list[Question]:
+    """A referee that came in late cannot know whose turn it is. One answer names the turn, and every seat with it."""
+    first = next((deed for deed in best.deeds if isinstance(deed.action, Play) and deed.bearing is not None), None)
+    return [
+        _whose_card(step.action, step, best.game)
+        for step in steps
+        if first and first.basis is not Basis.TOLD and isinstance(step.action, Play) and step.action == first.action
+    ]
+
+
 def _which_card(play: Play, card: Card, step: Step, game: Game) -> Question:
     choices = [Choice(card_symbol(card))]
     if all(twin(card) not in cards for cards in game.piles.values()):

@@ -14,7 +14,7 @@ from engine.piles import Pile
 from engine.rules.game import Game
 from engine.rules.round import Cards
 from referee.judge.explaining import prices
-from referee.judge.explaining.seats import Seats, price_of_arm, with_arm
+from referee.judge.explaining.seats import Seats, price_of_arm, price_of_other_player, with_arm
 from vision.observations import Visit
 
 Piles = Mapping[Pile, Cards]
@@ -72,6 +72,7 @@ class Account(NamedTuple):
     past: tuple[tuple[Game, Fines], ...] = ()  # before each deed, so that only what differs is ever retold
     typed_draw: Deed | None = None  # typed or assumed, and its reach to the stock has not been seen yet
     draws: Draws = Draws()
+    last_arm: tuple[str, Visit] | None = None  # and whose it was
 
     @property
     def piles(self) -> Piles:
@@ -147,12 +148,16 @@ class Account(NamedTuple):
     def price_of_arm(self, player: str | None, arm: Visit | None) -> float:
         if player is None or arm is None or player not in self.game.players:
             return 0.0
-        return price_of_arm(self.seats, self.game.players, player, arm)
+        price = price_of_arm(self.seats, self.game.players, player, arm)
+        if self.last_arm and self.last_arm[0] != player:
+            price += price_of_other_player(arm, self.last_arm[1])
+        return price
 
     def by_arm(self, player: str | None, arm: Visit | None) -> "Account":
         if player is None or arm is None:
             return self
-        return self._replace(cost=self.cost + self.price_of_arm(player, arm), seats=with_arm(self.seats, player, arm))
+        cost, seats = self.cost + self.price_of_arm(player, arm), with_arm(self.seats, player, arm)
+        return self._replace(cost=cost, seats=seats, last_arm=(player, arm))
 
     def reopened(self, t: float) -> "Account | None":
         """Only what the camera ended can be reopened by the camera."""

@@ -30,7 +30,7 @@ from vision.observations import SeenCard
 
 MOST_HIDDEN, MOST_STRANGERS = 3, 6
 CARD_SECONDS = 0.45  # the least that laying one card takes
-STAY_ERROR_SECONDS = 0.15  # a stay is timed no better than this
+STAY_ERROR_SECONDS = 0.3  # a stay is timed no better than this
 SHORT_FAN = 3  # a longer one is often squared up
 WIDTH, DEPTH, MOST_EXPLANATIONS = 2, 7, 4
 WORTH_KEEPING = 7.0  # behind the best explanation
@@ -273,15 +273,22 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
         return prices.HIDDEN_WHILE_BLIND
     covered_at = seen.lying_since(top) if seen.came_alone(top) else math.inf
     chances = reaches.chances_to_lay(seen.visits, covered_at)
-    stay = min(chances[0][0].end, covered_at) - chances[0][0].start if chances else 0.0
-    too_short = min(1.0, max(0.0, (CARD_SECONDS * (count + 1) - stay) / STAY_ERROR_SECONDS))
-    price = prices.HIDDEN_IN_LONG_STAY + too_short * (prices.HIDDEN_IN_ONE_STOP - prices.HIDDEN_IN_LONG_STAY)
+    start, end = (chances[0][0].start, chances[0][0].end) if chances else (0.0, 0.0)
+    stay = min(end, covered_at) - start
     if top in seen.glimpsed and covered_at < math.inf and stay > CARD_SECONDS * (count + 0.5):
         return prices.HIDDEN_IN_A_HANDFUL
+
+    def too_short(seconds: float) -> float:
+        return min(1.0, max(0.0, (CARD_SECONDS * (count + 1) - seconds) / STAY_ERROR_SECONDS))
+
+    price = prices.HIDDEN_IN_LONG_STAY + prices.SHORT_STAY * too_short(end - start)
+    price += prices.COVERED_SOON * too_short(stay)
     if len(chances) > count:
         price = min(price, prices.HIDDEN_IN_ANOTHER_STOP + chances[count][1] - chances[0][1])
     if seen.is_blind:
-        price = min(price, prices.HIDDEN_IN_LONG_STAY)
+        price = min(price, prices.HIDDEN_IN_A_GAP)
+    else:  # a hand can be missed under another arm, but not while the pile is in view
+        price += prices.PILE_BRIEFLY_HIDDEN * too_short(seen.view.t - seen.unchanged_at - CARD_SECONDS)
     price += prices.HIDDEN_UNDER_FIRST_CARD * seen.lay_there_at_once(top)
     is_fanned = seen.before <= {shown.card for shown in seen.view.cards} and bool(seen.before)
     is_room_to_show = is_fanned and len(seen.before) < SHORT_FAN and len(seen.view.cards) <= len(seen.before) + 1

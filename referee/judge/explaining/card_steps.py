@@ -18,7 +18,7 @@ from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, Lifted, as_they_lie, landing
 from referee.judge.explaining.evidence import PileSeen
 from referee.judge.explaining.reaches import ARRIVAL_SECONDS
-from referee.judge.explaining.turns import with_turns_missed
+from referee.judge.explaining.turns import price_of_stopping, with_turns_missed
 from vision.observations import Visit
 
 MOST_TURNS_BACK = 3
@@ -175,14 +175,12 @@ def _in_earlier_turns(account: Account, step: Lay | Carry, seen: PileSeen) -> It
         if latest < seen.unchanged_at or deed.basis is Basis.TOLD or not piles.isdisjoint(_piles_of(deed.action)):
             return
         if isinstance(deed.action, Draw | End) and (head := account.retold(deeds[:at])):
-            was_a_pass = not head.game.has_played and (head.game.rules.draw == "end" or head.game.has_drawn)
+            ends_turn = head.game.rules.draw == "end" or head.game.has_drawn
             for done, index in _placed(head, step, seen._replace(t=deed.t)):
                 if not done.is_over and (whole := done.retold((*done.deeds, *deeds[at:]))):
                     lifted = {pile: up for pile, up in account.lifted.items() if pile not in piles}
-                    yield (
-                        whole._replace(lifted=lifted).plus(-prices.PASS * (was_a_pass and done.game.has_played)),
-                        index,
-                    )
+                    dearer = price_of_stopping(done.game) - price_of_stopping(head.game)
+                    yield whole._replace(lifted=lifted).plus(dearer * ends_turn), index
             if (turns := turns + 1) == MOST_TURNS_BACK:
                 return
 
@@ -212,7 +210,7 @@ def _lay(account: Account, step: Lay, seen: PileSeen) -> Iterator[tuple[Account,
     is_king = card is not None and card.rank == KING
     if is_king and game.rules.draw == "end" and game.drawer:
         drawn = deed._replace(action=replace(play, drawn=True))
-        if done := _judged(account.plus(prices.LATE_KING * game.has_played), drawn, seen):
+        if done := _judged(account.plus(prices.DRAWN_KING + prices.LATE_KING * game.has_played), drawn, seen):
             yield done, len(done.deeds) - 1
     if is_king and isinstance(last.action, Deal) and last.basis is not Basis.TOLD and game.rules.dealt_king == "stall":
         deal = replace(last.action, piles={**last.action.piles, step.pile: card})

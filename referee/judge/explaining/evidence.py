@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from engine.cards import Card
 from engine.piles import PILES, Pile
 from referee.judge.explaining import prices, reaches
-from referee.judge.explaining.reaches import ARRIVAL_SECONDS, BRIEF_SECONDS, LOADED, Hands
+from referee.judge.explaining.reaches import ARRIVAL_SECONDS, BRIEF_SECONDS, LOADED, PASS_SECONDS, REACH_SECONDS, Hands
 from vision.observations import Observation, PileView, StockVisit, Visit
 
 SURE, UNMISTAKABLE = 0.9, 0.97
@@ -33,6 +33,7 @@ class DrawPrice(NamedTuple):
 
     until: float = -math.inf
     price: float = prices.UNSEEN_DRAW
+    seconds: float | None = REACH_SECONDS  # that it holds up the next player. None where no deed could be timed
 
 
 class PileSeen(NamedTuple):
@@ -199,7 +200,7 @@ class Witness:
 
     def note_blind(self, t: float, is_long: bool = False) -> None:
         """A long blindness can hide a whole reach, whatever hands were seen around it."""
-        self._blind_at, self._unseen_draw = t, DrawPrice(t + 1, prices.DRAW_WHILE_BLIND)
+        self._blind_at, self._unseen_draw = t, DrawPrice(t + 1, prices.DRAW_WHILE_BLIND, None)
         self._long_blind_at = t if is_long else self._long_blind_at
 
     def take_in(self, observation: Observation) -> list[tuple[Evidence, Evidence | None]]:
@@ -265,7 +266,7 @@ class Witness:
 
     def _draw_price(self, t: float) -> DrawPrice:
         if self.has_no_stock:
-            return DrawPrice(math.inf, prices.DRAW_OUT_OF_VIEW)
+            return DrawPrice(math.inf, prices.DRAW_OUT_OF_VIEW, PASS_SECONDS)
         if self._stock or t <= self._blind_at:
             return self._unseen_draw
         return DrawPrice(math.inf, prices.DRAW_BEFORE_STOCK_IS_FOUND)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from engine.actions import Action, Draw, End, Move, Play, SetHand, SetTurn
+from engine.actions import Action, Draw, End, Move, Play, SetHand, SetTurn, TakeBack
 from engine.log.entries import Basis
 from engine.log.steps import Step
 from referee.judge.explaining import prices
-from referee.judge.explaining.accounts import Account, Deed
+from referee.judge.explaining.accounts import PLAYING_ON, Account, Deed
 from referee.judge.explaining.seats import SAME_SIDE_DEGREES, confirmed, degrees_apart
 
 SAME_MOMENT_SECONDS = 0.2
@@ -30,6 +30,8 @@ def deeds_of(steps: Sequence[Step], written: Written, t: float) -> dict[str, lis
         found[step.id][main] = found[step.id][main]._replace(
             bearing=old and old.bearing, may_accuse=old is None or old.may_accuse, is_flagged=step.flagged
         )
+        if step.before.alarm and isinstance(step.applied[0], PLAYING_ON):  # which in the log means that it has gone
+            found[step.id].insert(0, Deed(TakeBack(), step.basis, when))
         previous = when
     return found
 

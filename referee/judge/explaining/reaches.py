@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from referee.judge.explaining import prices
-from referee.judge.explaining.seats import SPREAD_DEGREES, degrees_apart
+from referee.judge.explaining.seats import BRIEF_SECONDS, SPREAD_DEGREES, degrees_apart
 from vision.observations import Visit
 
 LOADED = 0.6  # a hand with this chance of carrying a card is as good as sure to
-BRIEF_SECONDS, LONG_SECONDS, RESTING_SECONDS = 0.15, 0.9, 1.8
+LONG_SECONDS, RESTING_SECONDS = 0.9, 1.8
 ARRIVAL_SECONDS = 0.35
+REACH_SECONDS, PASS_SECONDS = 1.1, 0.7  # at a brisk table
 TWO_STOPS_SECONDS = 1.0  # in a shorter visit, a second stop is only the letting go of a card
 LOADS = ("empty", "faint", "half", "card")
 

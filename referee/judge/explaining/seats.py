@@ -14,6 +14,8 @@ HOME_SPREAD_DEGREES = 9.0
 ARMS_SHARE = 0.25  # in a guess at where somebody sits. The rest is where the hand set out from
 UNEVEN_SEATING = 0.25  # of the angle between neighbours
 REMEMBERED_REACHES = 6
+SAME_POSTURE_SECONDS = 3.0
+BRIEF_SECONDS = 0.15  # a hand that keeps still for less has hardly stopped
 USUAL_RATE_WEIGHT = 2  # the usual rate of changing hands counts as much as seeing it this often
 SLEEVE_SPREAD_LEVELS, SLEEVE_SPREAD_SHARE = 5.0, 0.08  # a vivid colour changes more with the light
 
@@ -50,7 +52,15 @@ def price_of_arm(seats: Seats, players: Sequence[str], player: str, arm: Visit) 
     price = 0.0 if arm.bearing is None else _price_of_side(seats, players, player, arm.bearing)
     if (home := _home_of(arm)) is not None:
         price += prices.HOME_SHARE * (_price_of_home(seats, players, player, home) - price)
-    return price + (_price_of_sleeve(seats.get(player), arm.sleeve) if arm.sleeve else 0.0)
+    price *= prices.BRIEF_ARM_SHARE if arm.still_seconds < BRIEF_SECONDS else 1
+    return price + (prices.SLEEVE_SHARE * _price_of_sleeve(seats.get(player), arm.sleeve) if arm.sleeve else 0.0)
+
+
+def price_of_other_player(arm: Visit, earlier: Visit) -> float:
+    """That two reaches were not one person's. A seat is known only roughly, but an arm moves little within a turn."""
+    if arm.bearing is None or earlier.bearing is None or arm.start - earlier.end > SAME_POSTURE_SECONDS:
+        return 0.0
+    return prices.LAST_PLAYERS_ARM * max(0.0, 1 - degrees_apart(arm.bearing, earlier.bearing) / (2 * SPREAD_DEGREES))
 
 
 def _home_of(arm: Visit) -> float | None:

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 
 from engine.actions import Action, Draw, End, SetStock, SetTurn
 from engine.log.entries import Basis
+from engine.piles import SLOTS
+from engine.rules.game import Game
 from engine.rules.round import HAND_SIZE
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account, Deed, Draws
 from referee.judge.explaining.evidence import DrawPrice, StockGone, StockReached
-from referee.judge.explaining.reaches import BRIEF_SECONDS, price_of_touching
+from referee.judge.explaining.reaches import PASS_SECONDS, REACH_SECONDS, kind_of, price_of_touching
 from vision.observations import StockVisit
 
 # Shares of one card's back.
 CLEAR_BACK, TRACE_OF_BACK, BACKS_BROUGHT = 0.25, 0.1, 0.17
 SAME_REACH_SECONDS, TYPED_DRAW_SECONDS = 0.9, 10.0
+MOST_HURRIED_SECONDS = 4.0
 FEW_CARDS = 4  # with more in the count, a bare middle means that the stock was moved
 
 
@@ -30,18 +33,37 @@ def with_turns_missed(account: Account, t: float, unseen_draw: DrawPrice, limit:
         for name in game.round_players:
             if name != game.turn and (other := account.then(Deed(SetTurn(name), t=t), prices.OTHER_STARTER)):
                 yield other
-    draw_price = unseen_draw.price if last.t <= unseen_draw.until else prices.UNSEEN_DRAW
+    draw = unseen_draw if last.t <= unseen_draw.until else DrawPrice()
     frontier = [account]
     for _ in range(len(game.players)):
-        steps = [step for earlier in frontier for step in _turn_endings(earlier, last.t, draw_price, limit)]
+        steps = [step for earlier in frontier for step in _turn_endings(earlier, last.t, draw.price, limit)]
         frontier = sorted((step for step in steps if not step.is_over), key=lambda step: step.cost)[:2]
-        yield from frontier
+        yield from (step.plus(_price_of_hurry(step, len(account.deeds), draw, t)) for step in frontier)
+
+
+def _price_of_hurry(account: Account, first: int, draw: DrawPrice, t: float) -> float:
+    """That the unseen draws and passes from this deed on, and then the next reach, were over by then."""
+    last, needed = account.deeds[first - 1], 0.0
+    if last.bearing is None or draw.seconds is None:
+        return 0.0
+    for deed, (game, _) in zip(account.deeds[first:], account.past[first:], strict=True):
+        is_pass = isinstance(deed.action, End) and not (game.has_played or game.has_drawn)
+        needed += draw.seconds if isinstance(deed.action, Draw) else PASS_SECONDS * is_pass
+    lacking = last.t + needed + REACH_SECONDS - t if needed else 0.0
+    return prices.HURRIED_A_SECOND * min(max(0.0, lacking), MOST_HURRIED_SECONDS)
+
+
+def price_of_stopping(game: Game) -> float:
+    """That the player whose turn it is lays nothing more."""
+    piles, has_passed = game.piles, not (game.has_played or game.alarm)
+    price = prices.PASS * has_passed + prices.SLOT_LEFT_EMPTY * (not all(piles[slot] for slot in SLOTS))
+    return price + prices.FULL_HAND_KEPT * (game.hands[game.turn] / HAND_SIZE if game.turn else 0)
 
 
 def _turn_endings(account: Account, t: float, hidden_price: float, limit: float) -> Iterator[Account]:
     game = account.game
     has_played = game.has_played or game.alarm is not None
-    passing = 0.0 if has_played else prices.PASS
+    passing = price_of_stopping(game)
     draws, is_due = account.draws, not game.has_drawn or game.rules.draw == "end"
     endings: list[tuple[Action, float, Draws]]
     if not game.stock:
@@ -51,10 +73,11 @@ def _turn_endings(account: Account, t: float, hidden_price: float, limit: float)
         is_hidden = hidden_price < prices.UNSEEN_DRAW
         price = min(hidden_price, draws.price_of_unseen) + passing * (game.rules.draw == "end" or game.has_drawn)
         skipped = prices.SKIPPED * (not has_played and not game.has_drawn)
+        in_plain_view = skipped if game.rules.draw == "end" else prices.FIRST_THING_UNSEEN * (len(account.deeds) == 1)
         endings = [
             (
                 Draw(),
-                price + skipped * (not is_hidden and game.rules.draw == "end"),
+                price + in_plain_view * (not is_hidden),
                 draws if is_hidden else draws._replace(unseen=draws.unseen + 1),
             ),
             (
@@ -93,12 +116,13 @@ def after_stock_reached(account: Account, seen: StockReached, limit: float) -> I
     if reach.remains is False and seen.was_there and game.stock:
         lifted = prices.STOCK_LIFTED if game.stock > FEW_CARDS else prices.STOCK_LIFTED_OR_FINISHED
         as_draw, as_other = lifted if game.stock > 1 else prices.BACK_TAKEN
-    if (unlikely := price_of_touching(reach.visit)) and reach.visit.still_seconds < BRIEF_SECONDS:
+    stay, _ = kind_of(reach.visit)
+    as_draw += {"passing": prices.PASSING_DRAW, "brief": prices.BRIEF_DRAW, "long": prices.SLOW_DRAW}.get(stay, 0.0)
+    if stay in ("passing", "brief"):
         as_other = min(as_other, prices.BRIEF_BUT_NO_DRAW if reach.visit.stops else prices.PASSING_BUT_NO_DRAW)
-    as_draw += unlikely
     if seen.was_at_a_pile:
         as_other = min(
-            as_other, prices.BACK_MEANT_FOR_A_PILE if took_a_back and not unlikely else prices.MEANT_FOR_A_PILE
+            as_other, prices.BACK_MEANT_FOR_A_PILE if took_a_back and stay == "usual" else prices.MEANT_FOR_A_PILE
         )
     as_other = as_other if game.stock else max(as_other, prices.IDLE_REACH)
     last = account.deeds[-1]
@@ -144,7 +168,7 @@ def _drawn(account: Account, deed: Deed, price: float, remains: bool | None, lim
     if account.cost + price >= limit:
         return None
     ends_turn = game.rules.draw == "end" or game.has_drawn
-    price += prices.PASS * (ends_turn and not (game.has_played or game.alarm))
+    price += price_of_stopping(game) * ends_turn
     price += prices.STOCK_STILL_THERE * (game.stock == 1 and remains is True)
     stocked = account if game.stock else account.then(Deed(SetStock(1), t=deed.t), prices.MISCOUNTED_STOCK)
     return stocked and stocked._replace(draws=account.draws._replace(seen=account.draws.seen + 1)).then(deed, price)

@@ -108,3 +108,37 @@ def test_a_pile_hidden_by_one_arm_is_judged_in_its_place_before_the_draw():
     table.hidden = set()
     table.look()
     assert sorted(table.said("play", "draw", "penalty")) == ["draw Ann", "play Ann 6S N"]
+
+
+def test_a_wrong_card_that_was_typed_past_stays_taken_back():
+    table = after_one_lap(attended=True)
+    table.type("play 4S N")
+    table.type("play 8D E")
+    table.wait(3)
+    assert (table.pile("N"), table.game.hands["Ann"]) == ("7H", 7)
+
+
+def test_a_late_referee_asks_about_the_first_card_that_it_sees_laid_at_once_and_only_once():
+    table = Table(deal=None, players=4, attended=True)
+    table.piles |= {"N": ["7H", "6S"], "E": ["9S"], "S": ["2C"], "W": ["QD"]}
+    table.wait(4)
+    table.play("Ann", "8D", "E")
+    assert table.question.text == "Who played 8♦?"
+    table.answer("Ann")
+    table.draw("Ann")
+    table.play("Bo", "JS", "W")
+    table.wait(10)
+    assert (table.count("question"), table.said("play")[-1]) == (1, "play Bo JS W")
+
+
+def test_a_late_referee_accuses_no_move_of_a_pile_whose_bottom_it_never_saw():
+    table = Table(deal=None)
+    table.piles |= {"N": ["7H", "6S"], "E": ["9S"], "S": ["2C"], "W": ["10H", "9C"]}
+    table.reads_as["10H"] = "9C"  # only the top card shows
+    table.wait(4)
+    table.play("Ann", "KS", "NE")
+    table.play("Ann", "QH", "NE")
+    table.play("Ann", "JC", "NE")
+    table.move("Ann", "W", "NE")
+    table.wait(5)
+    assert (table.count("illegal"), table.pile("W")) == (0, "")

@@ -1,4 +1,5 @@
 from referee.judge import Judge
+from referee.judge.explaining import prices
 from tests.referee.judge.table import Table, after_one_lap
 
 
@@ -169,3 +170,27 @@ def test_draws_count_though_the_camera_has_lost_sight_of_a_stock_that_is_far_fro
     for player in ("Ann", "Bo", "Cy"):
         table.draw(player, remains=False)
     assert table.said("draw") == ["draw Ann", "draw Bo", "draw Cy"]
+
+
+def test_a_gap_with_time_for_a_draw_had_one_and_a_gap_without_had_none():
+    def held_after(seconds):
+        table = after_one_lap()
+        table.play("Ann", "6S", "N")
+        table.wait(seconds)
+        table.play("Bo", "8D", "E")
+        table.draw("Bo")
+        return table.game.hands["Ann"]
+
+    assert (held_after(0), held_after(2)) == (7, 8)
+
+
+def test_a_slot_that_a_move_emptied_is_filled_by_the_same_player_if_no_arm_is_seen():
+    table = after_one_lap(deal="7H 8S 2C QD")
+    table.type("stock 0")
+    table.move("Ann", "N", "E")
+    table.wait(3)
+    table.piles["N"].append("4C")
+    table.wait(2)
+    leads = [one.cost - table.referee.judge.accounts[0].cost for one in table.referee.judge.accounts[1:]]
+    assert table.said("play") == ["play Ann 4C N"]
+    assert min(leads) > prices.LEAD_TO_KEEP_SILENT

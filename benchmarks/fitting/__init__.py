@@ -1,0 +1,1 @@
+"""Fits the judge's prices to recorded rounds."""

@@ -70,8 +70,9 @@ class Ending:
         game = book.game
         if not self._is_playing(book) or min(game.hands.values()) > hands.FEW_CARDS or book.is_asking("blocked"):
             return
-        losers, paid = len(game.round_players) - 1, questions.passes_since_last_card(game, steps_of_round(book.steps))
-        if 2 * len(self._laid) >= losers or (not game.stock and len(paid) >= max(2, losers - 1)):
+        losers = len(game.round_players) - 1
+        paid = () if game.stock else questions.passes_since_last_card(game, steps_of_round(book.steps))
+        if 2 * len(self._laid) >= losers or len(paid) >= max(2, losers - 1):
             self._ask_who_went_out(book)
 
     def end_unseen(self, book: Book, t: float) -> None:

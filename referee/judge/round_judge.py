@@ -179,8 +179,7 @@ class RoundJudge:
             self._write(deeds, book)
             self._held_open_by = book.steps[-1].id if is_held_open else None
         if self.is_picture_at_fault:  # the table has been told so, and need not hear it again at each card
-            for deed in quiet:
-                self._once.is_first(questions.lost_key(deed))
+            self._once.note(map(questions.lost_key, quiet))
         self._ask(doubt, quiet, close, book, t)
         self._remark(book, t)
 
@@ -200,9 +199,9 @@ class RoundJudge:
     def _doubted(self, best: Account, quiet: Sequence[Deed]) -> Collection[str]:
         """Whose count may be wrong in every account: whoever played where the referee lost track.
 
-        Once one hand has proved to be miscounted, so may any other be.
+        Once one hand has proved to be miscounted, or where the draws went by unseen, any may be.
         """
-        if self._is_miscounted:
+        if self._is_miscounted or best.is_stock_unseen:
             return [name for name in best.game.round_players if best.game.hands[name]]
         lost = [*quiet, *(one for one in best.deeds if isinstance(one.action, SetPile) and one.basis is not Basis.TOLD)]
         shown = hands.shows(self.hands_shown, best.game, seats.bearings(best.seats, best.game.players)) if lost else []

@@ -1,5 +1,7 @@
 """Keeps the judge from saying or asking the same thing twice."""
 
+from collections.abc import Iterable
+
 from referee.judge.book import Book, Question
 
 
@@ -15,6 +17,10 @@ class Once:
         is_first = key not in self._said
         self._said.add(key)
         return is_first
+
+    def note(self, keys: Iterable[object]) -> None:
+        """These need no saying."""
+        self._said.update(keys)
 
     def forget(self, key: object) -> None:
         self._said.discard(key)

@@ -27,14 +27,13 @@ def about_the_score(
 ) -> Question | None:
     """For a round that has ended in the best account: one question on which the close accounts differ.
 
-    `told` are the players whose hands a person has counted. The `doubted` are asked about even if the accounts
-    agree, as every loser is where the draws went by unseen.
+    `told` are the players whose hands a person has counted. The `doubted` are asked about even if the accounts agree.
     """
     hands = best.game.hands
     losers_first = sorted(best.game.round_players, key=lambda name: not hands[name])
     for name in (name for name in losers_first if name not in told):
         counts = {rival.game.hands[name] for rival in close} - {hands[name]}
-        if counts or name in doubted or (best.is_stock_unseen and hands[name]):
+        if counts or name in doubted:
             return how_many("score", best.game, name, hands[name], counts)
     for rival in close:
         for name, reason in {*best.fines, *rival.fines}:
@@ -193,5 +192,6 @@ def _went_out(game: Game, steps: Sequence[Step], name: str) -> Choice:
     """Chips that went to the pot after their last card paid for the cards left, and were no passes."""
     alarm = game.alarm
     was_last_card = alarm and isinstance(alarm.action, Play) and alarm.player == name and game.hands[name] == 1
-    waived = [Waive(*fine.key) for fine in passes_since_last_card(game, steps) if name == _last_to_play(steps)]
+    paid = passes_since_last_card(game, steps) if name == _last_to_play(steps) else []
+    waived = [Waive(*fine.key) for fine in paid]
     return Choice(f"{name} went out", (*waived, Allow() if was_last_card else WentOut(name)))

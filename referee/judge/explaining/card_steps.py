@@ -267,7 +267,9 @@ def _before_the_draw(account: Account, flagged: Account, deed: Deed, beneath: Ca
             _price_of(action, True, beneath) + prices.PLAY_BEFORE_DRAW
         )
     price = _price_of(action, False, beneath)
-    if isinstance(last.action, Deal) or last.basis is Basis.TOLD:
+    # A king that comes first of all may be one that the dealer had set aside.
+    is_king = isinstance(action, Play) and action.card is not None and action.card.rank == KING
+    if (isinstance(last.action, Deal) and not is_king) or last.basis is Basis.TOLD:
         return flagged.plus(price + prices.FIRST_PLAY_BEFORE_DRAW)
     price += prices.PLAY_BEFORE_DRAW * (not account.game.has_played)
     return account.then(deed._replace(action=replace(action, stands=True)), price)

@@ -1,7 +1,8 @@
 """What each step in an account of the round costs: about the negative natural log of how often it happens.
 
-`python -m benchmarks.prices` measures what a hand's visit to a pile or the stock says, on rendered rounds. The prices
-of habits are estimates, since no real family has been recorded. After changing one, run `python -m benchmarks.games`.
+`python -m benchmarks.prices` measures what a hand's visit says on rendered rounds, and `benchmarks.fitting` proposes
+prices jointly. Those of habits are estimates, since no real family has been recorded. A fit learns the simulator's
+own faults too, so after changing a price, run the tests and `python -m benchmarks.games`, and score real films.
 """
 
 # What a hand does with cards. A price is for one particular card, so a card that fits is far cheaper than any other.
@@ -92,10 +93,7 @@ OTHER_HAND, OTHER_HAND_AGAIN = 2.0, 0.6
 STRAY_ARM, STRAY_ARM_AGAIN = 7.0, 1.4
 STRAY_HOME, HOME_SHARE = 6.5, 0.5  # where the hand set out from makes this share of an arm's price
 FIRST_SLEEVE, OTHER_SLEEVE = 0.8, 5.5
-SLEEVE_SHARE, BRIEF_ARM_SHARE = (
-    0.7,
-    0.6,
-)  # how much of these prices counts, for a sleeve and for an arm that hardly stopped
+SLEEVE_SHARE, BRIEF_ARM_SHARE = 0.7, 0.6  # how much of its price counts, for a sleeve and for a hasty arm
 LAST_PLAYERS_ARM = 1.7  # it comes from the very side from which another has just acted
 ANOTHER_DEALER = 4.6
 

@@ -194,3 +194,11 @@ def test_a_slot_that_a_move_emptied_is_filled_by_the_same_player_if_no_arm_is_se
     leads = [one.cost - table.referee.judge.accounts[0].cost for one in table.referee.judge.accounts[1:]]
     assert table.said("play") == ["play Ann 4C N"]
     assert min(leads) > prices.LEAD_TO_KEEP_SILENT
+
+
+def test_a_first_king_before_any_draw_accuses_nobody():
+    table = Table(deal=None, rules="family")
+    table.deal("7H 9S 2C QD", dealer="Cy")
+    table.play("Ann", "KH", "NW")
+    table.wait(4)
+    assert (table.count("illegal"), table.pile("NW")) == (0, "KH")

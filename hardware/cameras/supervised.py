@@ -89,7 +89,7 @@ class SupervisedCamera:
         reader = self._reader = threading.Thread(target=self._read_all, args=(opened,), name="camera", daemon=True)
         reader.start()
         while reader.is_alive() and time.monotonic() < self._deadline and not self._closed.is_set():
-            reader.join(self._patience.retry / 10)
+            reader.join(self._patience.retry / 2)
         return reader
 
     def _read_all(self, opened: Camera | None) -> None:

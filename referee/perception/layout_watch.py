@@ -100,7 +100,7 @@ class LayoutWatch:
         self.piles[pile].note_visits(visits)
 
     def look(
-        self, frame: np.ndarray, motion: Motion, tracks: Sequence[Track], places: Sequence[Place], hurried: bool
+        self, frame: np.ndarray, motion: Motion, tracks: Sequence[Track], places: Sequence[Place], is_late: bool
     ) -> None:
         t, loose = motion.t, (motion.solid & ~motion.people) | motion.settled
         self._unread |= motion.settled
@@ -119,9 +119,9 @@ class LayoutWatch:
             is_optional = need in (Need.GLIMPSE, Need.PARTLY)
             if need is Need.KEEP:
                 watch.kept.append(Crop.of(frame, self._box(watch, need, loose), t))
-            elif need and not (is_optional and (hurried or self._readings.is_busy)):
+            elif need and not (is_optional and self._readings.is_busy):
                 self._read(watch, need, frame, loose, t)
-        if t - max(self._swept_at, self.visited_at - SWEEP_SECONDS / 2) >= SWEEP_SECONDS and not hurried:
+        if t - max(self._swept_at, self.visited_at - SWEEP_SECONDS / 2) >= SWEEP_SECONDS and not is_late:
             self._sweep(frame, loose, t)
 
     def _sweep(self, frame: np.ndarray, loose: np.ndarray, t: float) -> None:

@@ -28,9 +28,10 @@ from vision.reader import Reader
 
 IDLE_GAP_SECONDS = 0.35  # between full looks, while nothing comes near the layout
 APPROACH_PIXELS = 12  # of the thumbnail, around the layout
-# When frames wait, the players' cards are left unread first, and then the piles under hands. Leaving out every other
-# frame comes last: it saves only a fifth of the work, and loses draws.
-LATE_SECONDS, HURRIED_SECONDS, SPARING_SECONDS = 0.15, 0.5, 2.0
+# When frames wait, the players' cards are left unread and every other frame is left out, except while a hand is at the
+# stock: a card stays to be read, but a draw shows only in passing. Piles under hands are still read, since leaving
+# them saves little and loses the cards of a quick run.
+LATE_SECONDS = 0.15
 SPARING_GAP_SECONDS = 0.16
 RECOVERY_SECONDS = 2.0  # of prompt frames, before the players' cards are read again
 MISSED_GAP_SECONDS = 0.45  # a longer gap between frames can hide a whole reach
@@ -88,9 +89,10 @@ class Perception:
 
         `late_seconds` is how long the frame has waited. When that is long, the least useful work is left out.
         """
-        if late_seconds > LATE_SECONDS:
+        if is_late := late_seconds > LATE_SECONDS:
             self._late_at = t
-        if not self.wants(t) or (late_seconds > SPARING_SECONDS and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
+        is_drawing = self._table is not None and self._table.stock_watch.is_busy
+        if not self.wants(t) or (is_late and not is_drawing and 0 < t - self._looked_at < SPARING_GAP_SECONDS):
             return None
         if t < self._looked_at:
             self._table, self._seen_at, self._throttle = None, -math.inf, Throttle()
@@ -113,7 +115,7 @@ class Perception:
                 self._missed_seconds += gap
                 self._faults.note_gap(gap, t)
             self._seen_at, are_hands_wanted = t, self.are_hands_wanted and abs(t - self._late_at) > RECOVERY_SECONDS
-            stock_visits = table.look(picture, image, t, late_seconds > HURRIED_SECONDS, are_hands_wanted)
+            stock_visits = table.look(picture, image, t, is_late, are_hands_wanted)
             # No arm reaches the piles in one frame, so a still picture that jumps like that had been frozen.
             if self._faults.stuck_seconds > STUCK_SECONDS and table.layout_watch and table.layout_watch.covered:
                 self._missed_seconds += self._faults.stuck_seconds
@@ -200,7 +202,7 @@ class _Table:
         return (x * self._factor, y * self._factor) if self.layout_watch else None
 
     def look(
-        self, picture: np.ndarray, image: np.ndarray, t: float, hurried: bool, are_hands_wanted: bool
+        self, picture: np.ndarray, image: np.ndarray, t: float, is_late: bool, are_hands_wanted: bool
     ) -> list[StockVisit]:
         watch, stock_visits = self.layout_watch, []
         if (
@@ -222,7 +224,7 @@ class _Table:
         if watch:
             self._follow_hands(motion)
             places = [*watch.places, *self.stock_watch.places]
-            watch.look(picture, motion, self._tracks.believed, places, hurried)
+            watch.look(picture, motion, self._tracks.believed, places, is_late)
             stock_visits = self.stock_watch.look(list(self._recent), self._tracks.believed, places, watch.mask)
             self._mend_background(watch, motion)
         if watch is None or sum(bool(pile.cards) for pile in watch.piles.values()) < 3 or self._is_lost(t):

@@ -19,7 +19,7 @@ SHARPEST_USEFUL_PIXELS = 1200  # on a frame's short side
 SMALLEST_CROP_PIXELS = 16
 UNMOVED_INDEX_LENGTHS = 0.1
 WORKERS = 2  # a Pi's other two cores capture and watch for motion
-WAIT_SECONDS = 0.04  # less than the gap between frames, so that waiting costs none
+WAIT_SECONDS, WAIT_SPELLS = 0.04, 4  # less than the gap between frames, so that waiting costs none
 BUSY_CROPS = 3
 
 
@@ -93,8 +93,10 @@ class Readings:
 
     def hand_over(self) -> None:
         """Pass on the readings that are finished, or soon will be."""
-        if self._under_way:
-            wait([reading for reading, _ in self._under_way], WAIT_SECONDS)
+        # In short spells, so that a moment in which the whole program gets no processor does not use up the wait.
+        for _ in range(WAIT_SPELLS if self._under_way else 0):
+            if not wait([reading for reading, _ in self._under_way], WAIT_SECONDS / WAIT_SPELLS).not_done:
+                break
         while self._under_way and self._under_way[0][0].done():
             reading, handler = self._under_way.popleft()
             handler(reading.result())

@@ -13,7 +13,7 @@ from webui.table import Unavailable
 T = TypeVar("T")
 Job = Callable[[], object]
 
-TICK_SECONDS = 0.2
+TICK_SECONDS = 0.5  # observations come oftener whenever anything happens
 PATIENCE_SECONDS = 20.0
 NOT_ANSWERING = "The referee is busy or stopping, and has changed nothing. Try again in a moment."
 

@@ -2,7 +2,7 @@
 
 Rendering is slow, so with --keep the observations are saved, and later runs judge those again in seconds.
 
-python -m benchmarks.games --first 7000 --rounds 100 --art PHOTOGRAPHS --keep build/rounds
+python -m benchmarks.games --first 8000 --rounds 100 --art PHOTOGRAPHS --keep build/rounds
 """
 
 import json

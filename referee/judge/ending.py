@@ -32,7 +32,7 @@ class Ending:
     def watch(self, observation: Observation, gathered_at: float | None, book: Book) -> None:
         t, game, best = observation.t, book.game, self._round.best
         played_at = max(deed.t for deed in best.deeds if isinstance(deed.action, (Deal, *PLAYING_ON)))
-        is_playing = self._is_playing(book)
+        is_playing = self.is_playing(book)
         if not is_playing or self._dealt_at < played_at > t - HAND_STILL_SECONDS:
             book.retract("blocked")
             book.retract("went_out")
@@ -68,7 +68,7 @@ class Ending:
     def ask_if_over(self, book: Book) -> None:
         """Play has stopped. If a hand is nearly empty and the others are shown or paid for, it was miscounted."""
         game = book.game
-        if not self._is_playing(book) or min(game.hands.values()) > hands.FEW_CARDS or book.is_asking("blocked"):
+        if not self.is_playing(book) or min(game.hands.values()) > hands.FEW_CARDS or book.is_asking("blocked"):
             return
         losers = len(game.round_players) - 1
         paid = () if game.stock else questions.passes_since_last_card(game, steps_of_round(book.steps))
@@ -88,7 +88,7 @@ class Ending:
             book.notice("round_guessed", f"The last round's end was not seen. I took it as: {guess.label}.")
         book.retract(question.key)
 
-    def _is_playing(self, book: Book) -> bool:
+    def is_playing(self, book: Book) -> bool:
         return book.game.phase is Phase.PLAYING and not self._round.best.is_over
 
     def _ask_who_went_out(self, book: Book) -> Question:
@@ -113,7 +113,7 @@ class Ending:
         game = book.game
         bearings = seats.bearings(self._round.best.seats, game.players)
         shows = hands.shows(self._laid, game, bearings)
-        if self._is_playing(book):
+        if self.is_playing(book):
             losers = len(game.round_players) - 1
             has_everyone_shown = len(self._laid) > losers
             if not game.stock and (has_everyone_shown or len(shows) >= 2):

@@ -83,7 +83,8 @@ class Judge:
         self.review(book)
         if self._round and self._ending:
             self._round.remark_on_undone(book, t)
-            self._say_if_no_stock(self._round, book)
+            if self._ending.is_playing(book) and self._gathered_at is None:
+                self._say_if_no_stock(self._round.best, book)
             self._ending.watch(observation, self._gathered_at, book)
 
     def review(self, book: Book) -> None:
@@ -195,9 +196,7 @@ class Judge:
             (piece, None) for piece in (*pieces, *(piece._replace(t=max(piece.t, found.t + 0.01)) for piece in later))
         )
 
-    def _say_if_no_stock(self, round_judge: RoundJudge, book: Book) -> None:
-        game, best = book.game, round_judge.best
-        is_playing = game.phase is Phase.PLAYING and not best.is_over and self._gathered_at is None
-        is_due = is_playing and game.stock and self._t - self._dealt_at > NO_STOCK_SECONDS
+    def _say_if_no_stock(self, best: Account, book: Book) -> None:
+        is_due = book.game.stock and self._t - self._dealt_at > NO_STOCK_SECONDS
         if is_due and (self._witness.has_no_stock or best.is_stock_unseen) and self._once.is_first("no_stock"):
             book.notice("stock_out_of_view", NO_STOCK)

@@ -4,6 +4,7 @@ import pytest
 
 from engine import parse_card
 from engine.piles import PILES, Pile
+from referee.judge.explaining import prices
 from tests.referee.judge.table import after_one_lap
 from vision.observations import Observation, PileView, SeenCard, Visit
 
@@ -123,7 +124,9 @@ def test_a_wrong_card_that_only_hovered_does_not_spare_a_later_doubt_about_the_s
     assert (table.count("illegal"), table.count("round"), table.question.text) == (0, 0, "How many cards has Bo?")
 
 
-def test_an_empty_slot_that_shows_again_unchanged_cannot_excuse_a_wrong_card():
+@pytest.mark.parametrize("slide", [prices.SLIDE, 1.5], ids=["waited for", "logged as fair at first"])
+def test_an_empty_slot_that_shows_again_unchanged_cannot_excuse_a_wrong_card(slide, monkeypatch):
+    monkeypatch.setattr(prices, "SLIDE", slide)
     table = after_one_lap(deal="7H 8S 2C QD")
     table.move("Ann", "N", "E")
     table.hidden = {Pile.N}

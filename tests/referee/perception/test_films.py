@@ -17,13 +17,14 @@ from vision.reader import Reader
 SECONDS = 24
 
 
-def opening(*hazards):
+def opening(*hazards, late_seconds=0.0):
     """What really happened, and what the referee said."""
     script = replace(
         write_script(Scenario(seed=16, stand=False, wrong_rate=0, hazards=frozenset(hazards))), seconds=SECONDS
     )
     perception = Perception(Reader())
-    said = referee(script.truth, filter(None, (perception.look(frame, t) for frame, t in Filming(script, 720, 10))))
+    seen = (perception.look(frame, t, late_seconds) for frame, t in Filming(script, 720, 10))
+    said = referee(script.truth, filter(None, seen))
     return [event for event in script.truth["events"] if event.get("t", SECONDS) < SECONDS - 0.5], said
 
 
@@ -49,6 +50,23 @@ def test_it_is_followed(hazards):
     truth, said = opening(*hazards)
     assert {"deal", "play", "draw"} <= {event["event"] for event in truth}
     assert gists(said)[: len(gists(truth))] == gists(truth)
+
+
+def test_a_referee_that_is_behind_still_follows_a_run_of_cards_laid_in_one_reach():
+    truth, said = opening(Hazard.THREE_CARDS, late_seconds=1.0)
+    assert gists(said)[: len(gists(truth))] == gists(truth)
+
+
+def test_a_referee_that_is_behind_leaves_out_every_other_frame_but_none_of_a_draw():
+    script = write_script(Scenario(seed=16, stand=False, wrong_rate=0, hazards=frozenset()))
+    drawn_at = next(event["down"] for event in script.truth["events"] if event["event"] == "draw")
+    perception, looked = Perception(Reader()), {}
+    for frame, t in Filming(replace(script, seconds=drawn_at + 0.5), 720, 10):
+        before = perception.picture
+        perception.look(frame, t, 1.0)
+        looked[t] = perception.picture is not before
+    assert all(is_looked_at for t, is_looked_at in looked.items() if t > drawn_at)
+    assert sum(looked.values()) < 0.6 * len(looked)
 
 
 def test_a_draw_is_seen_after_a_lamp_has_changed_the_colour_of_the_stock():

@@ -36,7 +36,7 @@ def about_the_score(
         if counts or name in doubted:
             return how_many("score", best.game, name, hands[name], counts)
     for rival in close:
-        for name, reason in {*best.fines, *rival.fines}:
+        for name, reason in sorted({*best.fines, *rival.fines}):
             ours, theirs = best.fines.count((name, reason)), rival.fines.count((name, reason))
             if ours != theirs:
                 return _about_a_fine(name, reason, ours, theirs)

@@ -275,7 +275,8 @@ def _price_of_hidden(seen: PileSeen, top: Card | None, count: int) -> float:
     chances = reaches.chances_to_lay(seen.visits, covered_at)
     start, end = (chances[0][0].start, chances[0][0].end) if chances else (0.0, 0.0)
     stay = min(end, covered_at) - start
-    if top in seen.glimpsed and covered_at < math.inf and stay > CARD_SECONDS * (count + 0.5):
+    has_moved = top in seen.glimpsed and covered_at < math.inf and stay > 1.5 * CARD_SECONDS
+    if has_moved and end - start > CARD_SECONDS * (count + 0.5):
         return prices.HIDDEN_IN_A_HANDFUL
 
     def too_short(seconds: float) -> float:

@@ -89,12 +89,12 @@ class Table:
         ]
         self.look(glimpses=glimpses, seconds=seconds + 0.5)
 
-    def lay_last_at_the_end(self, who, card, pile):
-        """It shows on top of a handful from the first, and comes to rest only as the hand leaves."""
-        visit = self.touch(who, pile, 1.2)
+    def lay_last_at_the_end(self, who, card, pile, seconds=1.2, rests=0.1):
+        """It shows on top of a handful from the first, and comes to rest only that long before the hand leaves."""
+        visit = self.touch(who, pile, seconds)
         glimpse = PileView(Pile(pile), visit.start, tuple(self._held(card)), False, (visit,))
-        self._since[card] = visit.end - 0.1
-        self.look(glimpses=[glimpse], seconds=1.7)
+        self._since[card] = visit.end - rests
+        self.look(glimpses=[glimpse], seconds=seconds + 0.5)
 
     def move(self, who, source, target, count=0, under=False):
         cards, lying = self.piles[Pile(source)], self.piles[Pile(target)]

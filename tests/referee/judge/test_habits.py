@@ -216,3 +216,11 @@ def test_a_card_that_is_held_over_a_pile_and_laid_only_at_the_end_may_cover_anot
     table.wait(10)
     assert table.count("illegal") == 0
     assert table.pile("N") in ("7H 6C 5H", "7H 6S 5H") and table.count("question") == 1
+
+
+def test_a_handful_whose_top_card_comes_to_rest_half_way_through_accuses_nobody():
+    table = after_one_lap()
+    table.piles["N"] += ["6S", "5H", "4C"]
+    table.lay_last_at_the_end("Ann", "4C", "N", seconds=1.8, rests=1.0)
+    table.wait(10)
+    assert (table.count("illegal"), len(table.game.piles["N"])) == (0, 4)

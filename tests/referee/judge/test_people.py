@@ -3,6 +3,7 @@
 import pytest
 
 from engine.piles import PILES
+from referee.judge.deciding.questions import about_the_score
 from tests.referee.judge.table import Table, after_one_lap
 
 
@@ -142,3 +143,11 @@ def test_a_late_referee_accuses_no_move_of_a_pile_whose_bottom_it_never_saw():
     table.move("Ann", "W", "NE")
     table.wait(5)
     assert (table.count("illegal"), table.pile("W")) == (0, "")
+
+
+def test_doubts_about_fines_are_asked_in_the_same_order_in_every_run():
+    best = after_one_lap(players=6).referee.judge.accounts[0]._replace(fines=())
+    names = sorted(best.game.players)
+    for at, name in enumerate(names):
+        rival = best._replace(fines=tuple((other, "pass") for other in reversed(names[at:])))
+        assert about_the_score(best, [rival], (), ()).text == f"How often did {name} pass in this round?"

@@ -12,6 +12,7 @@ from engine.events import EventJson
 from referee.judge.book import Choice, Question
 from referee.session import game_commands
 from referee.watching.unattended import UnattendedTable
+from vision.observation_file import Told
 from vision.observations import Observation
 from webui.commands import Answer
 
@@ -48,6 +49,8 @@ def referee(truth: Truth, observations: Iterable[Observation], answers: bool = F
             number = question.choices.index(_true_choice(question, truth, t))
             game_commands.play(table.writer, Answer(shown.key, number), None)
             table.judge.review(table.book)
+            if question.key == "hands":
+                _type_hands(table, truth)
 
     for observation in observations:
         table.take(observation)
@@ -56,6 +59,16 @@ def referee(truth: Truth, observations: Iterable[Observation], answers: bool = F
         table.finish(table.book.t)
         answer(float("inf"))
     return [*said, table.log.game.standing()]
+
+
+def _type_hands(table: UnattendedTable, truth: Truth) -> None:
+    """A recording cannot spread its cards out, so those that the score waits for are typed."""
+    receipt = table.log.game.receipt
+    for name in receipt.waiting_for if receipt else ():
+        if cards := truth.get("shown", {}).get(name):
+            if len(cards) != table.log.game.hands[name]:
+                table.take(Told(f"hand {name} {len(cards)}"))
+            table.take(Told(f"show {name} {' '.join(cards)}"))
 
 
 def _true_choice(question: Question, truth: Truth, t: float) -> Choice:
@@ -75,6 +88,8 @@ def _true_choice(question: Question, truth: Truth, t: float) -> Choice:
     elif question.key.startswith("which"):
         laid = [name for name, play in plays.items() if play["pile"] == question.piles[0] and play["down"] < t]
         labels = [*laid, "There is no such card"]
+    elif question.key == "hands":
+        labels = ["No, we will type them"]
     elif question.key in ("blocked", "went_out"):
         out = [f"{name} went out" for name, held in standing["hands"].items() if not held]
         labels = [*out, "Nobody can play", "Nobody could play"] if is_over else ["We are still playing"]

@@ -22,17 +22,16 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """The first choice is the best guess, which a recording goes on with. No `piles` means picture them all."""
+    """The first choice is the best guess, which a recording goes on with. No `piles` means picture them all.
+
+    One that `takes_time`, such as a count of cards, is not swapped for another while somebody finds the answer.
+    """
 
     key: str
     text: str
     choices: tuple[Choice, ...]
     piles: tuple[Pile, ...] = ()
-
-    @property
-    def steps(self) -> set[str]:
-        """The ids of the steps that an answer may replace."""
-        return {choice.instead_of for choice in self.choices if choice.instead_of}
+    takes_time: bool = False
 
 
 class Book(Protocol):

@@ -1,13 +1,17 @@
 """Sees a round to its end: reads the hands that are laid down, and asks if play stops with no hand counted empty."""
 
 import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from engine.actions import Deal
+from engine.actions import Draw, Move, Play
 from engine.log.entries import Basis
-from engine.rules.game import Phase
+from engine.log.steps import Step
+from engine.rules.game import Game, Phase
 from referee.judge import hands
 from referee.judge.book import Book, Question, appended
 from referee.judge.deciding import questions
+from referee.judge.deciding.asking import Asking
 from referee.judge.deciding.log_edits import steps_of_round
 from referee.judge.deciding.once import Once
 from referee.judge.explaining import seats
@@ -21,125 +25,130 @@ BARE_SECONDS = 8.0
 UNREAD_HANDS_SECONDS = 20.0  # after the last play
 HAND_STILL_SECONDS = 0.8
 
+AboutTheEnd = Callable[[Game, Sequence[Step]], Question]
+
 
 class Ending:
-    def __init__(self, round_judge: RoundJudge, witness: Witness, dealt_at: float) -> None:
-        self._round, self._witness, self._dealt_at = round_judge, witness, dealt_at
+    """`gathered_at` is when the piles were seen to be gathered, for as long as they stay away."""
+
+    def __init__(self, round_judge: RoundJudge, witness: Witness, asking: Asking) -> None:
+        self.round, self._witness, self._asking = round_judge, witness, asking
+        self.gathered_at: float | None = None
         self._once = Once()
         self._laid: list[ShownHand] = []
-        self._laid_at = -math.inf
+        self._laid_at = self._stopped_at = -math.inf
+        self._about_the_end: AboutTheEnd | None = None  # what to ask, since play stopped
+        self._are_hands_late = False
 
-    def watch(self, observation: Observation, gathered_at: float | None, book: Book) -> None:
-        t, game, best = observation.t, book.game, self._round.best
-        played_at = max(deed.t for deed in best.deeds if isinstance(deed.action, (Deal, *PLAYING_ON)))
-        is_playing = self.is_playing(book)
-        if not is_playing or self._dealt_at < played_at > t - HAND_STILL_SECONDS:
-            book.retract("blocked")
-            book.retract("went_out")
-        if game.phase is not Phase.WAITING_FOR_HANDS:
-            book.retract("hands")
-        if gathered_at is not None:
-            if is_playing and t - gathered_at > BARE_SECONDS:
-                self._ask_who_went_out(book)
+    def watch(self, observation: Observation, book: Book) -> None:
+        t, played_at = observation.t, self.round.best.last_time(*PLAYING_ON)
+        if self._about_the_end and self.round.best.last_time(Play, Move, Draw) > self._stopped_at:
+            self.play_goes_on()
+        if self.gathered_at is not None:
+            if t - self.gathered_at > BARE_SECONDS:
+                self._about_the_end, self._stopped_at = questions.went_out, t
             return
-        if is_playing and not game.stock and (t - played_at > STALLED_SECONDS or book.is_asking("blocked")):
-            self._once.ask(questions.blocked(game, steps_of_round(book.steps)), book)
         laid = self._weigh_hands(observation, played_at)
         if laid != self._laid or observation.busy:
             self._laid, self._laid_at = laid, t
-        elif laid and t - self._laid_at >= HAND_STILL_SECONDS:
-            self._read_hands(book)
-        if t - max(played_at, self._laid_at) > BARE_SECONDS:
-            self.ask_if_over(book)
-        if t - played_at > UNREAD_HANDS_SECONDS and t - self._laid_at > DOUBT_SECONDS:
-            self._ask_for_hands(book)
+        self._conclude(book, t, t - played_at, t - self._laid_at)
 
-    def play_goes_on(self, book: Book) -> None:
-        """The cards had seemed to be gathered, and are back."""
-        self._once.forget("went_out")
-        book.retract("went_out")
+    def finish(self, book: Book, t: float) -> None:
+        """As if the table lay still for a while, but not so long that a film which ends in mid-play seems stalled."""
+        if self.gathered_at is None:
+            more = STALLED_SECONDS - BARE_SECONDS
+            self._conclude(book, t, t - self.round.best.last_time(*PLAYING_ON) + more, more)
 
-    def settle_hands(self, book: Book) -> None:
-        """Go by the hands as they lie now, since no better view will come."""
-        if self._laid:
-            self._read_hands(book)
-            self._ask_for_hands(book)
+    def doubts(self, book: Book) -> list[Question]:
+        if self.is_playing(book):
+            return [self._about_the_end(book.game, steps_of_round(book.steps))] if self._about_the_end else []
+        return self._about_the_hands(book.game) if self._are_hands_late else []
 
-    def ask_if_over(self, book: Book) -> None:
-        """Play has stopped. If a hand is nearly empty and the others are shown or paid for, it was miscounted."""
-        game = book.game
-        if not self.is_playing(book) or min(game.hands.values()) > hands.FEW_CARDS or book.is_asking("blocked"):
-            return
-        losers = len(game.round_players) - 1
-        paid = () if game.stock else questions.passes_since_last_card(game, steps_of_round(book.steps))
-        if 2 * len(self._laid) >= losers or len(paid) >= max(2, losers - 1):
-            self._ask_who_went_out(book)
+    def play_goes_on(self) -> None:
+        self.gathered_at = self._about_the_end = None
+        self._asking.forget("went_out", "blocked")
 
     def end_unseen(self, book: Book, t: float) -> None:
         """The next deal cannot wait for an answer, and the camera never voids a round: take the best guess."""
-        self._round.stop_waiting(book, t)
+        self.round.stop_waiting(book, t)
         if book.game.phase is not Phase.PLAYING:
             return
-        question = self._ask_who_went_out(book)
+        question = questions.went_out(book.game, steps_of_round(book.steps))
+        self._asking.put([question], (), book)
         if book.game.phase is Phase.PLAYING:
             guess = question.choices[0]
             for action in guess.actions:
                 appended(book, action, Basis.INFERRED)
             book.notice("round_guessed", f"The last round's end was not seen. I took it as: {guess.label}.")
-        book.retract(question.key)
+        self._asking.put((), (), book)
 
     def is_playing(self, book: Book) -> bool:
-        return book.game.phase is Phase.PLAYING and not self._round.best.is_over
+        return book.game.phase is Phase.PLAYING and not self.round.best.is_over
 
-    def _ask_who_went_out(self, book: Book) -> Question:
-        question = questions.went_out(book.game, steps_of_round(book.steps))
-        self._once.ask(question, book)
-        return question
+    def _bearings(self, game: Game) -> dict[str, float]:
+        return seats.bearings(self.round.best.seats, game.players)
+
+    def _conclude(self, book: Book, t: float, unplayed_seconds: float, still_seconds: float) -> None:
+        """By how long nobody has played, and for how long the table and any hands on it have lain still."""
+        laid = self._laid if still_seconds >= HAND_STILL_SECONDS else []
+        if not self.is_playing(book):
+            self._read_hands(laid, book)
+            self._are_hands_late |= unplayed_seconds > UNREAD_HANDS_SECONDS and still_seconds > DOUBT_SECONDS
+        elif self._about_the_end is None:
+            self._about_the_end = self._sign_of_the_end(book, laid, unplayed_seconds, still_seconds)
+            self._stopped_at, self._are_hands_late = t, False
+
+    def _sign_of_the_end(
+        self, book: Book, laid: Sequence[ShownHand], unplayed_seconds: float, still_seconds: float
+    ) -> AboutTheEnd | None:
+        game = book.game
+        losers = len(game.round_players) - 1
+        shown = len(hands.shows(laid, game, self._bearings(game)))
+        if not game.stock and (len(laid) > losers or shown >= 2):
+            return questions.blocked
+        if len(laid) > losers or shown >= max(2, losers) or len(laid) >= max(3, losers):
+            return questions.went_out
+        # A nearly empty hand was miscounted, if the others are shown or paid for.
+        if min(unplayed_seconds, still_seconds) > BARE_SECONDS and min(game.hands.values()) <= hands.FEW_CARDS:
+            paid = () if game.stock else questions.passes_since_last_card(game, steps_of_round(book.steps))
+            if 2 * len(laid) >= losers or len(paid) >= max(2, losers - 1):
+                return questions.went_out
+        return questions.blocked if not game.stock and unplayed_seconds > STALLED_SECONDS else None
 
     def _weigh_hands(self, observation: Observation, played_at: float) -> list[ShownHand]:
         """Returns those that are laid down."""
-        best = self._round.best
+        best = self.round.best
         if best.is_over:
             shown = (seen for spread in observation.spreads if spread.since > played_at for seen in spread.cards)
-            self._round.note_shown({seen.card for seen in shown if seen.confidence > SURE and seen.looks > 1})
+            self.round.note_shown({seen.card for seen in shown if seen.confidence > SURE and seen.looks > 1})
         in_view = hands.in_view(observation.spreads, self._witness.views, best.piles, played_at)
-        in_view = hands.apart(in_view, self._round.hands_shown, best.game)
+        in_view = hands.apart(in_view, self.round.hands_shown, best.game)
         laid = [hand for hand in in_view if hand.is_laid]
         if hands.are_hands_due(best.game):
-            self._round.weigh_hands(in_view if best.is_over else laid, played_at, observation.t)
+            self.round.weigh_hands(in_view if best.is_over else laid, played_at, observation.t)
         return laid
 
-    def _read_hands(self, book: Book) -> None:
+    def _read_hands(self, laid: Sequence[ShownHand], book: Book) -> None:
+        """Only where the score waits for them. Elsewhere a shown king is fined, so everyone shows or nobody does."""
         game = book.game
-        bearings = seats.bearings(self._round.best.seats, game.players)
-        shows = hands.shows(self._laid, game, bearings)
-        if self.is_playing(book):
-            losers = len(game.round_players) - 1
-            has_everyone_shown = len(self._laid) > losers
-            if not game.stock and (has_everyone_shown or len(shows) >= 2):
-                self._once.ask(questions.blocked(game, steps_of_round(book.steps)), book)
-            elif has_everyone_shown or len(shows) >= max(2, losers) or len(self._laid) >= max(3, losers):
-                self._ask_who_went_out(book)
+        if not (laid and game.receipt and (waiting_for := game.receipt.waiting_for)):
             return
-        # Under the other scorings a shown king is fined, so showing is for everyone or nobody, from a phone.
-        waiting_for = game.receipt.waiting_for if game.receipt else ()
-        for show in shows:
+        for show in hands.shows(laid, game, self._bearings(game)):
             if show.player in waiting_for and self._once.is_first(f"shown {show.player} {game.hands}"):
                 appended(book, show, Basis.SEEN)
-        for name, size in hands.miscounted(self._laid, game, bearings).items():
+        for name, size in hands.miscounted(laid, game, self._bearings(game)).items():
             if name in waiting_for and self._once.is_first(f"hand of {name}"):
                 text = f"I can read {size} of {name}'s cards, and counted {game.hands[name]}."
                 book.notice("hand_miscounted", f"{text} Spread them out, or fix the count.")
 
-    def _ask_for_hands(self, book: Book) -> None:
+    def _about_the_hands(self, game: Game) -> list[Question]:
         """The score waits for hands that lie there. Either the count of one is wrong, or a card does not show."""
-        game = book.game
-        if not (self._laid and game.receipt and game.receipt.waiting_for) or any(
-            map(book.is_asking, ("hands", "score"))
-        ):
-            return
-        sizes = hands.miscounted(self._laid, game, seats.bearings(self._round.best.seats, game.players))
-        for name in game.receipt.waiting_for:
-            if name in sizes and name not in self._round.counted_by_people and self._once.is_first(f"count of {name}"):
-                return book.ask(questions.how_many("hands", game, name, sizes[name], {game.hands[name]}))
-        self._once.ask(questions.unread_hands(game.receipt.waiting_for), book)
+        if not (self._laid and game.receipt and (waiting_for := game.receipt.waiting_for)):
+            return []
+        sizes = hands.miscounted(self._laid, game, self._bearings(game))
+        counts = [
+            replace(questions.how_many(game, name, sizes[name], {game.hands[name]}), key=f"laid {name}")
+            for name in waiting_for
+            if name in sizes and name not in self.round.counted_by_people
+        ]
+        return [*counts, questions.unread_hands(waiting_for)]

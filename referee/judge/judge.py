@@ -11,6 +11,7 @@ from engine.rules.game import Phase
 from referee.judge import deals
 from referee.judge.book import Book, appended
 from referee.judge.deciding import questions
+from referee.judge.deciding.asking import Asking
 from referee.judge.deciding.once import Once
 from referee.judge.ending import BARE_SECONDS, Ending
 from referee.judge.explaining import seats
@@ -29,16 +30,22 @@ NO_STOCK = "I cannot see the stock, so I go by whose arm it is. Lay the stock fa
 class Judge:
     def __init__(self) -> None:
         self._witness = Witness()
-        self._round: RoundJudge | None = None
         self._ending: Ending | None = None
         self._seats: seats.Seats = {}
         self._since: dict[tuple[Pile, Card], float] = {}  # when each card that shows was first seen in its pile
         self._early: deque[Evidence] = deque(maxlen=MOST_EARLY_EVIDENCE)  # seen before the deal was logged
-        self._gathered_at: float | None = None
-        self._dealt_at = self._t = -math.inf
-        self._once = Once()
+        self._dealt_at = self._seen_at = self._t = -math.inf
+        self._once, self._asking = Once(), Asking()
         self._faults: set[str] = set()
-        self._has_looked = False
+        self._has_looked = self._fell_behind = False
+
+    @property
+    def _round(self) -> RoundJudge | None:
+        return self._ending.round if self._ending else None
+
+    @property
+    def _is_gathered(self) -> bool:
+        return self._ending is not None and self._ending.gathered_at is not None
 
     @property
     def accounts(self) -> Sequence[Account]:
@@ -60,7 +67,7 @@ class Judge:
             self._round.weigh((piece, None) for piece in self._witness.afresh(self._t, True, self._witness.views))
 
     def observe(self, observation: Observation, book: Book) -> None:
-        self._t = t = observation.t
+        self._t = self._seen_at = t = observation.t
         self._follow_log(book)
         self._say_faults(observation, book)
         pieces = self._witness.take_in(observation)
@@ -74,38 +81,50 @@ class Judge:
             self._has_looked, pieces = True, [(piece, None) for piece in self._witness.afresh(t, True, views)]
         elif not self._has_looked and self._round:
             pieces = []
-        self._watch_gathering(observation, book)
-        if self._round and self._gathered_at is None:
+        if self._ending:
+            self._watch_gathering(self._ending, book)
+        if self._round and not self._is_gathered:
             self._round.weigh(pieces)
             self._round.weigh_what_lasts(t)
         self._early.extend(piece for piece, _ in pieces)
         self._look_for_deal(book)
-        self.review(book)
-        if self._round and self._ending:
-            self._round.remark_on_undone(book, t)
-            if self._ending.is_playing(book) and self._gathered_at is None:
-                self._say_if_no_stock(self._round.best, book)
-            self._ending.watch(observation, self._gathered_at, book)
+        self._make_calls(book)
+        if ending := self._ending:
+            ending.round.remark_on_undone(book, t)
+            if ending.is_playing(book) and not self._is_gathered:
+                self._say_if_no_stock(ending.round.best, book)
+            ending.watch(observation, book)
+        self._ask(book)
 
     def review(self, book: Book) -> None:
         """Make the calls that are due. Call this also after a person has changed the log or answered a question."""
+        self._make_calls(book)
+        self._ask(book)
+
+    def finish(self, book: Book) -> None:
+        """The camera has ended, so there is no point in waiting for more evidence."""
+        for _ in range(len(book.game.players) + 1):  # each hand may need a question
+            self._t += DOUBT_SECONDS
+            if self._ending:
+                self._ending.finish(book, self._seen_at)
+            self.review(book)
+
+    def _make_calls(self, book: Book) -> None:
         self._follow_log(book)
         if self._round:
             self._round.is_picture_at_fault = not self._faults.isdisjoint(NO_ACCUSING)
             self._round.make_calls(book, self._t)
-            if book.revision != self._round.revision or (self._round.awaits_answer and not book.is_asking("score")):
-                self._follow_log(book)  # where nobody is there to ask, the best guess came back at once
-                self._round.make_calls(book, self._t, may_accuse=False)
 
-    def finish(self, book: Book) -> None:
-        """The camera has ended, so there is no point in waiting for more evidence."""
-        if self._ending:
-            self._ending.ask_if_over(book)
-        for _ in range(len(book.game.players) + 1):  # each hand may need a question
-            self._t += DOUBT_SECONDS
-            if self._ending and self._gathered_at is None:
-                self._ending.settle_hands(book)
-            self.review(book)
+    def _ask(self, book: Book) -> None:
+        behind = [questions.missed_plays()] if self._fell_behind else []
+        if (ending := self._ending) is None:
+            return self._asking.put((), behind, book)
+        judge = ending.round
+        self._asking.put([*judge.about_the_score, *ending.doubts(book)], [*behind, *judge.doubts], book)
+        is_answered = any(self._asking.is_closed(doubt.key, book) for doubt in judge.about_the_score)
+        if book.revision != judge.revision or is_answered:
+            judge.heed_people(book, self._t)  # where nobody is there to ask, the best guess came back at once
+            judge.make_calls(book, self._t, may_accuse=False)
 
     def _follow_log(self, book: Book) -> None:
         number = book.game.round_number
@@ -114,7 +133,7 @@ class Judge:
         elif number:
             self._start_round(book, self._t)
         else:
-            self._round = self._ending = None
+            self._ending = None
 
     def _start_round(
         self, book: Book, t: float, dealers_arm: Visit | None = None, came_late: bool = False
@@ -124,45 +143,39 @@ class Judge:
             if self._round
             else self._seats
         )
-        self._round = RoundJudge(
+        round_judge = RoundJudge(
             book,
             self._witness,
+            self._asking,
             {name: seat for name, seat in known.items() if name in book.game.players},
             t,
             dealers_arm,
             came_late,
         )
-        self._gathered_at, self._dealt_at, self._once = None, t, Once()
-        self._ending = Ending(self._round, self._witness, t)
+        self._dealt_at, self._once, self._fell_behind = t, Once(), False
+        self._ending = Ending(round_judge, self._witness, self._asking)
         self._witness.start_round()
-        return self._round
+        self._asking.start_round()
+        return round_judge
 
     def _say_faults(self, observation: Observation, book: Book) -> None:
         for fault in observation.faults:
             if fault.reason not in self._faults:
                 book.notice(fault.reason, fault.text)
         self._faults = {fault.reason for fault in observation.faults}
-        if "falling_behind" in self._faults:
-            self._once.ask(questions.missed_plays(), book)
+        self._fell_behind |= "falling_behind" in self._faults
 
-    def _watch_gathering(self, observation: Observation, book: Book) -> None:
+    def _watch_gathering(self, ending: Ending, book: Book) -> None:
         views, piles = self._witness.views, book.game.piles
-        if self._round and deals.is_gathered(piles, views):
-            self._gathered_at = self._t if self._gathered_at is None else self._gathered_at
-        elif (
-            self._round
-            and self._ending
-            and self._gathered_at is not None
-            and deals.tops_gone(piles, views) < 2
-            and not deals.is_replaced(piles, views)
-        ):
-            self._gathered_at = None
-            self._ending.play_goes_on(book)
-            self._round.weigh((piece, None) for piece in self._witness.afresh(self._t, True, views))
+        if deals.is_gathered(piles, views):
+            ending.gathered_at = self._t if ending.gathered_at is None else ending.gathered_at
+        elif self._is_gathered and deals.tops_gone(piles, views) < 2 and not deals.is_replaced(piles, views):
+            ending.play_goes_on()
+            ending.round.weigh((piece, None) for piece in self._witness.afresh(self._t, True, views))
 
     def _look_for_deal(self, book: Book) -> None:
         game, views, t = book.game, self._witness.views, self._t
-        is_cleared = self._gathered_at is not None
+        is_cleared = self._is_gathered
         if game.phase is Phase.OVER or not (
             is_cleared or not game.round_number or deals.is_replaced(game.piles, views)
         ):

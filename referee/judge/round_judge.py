@@ -1,12 +1,12 @@
-"""Follows one round: weighs the evidence, keeps the log in step with the best account, and asks when in doubt."""
+"""Follows one round: weighs the evidence, keeps the log in step with the best account, and notes its doubts."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import msgspec
 
-from engine.actions import Play, SetHand, SetPile, WentOut
+from engine.actions import Action, Draw, Move, Play, SetHand, SetPile, WentOut
 from engine.cards import Card, card_symbol
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -14,9 +14,10 @@ from engine.piles import Pile, pile_name
 from referee.judge import hands
 from referee.judge.book import Book, Choice, Question
 from referee.judge.deciding import calls, log_edits, questions
+from referee.judge.deciding.asking import Asking
 from referee.judge.deciding.once import Once
 from referee.judge.explaining import people, prices, seats
-from referee.judge.explaining.accounts import Account, Deed, as_they_lie
+from referee.judge.explaining.accounts import SEVERAL, Account, Deed, as_they_lie
 from referee.judge.explaining.card_steps import with_cards_shown
 from referee.judge.explaining.evidence import Evidence, HandsShown, PileSeen, ShownHand, Witness
 from referee.judge.explaining.rivals import Rivals
@@ -31,19 +32,20 @@ CORRECTED_READING = 0.5
 
 
 class RoundJudge:
-    """`best` is the account that the log follows."""
+    """`best` is the account that the log follows. `make_calls` leaves its doubts in `about_the_score` and `doubts`."""
 
     def __init__(
         self,
         book: Book,
         witness: Witness,
+        asking: Asking,
         known_seats: seats.Seats,
         t: float,
         dealers_arm: Visit | None = None,
         came_late: bool = False,
     ) -> None:
         steps = log_edits.steps_of_round(book.steps)
-        self.number, self._witness = book.game.round_number, witness
+        self.number, self._witness, self._asking = book.game.round_number, witness, asking
         self._written = people.deeds_of(steps, {}, t)
         self.best = self._from_log(Account(steps[0].before, seats=known_seats))
         accounts = [self.best]
@@ -54,9 +56,13 @@ class RoundJudge:
         self._fouls.note_logged(self.best.deeds)
         self.revision, self.is_picture_at_fault = book.revision, False
         self._once, self._is_turn_unknown = Once(), came_late and not known_seats
-        self._score_questions, self._may_ask_the_score = set[str](), True
+        self._score_doubts: dict[str, float] = {}  # when each came up
+        self._may_ask_the_score = True
         self.counted_by_people, self._is_miscounted = set[str](), False  # since the last play
-        self._open: Question | None = None
+        self.about_the_score: list[Question] = []
+        self.doubts: list[Question] = []
+        self._excused: set[Action] = set()  # taken as they lie while the table knew that the picture was at fault
+        self._has_lost_the_log = False
         self._held_open_by: str | None = None  # the step that keeps a card in the winner's hand
         self._ended_at: float | None = None
         self._held_back: Deed | None = None  # the deed that ends a blocked round
@@ -71,18 +77,12 @@ class RoundJudge:
         return self._rivals.accounts
 
     @property
-    def awaits_answer(self) -> bool:
-        """Whether the winner is being held back for a question about the score."""
-        return self._ended_at is not None and bool(self._score_questions)
-
-    @property
     def hands_shown(self) -> Sequence[ShownHand]:
         return self._hands_shown.groups if self._hands_shown else ()
 
     def stop_waiting(self, book: Book, t: float) -> None:
         """Go on with the best account, since the next round has begun."""
         self._may_ask_the_score = False
-        book.retract("score")
         self.make_calls(book, t, may_accuse=False)
 
     def weigh(self, pieces: Iterable[tuple[Evidence, Evidence | None]]) -> None:
@@ -115,14 +115,8 @@ class RoundJudge:
 
     def place_seat(self, player: str, bearing: float) -> None:
         """Accounts that had the player's arm elsewhere were wrong about who played."""
-        accounts = []
-        for account in self._rivals.accounts:
-            own = [deed.bearing for deed in account.deeds if deed.player == player and deed.bearing is not None]
-            strays = sum(seats.degrees_apart(arm, bearing) > 2 * seats.SAME_SIDE_DEGREES for arm in own)
-            accounts.append(
-                account._replace(seats=seats.placed(account.seats, player, bearing)).plus(prices.STRAY_ARM * strays)
-            )
-        self._rivals.start_from(accounts)
+        seated = (one._replace(seats=seats.placed(one.seats, player, bearing)) for one in self._rivals.accounts)
+        self._rivals.start_from([one.plus(people.price_of_seat(one, player, bearing)) for one in seated])
 
     def heed_people(self, book: Book, t: float) -> None:
         """Take in whatever others have written since the judge last did."""
@@ -174,13 +168,20 @@ class RoundJudge:
         is_held_open = isinstance(deeds[-1].action, SetHand) and all(deeds[-1] is not deed for deed in best.deeds)
         if not best.is_over:
             self.counted_by_people, self._is_miscounted = set(), False
+        if self._score_doubts and best.last_time(Play, Move, Draw) > max(self._score_doubts.values()):
+            self._asking.forget(*self._score_doubts)  # the round had not ended after all
+            self._score_doubts = {}
         self.best = best
         if [deed.action for deed in deeds] != logged:
             self._write(deeds, book)
             self._held_open_by = book.steps[-1].id if is_held_open else None
-        if self.is_picture_at_fault:  # the table has been told so, and need not hear it again at each card
-            self._once.note(map(questions.lost_key, quiet))
-        self._ask(doubt, quiet, close, book, t)
+        if self.is_picture_at_fault:
+            self._excused.update(deed.action for deed in quiet)
+        self.about_the_score = [doubt] if doubt and self._is_score_due(close, t) else []
+        self._score_doubts = {one.key: t for one in self.about_the_score} | self._score_doubts
+        self.doubts = [questions.missed_plays()] if self._has_lost_the_log else []
+        self.doubts += [] if doubt else self._about_plays(close, book, t)
+        self.doubts += self._about_lost_piles(quiet, t)
         self._remark(book, t)
 
     def remark_on_undone(self, book: Book, t: float) -> None:
@@ -199,22 +200,22 @@ class RoundJudge:
     def _doubted(self, best: Account, quiet: Sequence[Deed]) -> Collection[str]:
         """Whose count may be wrong in every account: whoever played where the referee lost track.
 
-        Once one hand has proved to be miscounted, or where the draws went by unseen, any may be.
+        Where much went by unseen, so may any that is not in view. Once one has proved miscounted, so may any at all.
         """
-        if self._is_miscounted or best.is_stock_unseen:
-            return [name for name in best.game.round_players if best.game.hands[name]]
+        losers = {name for name in best.game.round_players if best.game.hands[name]}
+        if self._is_miscounted:
+            return losers
         lost = [*quiet, *(one for one in best.deeds if isinstance(one.action, SetPile) and one.basis is not Basis.TOLD)]
-        shown = hands.shows(self.hands_shown, best.game, seats.bearings(best.seats, best.game.players)) if lost else []
-        return {deed.player for deed in lost if deed.player and best.game.hands[deed.player]} - {
-            one.player for one in shown
-        }
+        doubted = losers if best.unseen_cards >= SEVERAL else losers & {deed.player for deed in lost}
+        bearings = seats.bearings(best.seats, best.game.players)
+        return doubted and doubted - {one.player for one in hands.shows(self.hands_shown, best.game, bearings)}
 
     def _note_counts(self, added: Sequence[Deed]) -> None:
         self._is_miscounted |= any(isinstance(one.action, WentOut) and one.basis is Basis.TOLD for one in added)
         for deed in added[-1:] if self.best.is_over else ():  # any before it only made room for that answer
             if isinstance(count := deed.action, SetHand) and deed.basis is Basis.TOLD:
                 self.counted_by_people.add(count.player)
-                self._is_miscounted |= bool(self._score_questions) and count.count != self.best.game.hands[count.player]
+                self._is_miscounted |= bool(self._score_doubts) and count.count != self.best.game.hands[count.player]
 
     def _from_log(self, account: Account) -> Account:
         """With the log's deeds. If they cannot be retold, the account starts where the log ends."""
@@ -234,7 +235,7 @@ class RoundJudge:
             self._written = people.deeds_of(log_edits.steps_of_round(book.steps), self._written, deeds[-1].t)
             self.best = self._from_log(self.best)
             self._rivals.start_from([self.best])
-            book.ask(questions.missed_plays())
+            self._has_lost_the_log = True
         self.revision = book.revision
 
     def _as_people_said(self, piece: Evidence) -> Evidence:
@@ -262,64 +263,35 @@ class RoundJudge:
 
     def _holds_back_winner(self, doubt: Question, book: Book, t: float) -> bool:
         self._ended_at = t if self._ended_at is None else self._ended_at
-        is_answered = doubt.text in self._score_questions and not book.is_asking(doubt.key)
-        return not is_answered and t - self._ended_at < ANSWER_SECONDS
+        return not self._asking.is_closed(doubt.key, book) and t - self._ended_at < ANSWER_SECONDS
 
-    def _ask(
-        self, score: Question | None, quiet: Sequence[Deed], close: Sequence[Account], book: Book, t: float
-    ) -> None:
-        """One question at a time, and each only once. One that the table has since settled is taken down."""
-        steps = log_edits.steps_of_round(book.steps)
+    def _is_score_due(self, close: Sequence[Account], t: float) -> bool:
+        """The first question about the score waits a little, since the table may yet settle it."""
         shown_at = self._hands_shown.t if self._hands_shown else -math.inf
         wait = HANDS_DOWN_SECONDS if any(one.game.hands != self.best.game.hands for one in close) else LAST_CARD_SECONDS
-        wait = 0 if self._score_questions else wait
-        is_due = score is not None and self._ended_at is not None and t - max(self._ended_at, shown_at) >= wait
-        doubts = [score] if score and is_due else []
-        if not score:
-            doubts += questions.about_the_first_arm(self.best, steps) if self._is_turn_unknown else ()
-            close = [rival for rival in close if self._agrees_on_what_was_asked(rival, book)]
-            has_guesses = (close and not self.best.is_over) or self.best.guessed
-            doubts += (
-                questions.about_plays(self.best, close, steps, t if self.best.is_over else t - DOUBT_SECONDS)
-                if has_guesses
-                else ()
-            )
-        for step, deeds in (
-            self._written.items() if quiet or any(isinstance(deed.action, SetPile) for deed in self.best.deeds) else ()
-        ):
-            is_taken = isinstance(deeds[-1].action, SetPile) and deeds[-1].basis is Basis.INFERRED
-            if deeds[-1] in quiet or (is_taken and t - deeds[-1].t >= calls.PROOF_SECONDS):
-                doubts.append(questions.taken_as_it_lies(deeds[-1], step))
-        if self._open and not book.is_asking(self._open.key):
-            self._open = None
-        if self._open:
-            is_count = any(isinstance(action, SetHand) for action in self._open.choices[0].actions)
-            if score and is_count:  # somebody may be counting their cards for it
-                return
-            current = next((doubt for doubt in doubts if _is_same(doubt, self._open)), None)
-            if current and (not is_due or current is score):
-                if current.steps != self._open.steps:  # the log was rewritten under it, so its answers would be refused
-                    self._open = current
-                    book.ask(current)
-                return
-            book.retract(self._open.key)
-            self._open = None
-        for doubt in doubts:
-            if self._once.is_first((doubt.key, doubt.text) if doubt is score else doubt.key):
-                self._score_questions |= {doubt.text} if doubt is score else set()
-                self._open = doubt
-                return book.ask(doubt)
+        return self._ended_at is not None and (bool(self.about_the_score) or t - max(self._ended_at, shown_at) >= wait)
+
+    def _about_plays(self, close: Sequence[Account], book: Book, t: float) -> list[Question]:
+        best, steps = self.best, log_edits.steps_of_round(book.steps)
+        doubts = questions.about_the_first_arm(best, steps) if self._is_turn_unknown else []
+        close = [rival for rival in close if self._agrees_on_what_was_asked(rival, book)]
+        if (close and not best.is_over) or best.guessed:
+            doubts += questions.about_plays(best, close, steps, t if best.is_over else t - DOUBT_SECONDS)
+        return doubts
+
+    def _about_lost_piles(self, quiet: Sequence[Deed], t: float) -> Iterator[Question]:
+        for step, (*_, deed) in self._written.items():
+            is_taken = isinstance(deed.action, SetPile) and deed.basis is Basis.INFERRED
+            is_quiet = deed in quiet and deed.action not in self._excused
+            if is_quiet or (is_taken and t - deed.t >= calls.PROOF_SECONDS):
+                yield questions.taken_as_it_lies(deed, step)
 
     def _agrees_on_what_was_asked(self, rival: Account, book: Book) -> bool:
         """One question about who played stands for all the plays that hang on it."""
 
         def players(account: Account) -> list[str | None]:
             plays = [(deed.player, deed.action.card) for deed in account.deeds if isinstance(deed.action, Play)]
-            return [
-                player
-                for player, card in plays
-                if f"whose {card}" in self._once and not book.is_asking(f"whose {card}")
-            ]
+            return [player for player, card in plays if self._asking.is_closed(f"whose {card}", book)]
 
         return players(rival) == players(self.best)
 
@@ -367,15 +339,11 @@ class RoundJudge:
                 )
 
 
-def _is_same(one: Question, other: Question) -> bool:
-    return (one.key, one.text) == (other.key, other.text)
-
-
 def _held_open(deeds: list[Deed], best: Account) -> list[Deed]:
     """The same deeds, but with a card left in the winner's hand, so that nobody is crowned yet."""
     winner = next((name for name in best.game.round_players if not best.game.hands[name]), None)
     last = deeds[-1].action
-    is_losers_count = isinstance(last, SetHand) and last.count > 0
+    is_losers_count = winner and isinstance(last, SetHand) and last.count > 0
     if deeds[-1].basis is Basis.TOLD and not isinstance(last, Play) and not is_losers_count:
         return deeds  # a person has ended the round
     return [*deeds, Deed(SetHand(winner, 1), t=deeds[-1].t)] if winner else deeds[:-1]

@@ -34,7 +34,7 @@ def about_the_score(
     for name in (name for name in losers_first if name not in told):
         counts = {rival.game.hands[name] for rival in close} - {hands[name]}
         if counts or name in doubted:
-            return how_many("score", best.game, name, hands[name], counts)
+            return how_many(best.game, name, hands[name], counts)
     for rival in close:
         for name, reason in sorted({*best.fines, *rival.fines}):
             ours, theirs = best.fines.count((name, reason)), rival.fines.count((name, reason))
@@ -43,7 +43,7 @@ def about_the_score(
     return None
 
 
-def how_many(key: str, game: Game, name: str, likeliest: int, others: Collection[int]) -> Question:
+def how_many(game: Game, name: str, likeliest: int, others: Collection[int]) -> Question:
     """`game` has ended. To say that a hand is empty is to say that whoever was thought to be out is not."""
     counts = {*others, *range(1, max(HAND_SIZE, likeliest + MORE_CARDS) + 1)}
     out = [SetHand(other, 1) for other in game.round_players if not game.hands[other]]
@@ -51,14 +51,14 @@ def how_many(key: str, game: Game, name: str, likeliest: int, others: Collection
         Choice(str(count), (*(one for one in out if not count and one.player != name), SetHand(name, count)))
         for count in (likeliest, *sorted((counts | ({0} if out else set())) - {likeliest}))
     )
-    return Question(key, f"How many cards has {name}?", choices)
+    return Question(f"count {name}", f"How many cards has {name}?", choices, takes_time=True)
 
 
 def _about_a_fine(name: str, reason: str, ours: int, theirs: int) -> Question:
     did = {"pass": "pass", "withheld_king": "keep a king back"}.get(reason, "play a wrong card")
     change: Action = Waive(name, reason) if theirs < ours else Foul(name, reason)
     choices = Choice(_times(ours)), Choice(_times(theirs), (change,) * abs(theirs - ours))
-    return Question("score", f"How often did {name} {did} in this round?", choices)
+    return Question(f"fines {name} {reason}", f"How often did {name} {did} in this round?", choices)
 
 
 def _times(count: int) -> str:
@@ -127,11 +127,9 @@ def taken_as_it_lies(deed: Deed, step_id: str) -> Question:
     assert isinstance(deed.action, Play | Move | SetPile)
     pile = deed.action.pile if isinstance(deed.action, SetPile) else landing(deed.action)
     text = f"I lost track of the {pile_name(pile)} pile, and took it as it lies. Is it right on your phone?"
-    return Question(lost_key(deed), text, (Choice("Yes, play on"), Choice("No, undo that", (), step_id)), (pile,))
-
-
-def lost_key(deed: Deed) -> str:
-    return f"lost {deed.action}"
+    return Question(
+        f"lost {deed.action}", text, (Choice("Yes, play on"), Choice("No, undo that", (), step_id)), (pile,)
+    )
 
 
 def missed_plays() -> Question:

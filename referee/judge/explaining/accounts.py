@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from engine.actions import Action, Allow, Blocked, Draw, End, Move, Play, SetHand, Show, Waive, WentOut
+from engine.actions import Action, Allow, Blocked, Deal, Draw, End, Move, Play, SetHand, Show, Waive, WentOut
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.events import PenaltyEvent
@@ -20,7 +20,7 @@ from vision.observations import Visit
 Piles = Mapping[Pile, Cards]
 Fines = tuple[tuple[str, str], ...]  # player and reason
 PLAYING_ON = (Play, Move, Draw, End)
-SEVERAL_DRAWS = 3
+SEVERAL = 3  # cards that went by unseen
 
 
 class Deed(NamedTuple):
@@ -90,7 +90,13 @@ class Account(NamedTuple):
     def is_stock_unseen(self) -> bool:
         """Whether several draws were only inferred and none was seen, whatever the camera took for the stock."""
         inferred = (deed for deed in self.deeds if isinstance(deed.action, Draw) and deed.basis is Basis.INFERRED)
-        return not self.draws.seen and sum(1 for _ in inferred) >= SEVERAL_DRAWS
+        return not self.draws.seen and sum(1 for _ in inferred) >= SEVERAL
+
+    @property
+    def unseen_cards(self) -> int:
+        """How often a card was drawn or laid with no hand seen to do it, and nobody saying whose it was."""
+        changes = (deed for deed in self.deeds if isinstance(deed.action, Draw | Play | Move))
+        return sum(deed.bearing is None and deed.basis is not Basis.TOLD for deed in changes)
 
     @property
     def turns_kind(self) -> object:
@@ -111,6 +117,10 @@ class Account(NamedTuple):
     def cards_kind(self) -> object:
         alarm = self.game.alarm
         return tuple(self.game.piles.values()), alarm and alarm.action, tuple(self.lifted), self.is_over
+
+    def last_time(self, *kinds: type) -> float:
+        """Of the latest deed of these kinds, or else of the deal."""
+        return max(deed.t for deed in self.deeds if isinstance(deed.action, (Deal, *kinds)))
 
     def cost_at(self, t: float) -> float:
         """A card that stays in the air grows less likely to come back. Several piles in the air are being gathered."""
@@ -172,7 +182,8 @@ class Account(NamedTuple):
             return account
         if out := next((name for name in account.game.round_players if not account.game.hands[name]), None):
             return account.then(Deed(SetHand(out, 1), t=t), prices.MISCOUNTED_HAND)
-        return account.retold(account.deeds[:-1]) if isinstance(account.deeds[-1].action, End) else None
+        unblocked = account.retold(account.deeds[:-1]) if isinstance(account.deeds[-1].action, End) else None
+        return unblocked and unblocked.plus(prices.NO_PASS_AFTER_ALL)
 
     def retold(self, deeds: Sequence[Deed]) -> "Account | None":
         """The same account with other deeds. None if one of them makes no sense, or turns a fair play into a foul."""

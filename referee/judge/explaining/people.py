@@ -8,7 +8,7 @@ from engine.log.entries import Basis
 from engine.log.steps import Step
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import PLAYING_ON, Account, Deed
-from referee.judge.explaining.seats import SAME_SIDE_DEGREES, confirmed, degrees_apart
+from referee.judge.explaining.seats import SAME_SIDE_DEGREES, SPREAD_DEGREES, confirmed, degrees_apart
 
 SAME_MOMENT_SECONDS = 0.2
 
@@ -112,7 +112,7 @@ def _is_same(one: Deed, other: Deed) -> bool:
 
 def _changed(account: Account, removed: Sequence[Deed], added: Sequence[Deed]) -> Iterator[Account]:
     deeds = [deed for deed in account.deeds if not any(_is_same(deed, other) for other in removed)]
-    for deed in added:
+    for deed in (_by_own_arm(account, deed) for deed in added):
         deeds.insert(next((at for at, other in enumerate(deeds) if other.t > deed.t), len(deeds)), deed)
     if (done := account.retold(deeds)) is None:
         return
@@ -121,6 +121,13 @@ def _changed(account: Account, removed: Sequence[Deed], added: Sequence[Deed]) -
         isinstance(deed.action, SetHand | SetTurn) for deed in added
     ):
         yield done
+
+
+def _by_own_arm(account: Account, told: Deed) -> Deed:
+    """Where two arms were at a pile, accounts differ on which laid the card. People say only whose card it was."""
+    is_play = isinstance(told.action, Play)
+    own = next((deed for deed in reversed(account.deeds) if is_play and _is_same(deed, told)), None)
+    return told._replace(t=own.t, bearing=own.bearing) if own else told
 
 
 def _contradicts(account: Account, at: int) -> bool:
@@ -138,11 +145,19 @@ def _contradicts(account: Account, at: int) -> bool:
     return action.by not in (before.game.turn, before.game.actor(replace(action, by=None)))
 
 
+def price_of_seat(account: Account, player: str, bearing: float) -> float:
+    """That the player sits there: each arm of theirs from elsewhere costs, as does each other arm from there."""
+    arms = [(deed.player, degrees_apart(deed.bearing, bearing)) for deed in account.deeds if deed.bearing is not None]
+    strays = (apart > 2 * SAME_SIDE_DEGREES if name == player else apart < SPREAD_DEGREES for name, apart in arms)
+    return prices.STRAY_ARM * sum(strays)
+
+
 def _seated(account: Account, added: Sequence[Deed]) -> Iterator[Account]:
     """A correction of who played also says where that player sits."""
-    for deed in added:
+    for deed in (deed for deed in account.deeds if _is_among(deed, added)):
         if isinstance(deed.action, Play) and deed.action.by and deed.player and deed.bearing is not None:
             account = account._replace(seats=confirmed(account.seats, deed.player, deed.bearing))
+            account = account.plus(price_of_seat(account, deed.player, deed.bearing))
     last = added[-1] if added else None
     if last and last.basis is Basis.TOLD and isinstance(last.action, Draw):
         account = account._replace(typed_draw=last)

@@ -64,6 +64,7 @@ LEAST_MENDING = 0.8  # where a later count speaks against how a turn was thought
 PLAY_BEFORE_DRAW, FIRST_PLAY_BEFORE_DRAW = 5.6, 2.5
 DRAWN_KING, LATE_KING, WITHHELD_KING = 2.0, 3.0, 0.7
 MISCOUNTED_HAND, MISCOUNTED_STOCK, STOCK_STILL_THERE = 5.0, 3.0, 3.0
+NO_PASS_AFTER_ALL = 1.0  # the one that blocked the round
 PLAY_AFTER_THE_END, DRAW_AFTER_THE_END, CLEARING_UP = 3.5, 4.5, 1.0
 
 # A hand at the stock, by what it carried: the price as a draw, and as anything else. A draw pays for its arm as well,

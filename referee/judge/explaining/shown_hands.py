@@ -1,8 +1,10 @@
 """How an account goes on when hands are laid face up: they say that the round is over, and who holds how many."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
-from engine.actions import SetHand
+from engine.actions import Blocked, Draw, Play, SetHand
+from engine.log.entries import Basis
 from engine.rules.game import Game
 from referee.judge.explaining import prices, seats
 from referee.judge.explaining.accounts import Account, Deed, as_they_lie
@@ -26,7 +28,9 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
     laid = sum(hand.is_laid for hand in groups)
     price += min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid) * (not account.is_over)
     yield account.plus(price)
-    for counts in _recounts(game.hands, owned) if account.is_over or laid >= len(game.round_players) - 1 > 1 else ():
+    doubtful = {name: hand for name, hand in owned.items() if name not in _counted_by_people(account)}
+    is_recounted = account.is_over or laid >= len(game.round_players) - 1 > 1
+    for counts in _recounts(game.hands, doubtful) if is_recounted else ():
         saved = sum(_price_of_size(owned[name], name, game) for name in counts)
         changes = [count - game.hands[name] for name, count in counts.items()]
         # A card that one has too many and another too few is a single mistake.
@@ -45,6 +49,12 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
             mended = mended and with_draws_mended(mended, name, count - game.hands[name])
         if mended and mended.is_over == account.is_over:
             yield mended
+
+
+def _counted_by_people(account: Account) -> set[str]:
+    """Those whose count a person has given since play ended. The camera does not overrule it."""
+    since = takewhile(lambda deed: not isinstance(deed.action, Draw | Play | Blocked), reversed(account.deeds))
+    return {deed.action.player for deed in since if isinstance(deed.action, SetHand) and deed.basis is Basis.TOLD}
 
 
 def _recounts(counted: Mapping[str, int], owned: Mapping[str, ShownHand]) -> Iterator[dict[str, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from typing import Any
 
 from engine import Game, Log, Rules
-from engine.actions import Action
+from engine.actions import Action, Show
 from engine.events import EventJson, PenaltyEvent
 from referee.simulator.scenario import Hazard
 from referee.simulator.script import Reach
@@ -62,7 +62,9 @@ class Truth:
         rules = self.game.rules
         preset = Rules.of(rules.preset).options()
         excuse = "|".join(pattern for hazard, pattern in EXCUSES.items() if hazard in hazards)
-        extras = {"excuse": excuse and f"(?i){excuse}", "pot": self.pot}
+        actions = (step.action for step in self.log.round_steps(self.game.round_number))
+        shown = {one.player: list(map(str, one.cards)) for one in actions if isinstance(one, Show)}
+        extras = {"excuse": excuse and f"(?i){excuse}", "pot": self.pot, "shown": shown}
         return {
             "players": list(self.game.players),
             "rules": rules.preset,

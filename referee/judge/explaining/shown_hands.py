@@ -53,7 +53,8 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
 
 def _counted_by_people(account: Account) -> set[str]:
     """Those whose count a person has given since play ended. The camera does not overrule it."""
-    since = takewhile(lambda deed: not isinstance(deed.action, Draw | Play | Blocked), reversed(account.deeds))
+    deeds = reversed(account.deeds) if account.is_over else ()
+    since = takewhile(lambda deed: not isinstance(deed.action, Draw | Play | Blocked), deeds)
     return {deed.action.player for deed in since if isinstance(deed.action, SetHand) and deed.basis is Basis.TOLD}
 
 

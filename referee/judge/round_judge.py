@@ -149,8 +149,9 @@ class RoundJudge:
         accounts = self._rivals.accounts
         logged = [deed.action for deeds in self._written.values() for deed in deeds]
         best = calls.best_of(accounts, logged, t)
+        flagged = [deed.action for deeds in self._written.values() for deed in deeds if deed.is_flagged]
         deeds, quiet, is_whole = self._fouls.callable_deeds(
-            best, accounts, logged, self._witness, t, may_accuse and not self.is_picture_at_fault
+            best, accounts, flagged, self._witness, t, may_accuse and not self.is_picture_at_fault
         )
         close = calls.close_to(best, accounts, t)
         is_ended = best.is_over and is_whole and self._may_ask_the_score

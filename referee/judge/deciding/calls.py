@@ -84,12 +84,12 @@ class Fouls:
         self,
         best: Account,
         accounts: Sequence[Account],
-        logged: Sequence[Action],
+        flagged: Collection[Action],
         witness: Witness,
         t: float,
         may_accuse: bool,
     ) -> ToLog:
-        """As far as the first foul that still waits for proof."""
+        """As far as the first foul that still waits for proof. `flagged` are the fouls that the log has now."""
         deeds: list[Deed] = []
         quiet: list[Deed] = []
         skipped = None
@@ -111,7 +111,7 @@ class Fouls:
             is_taken_back = answer is not None and isinstance(best.deeds[answer].action, TakeBack)
             is_sounded = key in self._sounded or deed.basis is Basis.TOLD
             # One that a passing guess took out of the log comes back without a second alarm.
-            is_old_news = is_sounded and answer is not None and deed.action not in logged
+            is_old_news = is_sounded and answer is not None and deed.action not in flagged
             may_sound = may_accuse and key not in self._quiet and (answer is None or t - deed.t < LATEST_ALARM_SECONDS)
             may_sound = may_sound and not (
                 isinstance(deed.action, Move) and self._is_unknown(deed.action.source, best.deeds[:at])
@@ -206,6 +206,12 @@ def _fits_what_was_seen(foul: Deed, cards: Cards, on_table: Collection[Card | No
     return any(judge_landing(top, pile, base) is Verdict.LEGAL for base in bases)
 
 
+def _may_lie_at_source(cards: Cards, source: Pile, witness: Witness) -> bool:
+    """Until the pile that they came from is seen without them, it may only have been spread out that far."""
+    showing = witness.views[source].cards if source in witness.views else ()
+    return source in witness.covered or any(seen.card in cards and seen.confidence > SURE for seen in showing)
+
+
 def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
     """The card lies in clear view with no hand on it, and no account in which nobody did wrong comes close."""
     action = foul.action
@@ -252,7 +258,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         and (whole == {cards[-1]} or (is_left_for_good and bool(bringers) and has_hand_left))
         and not (is_in_a_hand or has_moved or _fits_what_was_seen(foul, cards, on_table, witness))
         and sum(signs) >= 2
-        and not (isinstance(action, Move) and action.source in witness.covered)  # how much of it was moved?
+        and not (isinstance(action, Move) and _may_lie_at_source(cards, action.source, witness))
         and foul.may_accuse
         and not -math.inf < since < best.deeds[0].t + LYING_SECONDS  # it lay there when the referee came in
         and len(best.lifted) < 2

@@ -160,7 +160,8 @@ def _taken_off(account: Account, seen: PileSeen, cards: Cards, has_strangers: bo
     if kept < len(cards) and not (is_covered or has_strangers or is_flagged_card):
         yield (Lift(pile, len(cards) - kept),)
     if kept < len(cards) or account.game.alarm:
-        yield (Retract(pile),)
+        is_one_stop = not seen.is_hand_unknown and sum(visit.stops for visit in seen.visits) < 2
+        yield (Retract(pile, prices.SWAPPED_IN_ONE_STOP * (has_strangers and is_one_stop and not alarm)),)
     if not kept and has_strangers:
         yield from _carried_off(account, seen)
 

@@ -14,7 +14,7 @@ ALLOWED_TUCK, FITTING_TUCK, OTHER_TUCK = 2.0, 3.1, 11.0
 UNREADABLE_PLAY = 4.0
 LIFT, IN_THE_AIR_A_SECOND, MOST_IN_THE_AIR, PLAY_WHILE_IN_THE_AIR = 1.5, 0.3, 3.0, 1.5
 FLAGGED_TAKEN_BACK, FOUL_TAKEN_BACK, OWN_TAKEN_BACK, OLDER_TAKEN_BACK = 0.3, 1.8, 2.3, 10.0
-SWAPPED_IN_ONE_STOP = 4.0  # added where the hand that took a card back must also have laid another
+SWAPPED_IN_ONE_STOP = 6.0  # added where the hand that took a card back must also have laid another
 LATE_DEALT_KING = 0.5
 TAKEN_AS_IT_LIES = 14.0
 

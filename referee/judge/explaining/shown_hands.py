@@ -23,14 +23,16 @@ def after_hands_shown(account: Account, shown: HandsShown) -> Iterator[Account]:
     on_table = {card for cards in as_they_lie(game).values() for card in cards}
     left = [hand._replace(cards=hand.cards - (on_table & shown.at_piles)) for hand in shown.groups]
     groups = sorted((hand for hand in left if hand.cards), key=lambda hand: -len(hand.cards))[:MOST_GROUPS]
-    price, owned = shared_out(groups, game, seats.bearings(account.seats, game.round_players))
+    bearings, counted = seats.bearings(account.seats, game.round_players), _counted_by_people(account)
+    uncounted = [
+        hand for hand in groups if seats.nearest_player(bearings, hand.bearing, FARTHEST_DEGREES) not in counted
+    ]
+    price, owned = shared_out(uncounted, game, {name: at for name, at in bearings.items() if name not in counted})
     price += prices.PLAYED_BUT_SHOWN * sum(len(hand.cards & on_table) for hand in groups)
     laid = sum(hand.is_laid for hand in groups)
     price += min(prices.MOST_HANDS_LAID_IN_PLAY, prices.HAND_LAID_IN_PLAY * laid) * (not account.is_over)
     yield account.plus(price)
-    doubtful = {name: hand for name, hand in owned.items() if name not in _counted_by_people(account)}
-    is_recounted = account.is_over or laid >= len(game.round_players) - 1 > 1
-    for counts in _recounts(game.hands, doubtful) if is_recounted else ():
+    for counts in _recounts(game.hands, owned) if account.is_over or laid >= len(game.round_players) - 1 > 1 else ():
         saved = sum(_price_of_size(owned[name], name, game) for name in counts)
         changes = [count - game.hands[name] for name, count in counts.items()]
         # A card that one has too many and another too few is a single mistake.

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.piles import PILES, Pile
-from tests.referee.judge.table import Table
+from tests.referee.judge.table import Table, after_one_lap
 from vision.observations import Fault
 
 
@@ -206,3 +206,23 @@ def test_a_move_is_not_called_partial_until_the_pile_that_it_came_from_has_been_
     table.hidden = set()
     table.wait(2)
     assert table.said("illegal") == ["illegal Bo 6S E partial_pile"]
+
+
+def test_a_king_on_a_king_is_a_wrong_card_and_no_change_of_mind():
+    table = after_one_lap()
+    table.play("Ann", "KS", "NE")
+    table.play("Ann", "KH", "NE")
+    table.wait(2)
+    assert table.said("illegal") == ["illegal Ann KH NE wrong_rank"]
+
+
+def test_a_pile_that_is_spread_out_as_far_as_its_neighbour_has_not_been_moved():
+    table = after_one_lap(rules="family")
+    table.play("Ann", "6S", "N")
+    table.play("Ann", "5H", "N")
+    table.pick_up("Ann", "N", 3)
+    table.piles["N"], table.piles["E"] = ["7H", "joker"], ["9S", "5H"]  # a corner of the 7 shows, and no top card
+    table.touch("Ann", "N")
+    table.touch("Ann", "E")
+    table.wait(2)
+    assert table.count("illegal") == 0

@@ -149,6 +149,6 @@ class Ending:
         counts = [
             replace(questions.how_many(game, name, sizes[name], {game.hands[name]}), key=f"laid {name}")
             for name in waiting_for
-            if name in sizes and name not in self.round.counted_by_people
+            if name in sizes and name not in self.round.crowning.counted_by_people
         ]
         return [*counts, questions.unread_hands(waiting_for)]

@@ -120,8 +120,8 @@ class Judge:
         if (ending := self._ending) is None:
             return self._asking.put((), behind, book)
         judge = ending.round
-        self._asking.put([*judge.about_the_score, *ending.doubts(book)], [*behind, *judge.doubts], book)
-        is_answered = any(self._asking.is_closed(doubt.key, book) for doubt in judge.about_the_score)
+        self._asking.put([*judge.crowning.due, *ending.doubts(book)], [*behind, *judge.doubts], book)
+        is_answered = any(self._asking.is_closed(doubt.key, book) for doubt in judge.crowning.due)
         if book.revision != judge.revision or is_answered:
             judge.heed_people(book, self._t)  # where nobody is there to ask, the best guess came back at once
             judge.make_calls(book, self._t, may_accuse=False)

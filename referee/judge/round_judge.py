@@ -1,12 +1,11 @@
 """Follows one round: weighs the evidence, keeps the log in step with the best account, and notes its doubts."""
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import msgspec
 
-from engine.actions import Action, Draw, Move, Play, SetHand, SetPile, WentOut
+from engine.actions import Action, Play, SetHand, SetPile
 from engine.cards import Card, card_symbol
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -15,24 +14,22 @@ from referee.judge import hands
 from referee.judge.book import Book, Choice, Question
 from referee.judge.deciding import calls, log_edits, questions
 from referee.judge.deciding.asking import Asking
+from referee.judge.deciding.crowning import Crowning, held_open
 from referee.judge.deciding.once import Once
 from referee.judge.explaining import people, prices, seats
-from referee.judge.explaining.accounts import SEVERAL, Account, Deed, as_they_lie
+from referee.judge.explaining.accounts import Account, Deed, as_they_lie
 from referee.judge.explaining.card_steps import with_cards_shown
 from referee.judge.explaining.evidence import Evidence, HandsShown, PileSeen, ShownHand, Witness
 from referee.judge.explaining.rivals import Rivals
 from vision.observations import Visit
 
 DOUBT_SECONDS = 7.0  # the next plays usually settle a doubt within this time
-LAST_CARD_SECONDS = 1.5
-HANDS_DOWN_SECONDS = 5.0  # a doubt about the hands waits for the next hand to be laid down, which may settle it
-ANSWER_SECONDS = 60.0  # the winner waits this long for an answer
 MISSING_SECONDS, UNREADABLE_SECONDS = 15.0, 4.0
 CORRECTED_READING = 0.5
 
 
 class RoundJudge:
-    """`best` is the account that the log follows. `make_calls` leaves its doubts in `about_the_score` and `doubts`."""
+    """`best` is the account that the log follows. `make_calls` leaves any `doubts` about the cards laid."""
 
     def __init__(
         self,
@@ -56,15 +53,11 @@ class RoundJudge:
         self._fouls.note_logged(self.best.deeds)
         self.revision, self.is_picture_at_fault = book.revision, False
         self._once, self._is_turn_unknown = Once(), came_late and not known_seats
-        self._score_doubts: dict[str, float] = {}  # when each came up
-        self._may_ask_the_score = True
-        self.counted_by_people, self._is_miscounted = set[str](), False  # since the last play
-        self.about_the_score: list[Question] = []
+        self.crowning = Crowning(asking)
         self.doubts: list[Question] = []
         self._excused: set[Action] = set()  # taken as they lie while the table knew that the picture was at fault
         self._has_lost_the_log = False
         self._held_open_by: str | None = None  # the step that keeps a card in the winner's hand
-        self._ended_at: float | None = None
         self._held_back: Deed | None = None  # the deed that ends a blocked round
         self._hands_shown: HandsShown | None = None
         self._undone_at = t
@@ -82,7 +75,7 @@ class RoundJudge:
 
     def stop_waiting(self, book: Book, t: float) -> None:
         """Go on with the best account, since the next round has begun."""
-        self._may_ask_the_score = False
+        self.crowning.may_ask = False
         self.make_calls(book, t, may_accuse=False)
 
     def weigh(self, pieces: Iterable[tuple[Evidence, Evidence | None]]) -> None:
@@ -128,7 +121,7 @@ class RoundJudge:
             {step: deeds for step, deeds in written.items() if step != self._held_open_by}
             for written in (self._written, now)
         ]
-        self._note_counts([deeds[-1] for step, deeds in now.items() if step not in self._written])
+        self.crowning.note_counts([deeds[-1] for step, deeds in now.items() if step not in self._written], self.best)
         heeded = people.heeding(self._rivals.accounts, self.best, *real)
         if ending := self._held_back:
             heeded = [one if one.is_over else one.then(ending) or one for one in heeded]
@@ -154,34 +147,20 @@ class RoundJudge:
             best, accounts, flagged, self._witness, t, may_accuse and not self.is_picture_at_fault
         )
         close = calls.close_to(best, accounts, t)
-        is_ended = best.is_over and is_whole and self._may_ask_the_score
-        doubt = (
-            questions.about_the_score(best, close, self.counted_by_people, self._doubted(best, quiet))
-            if is_ended
-            else None
-        )
+        self.crowning.consider(best, close, quiet, self._hands_shown, is_whole, t)
         self._held_back = None
-        if doubt is None:
-            self._ended_at = None
-        elif self._holds_back_winner(doubt, book, t):
-            deeds, whole = _held_open(deeds, best), deeds
+        if self.crowning.must_wait(book, t):
+            deeds, whole = held_open(deeds, best), deeds
             self._held_back = whole[-1] if len(deeds) < len(whole) else None
         is_held_open = isinstance(deeds[-1].action, SetHand) and all(deeds[-1] is not deed for deed in best.deeds)
-        if not best.is_over:
-            self.counted_by_people, self._is_miscounted = set(), False
-        if self._score_doubts and best.last_time(Play, Move, Draw) > max(self._score_doubts.values()):
-            self._asking.forget(*self._score_doubts)  # the round had not ended after all
-            self._score_doubts = {}
         self.best = best
         if [deed.action for deed in deeds] != logged:
             self._write(deeds, book)
             self._held_open_by = book.steps[-1].id if is_held_open else None
         if self.is_picture_at_fault:
             self._excused.update(deed.action for deed in quiet)
-        self.about_the_score = [doubt] if doubt and self._is_score_due(close, t) else []
-        self._score_doubts = {one.key: t for one in self.about_the_score} | self._score_doubts
         self.doubts = [questions.missed_plays()] if self._has_lost_the_log else []
-        self.doubts += [] if doubt else self._about_plays(close, book, t)
+        self.doubts += [] if self.crowning.doubt else self._about_plays(close, book, t)
         self.doubts += self._about_lost_piles(quiet, t)
         self._remark(book, t)
 
@@ -197,26 +176,6 @@ class RoundJudge:
                     f"{card_symbol(card)} is still there, on the {pile_name(pile)} pile. Take it back, or let it count."
                 )
                 book.notice("still_there", text, Choice("Let it count", (Play(card, pile, stands=True),)))
-
-    def _doubted(self, best: Account, quiet: Sequence[Deed]) -> Collection[str]:
-        """Whose count may be wrong in every account: whoever played where the referee lost track.
-
-        Where much went by unseen, so may any that is not in view. Once one has proved miscounted, so may any at all.
-        """
-        losers = {name for name in best.game.round_players if best.game.hands[name]}
-        if self._is_miscounted:
-            return losers
-        lost = [*quiet, *(one for one in best.deeds if isinstance(one.action, SetPile) and one.basis is not Basis.TOLD)]
-        doubted = losers if best.unseen_cards >= SEVERAL else losers & {deed.player for deed in lost}
-        bearings = seats.bearings(best.seats, best.game.players)
-        return doubted and doubted - {one.player for one in hands.shows(self.hands_shown, best.game, bearings)}
-
-    def _note_counts(self, added: Sequence[Deed]) -> None:
-        self._is_miscounted |= any(isinstance(one.action, WentOut) and one.basis is Basis.TOLD for one in added)
-        for deed in added[-1:] if self.best.is_over else ():  # any before it only made room for that answer
-            if isinstance(count := deed.action, SetHand) and deed.basis is Basis.TOLD:
-                self.counted_by_people.add(count.player)
-                self._is_miscounted |= bool(self._score_doubts) and count.count != self.best.game.hands[count.player]
 
     def _from_log(self, account: Account) -> Account:
         """With the log's deeds. If they cannot be retold, the account starts where the log ends."""
@@ -261,16 +220,6 @@ class RoundJudge:
         return piece._replace(
             view=msgspec.structs.replace(view, cards=cards, clear=is_clear), glimpsed=piece.glimpsed + lying
         )
-
-    def _holds_back_winner(self, doubt: Question, book: Book, t: float) -> bool:
-        self._ended_at = t if self._ended_at is None else self._ended_at
-        return not self._asking.is_closed(doubt.key, book) and t - self._ended_at < ANSWER_SECONDS
-
-    def _is_score_due(self, close: Sequence[Account], t: float) -> bool:
-        """The first question about the score waits a little, since the table may yet settle it."""
-        shown_at = self._hands_shown.t if self._hands_shown else -math.inf
-        wait = HANDS_DOWN_SECONDS if any(one.game.hands != self.best.game.hands for one in close) else LAST_CARD_SECONDS
-        return self._ended_at is not None and (bool(self.about_the_score) or t - max(self._ended_at, shown_at) >= wait)
 
     def _about_plays(self, close: Sequence[Account], book: Book, t: float) -> list[Question]:
         best, steps = self.best, log_edits.steps_of_round(book.steps)
@@ -338,13 +287,3 @@ class RoundJudge:
                     text,
                     Choice(f"That was {arm}'s own card", (replace(play, by=arm, drawn=False),), step),
                 )
-
-
-def _held_open(deeds: list[Deed], best: Account) -> list[Deed]:
-    """The same deeds, but with a card left in the winner's hand, so that nobody is crowned yet."""
-    winner = next((name for name in best.game.round_players if not best.game.hands[name]), None)
-    last = deeds[-1].action
-    is_losers_count = winner and isinstance(last, SetHand) and last.count > 0
-    if deeds[-1].basis is Basis.TOLD and not isinstance(last, Play) and not is_losers_count:
-        return deeds  # a person has ended the round
-    return [*deeds, Deed(SetHand(winner, 1), t=deeds[-1].t)] if winner else deeds[:-1]

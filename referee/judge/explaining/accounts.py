@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from engine.actions import Action, Allow, Blocked, Deal, Draw, End, Move, Play, SetHand, Show, Waive, WentOut
+from engine.actions import Action, Allow, Blocked, Deal, Draw, End, Foul, Move, Play, SetHand, Show, Waive, WentOut
 from engine.cards import Card
 from engine.errors import Refusal
 from engine.events import PenaltyEvent
@@ -174,8 +174,8 @@ class Account(NamedTuple):
         kept = len(self.deeds)
         while kept and isinstance(self.deeds[kept - 1].action, Blocked | WentOut | Show):
             kept -= 1
-        ending = self.deeds[min(kept, len(self.deeds) - 1) :]
-        if any(deed.basis is Basis.TOLD and not isinstance(deed.action, Allow | Play) for deed in ending):
+        ended_by = max((at for at, (game, _) in enumerate(self.past) if game.turn is not None), default=0)
+        if any(deed.basis is Basis.TOLD and _says_it_is_over(deed.action) for deed in self.deeds[ended_by:]):
             return None
         account = self if kept == len(self.deeds) else self.retold(self.deeds[:kept])
         if account is None or not account.is_over:
@@ -204,6 +204,11 @@ class Account(NamedTuple):
         piles = as_they_lie(account.game)
         lifted = {pile: up for pile, up in self.lifted.items() if piles[pile][-len(up.cards) :] == up.cards}
         return account._replace(cost=self.cost, lifted=lifted)
+
+
+def _says_it_is_over(action: Action) -> bool:
+    """A last card, a count of some other hand or a word about a fine would be just as true in mid-round."""
+    return not (isinstance(action, Allow | Play | Waive | Foul) or (isinstance(action, SetHand) and action.count > 0))
 
 
 def _less_waived(fines: Fines, action: Action) -> Fines:

@@ -7,7 +7,6 @@ import pytest
 from engine.rules.game import Phase
 from referee.judge.book import Choice, Question
 from referee.judge.deciding.asking import Asking
-from referee.judge.explaining import prices
 from tests.referee.judge.table import Table, after_one_lap
 from tests.referee.judge.test_shown_hands import last_cards
 
@@ -113,8 +112,7 @@ def test_in_a_blocked_round_one_count_is_kept_while_the_next_is_asked_for():
     assert (table.game.hands["Ann"], table.question.text) == (7, "How many cards has Bo?")
 
 
-def test_a_count_that_was_asked_for_too_soon_is_asked_for_again_at_the_real_end(monkeypatch):
-    monkeypatch.setattr(prices, "MISCOUNTED_HAND", 1.0)  # so that no rival gives Ann's last cards to somebody else
+def test_a_count_that_was_asked_for_too_soon_is_asked_for_again_at_the_real_end():
     table = Table(deal=None, attended=True)
     table.stock = False
     table.deal("7H 9S 2C QD")

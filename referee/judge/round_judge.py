@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from engine.actions import Action, Play, SetHand, SetPile
+from engine.actions import Action, Play, SetPile
 from engine.cards import Card, card_symbol
 from engine.errors import Refusal
 from engine.log.entries import Basis
@@ -148,15 +148,16 @@ class RoundJudge:
         )
         close = calls.close_to(best, accounts, t)
         self.crowning.consider(best, close, quiet, self._hands_shown, is_whole, t)
-        self._held_back = None
+        self._held_back = card_kept = None
         if self.crowning.must_wait(book, t):
             deeds, whole = held_open(deeds, best), deeds
             self._held_back = whole[-1] if len(deeds) < len(whole) else None
-        is_held_open = isinstance(deeds[-1].action, SetHand) and all(deeds[-1] is not deed for deed in best.deeds)
+            card_kept = next((deed for deed in deeds if all(deed is not one for one in whole)), None)
         self.best = best
         if [deed.action for deed in deeds] != logged:
             self._write(deeds, book)
-            self._held_open_by = book.steps[-1].id if is_held_open else None
+            steps = (step for step, written in self._written.items() if written[-1] is card_kept)
+            self._held_open_by = next(steps, None)
         if self.is_picture_at_fault:
             self._excused.update(deed.action for deed in quiet)
         self.doubts = [questions.missed_plays()] if self._has_lost_the_log else []

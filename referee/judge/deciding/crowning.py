@@ -83,10 +83,19 @@ class Crowning:
 
 
 def held_open(deeds: list[Deed], best: Account) -> list[Deed]:
-    """The same deeds, but with a card left in the winner's hand, so that nobody is crowned yet."""
+    """The same deeds, but with a card left in the winner's hand, so that nobody is crowned yet.
+
+    That card comes before the counts which people have given since, so that their steps stay as they wrote them.
+    """
     winner = next((name for name in best.game.round_players if not best.game.hands[name]), None)
-    last = deeds[-1].action
-    is_losers_count = winner and isinstance(last, SetHand) and last.count > 0
-    if deeds[-1].basis is Basis.TOLD and not isinstance(last, Play) and not is_losers_count:
+    at = len(deeds)
+    while winner and _is_losers_count(deeds[at - 1]):
+        at -= 1
+    last = deeds[-1]
+    if at == len(deeds) and last.basis is Basis.TOLD and not isinstance(last.action, Play):
         return deeds  # a person has ended the round
-    return [*deeds, Deed(SetHand(winner, 1), t=deeds[-1].t)] if winner else deeds[:-1]
+    return [*deeds[:at], Deed(SetHand(winner, 1), t=deeds[at - 1].t), *deeds[at:]] if winner else deeds[:-1]
+
+
+def _is_losers_count(deed: Deed) -> bool:
+    return deed.basis is Basis.TOLD and isinstance(deed.action, SetHand) and deed.action.count > 0

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from engine.log.entries import Basis
 from engine.rules.game import Phase
 from referee.judge.book import Choice, Question
 from referee.judge.deciding.asking import Asking
@@ -90,6 +91,7 @@ def test_where_several_cards_went_by_unseen_the_hands_are_counted_before_anyone_
         table.wait(1)
     assert {"How many cards has Bo?", "How many cards has Cy?"} <= set(asked)
     assert table.game.receipt.winners == ("Ann",)
+    assert {step.basis for step in table.book.steps[-len(asked) :]} == {Basis.TOLD}
 
 
 def test_the_camera_does_not_overrule_a_count_that_was_given_after_the_round():

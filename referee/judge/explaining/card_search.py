@@ -138,7 +138,7 @@ def _next_runs(account: Account, seen: PileSeen, so_far: Run) -> Iterator[Run]:
     if strangers and not cards and view.clear:
         yield from _buried_moves(account, seen)
     if not so_far and view.clear:
-        yield from _last_resorts(seen, cards, strangers)
+        yield from _last_resorts(account, seen, strangers)
 
 
 def _run_among(strangers: list[SeenCard], pile: Pile, cards: Cards, on_table: dict[Card | None, Pile]) -> Run:
@@ -310,8 +310,10 @@ def _renamings(account: Account, seen: PileSeen, shown: SeenCard, on_table: dict
         yield (Rename(cards[-1], card, pile, prices.MISREAD_WHEN_LAID + seen.price_of_doubt),)
 
 
-def _last_resorts(seen: PileSeen, cards: Cards, strangers: list[SeenCard]) -> Iterator[Run]:
-    view = seen.view
+def _last_resorts(account: Account, seen: PileSeen, strangers: list[SeenCard]) -> Iterator[Run]:
+    view, cards, alarm = seen.view, account.piles[seen.view.pile], account.game.alarm
+    # A new card that shows only one corner is reason enough for no top card to show whole.
+    has_new_card = any(shown.confidence > SURE for shown in strangers) or (alarm and alarm.pile == view.pile)
     if any(shown.whole and shown.confidence > SURE for shown in strangers):
         sure = sorted(
             (shown for shown in view.cards if shown.confidence > SURE), key=lambda shown: (shown.whole, shown.reach)
@@ -319,5 +321,5 @@ def _last_resorts(seen: PileSeen, cards: Cards, strangers: list[SeenCard]) -> It
         new = tuple(shown.card for shown in sure if shown.card not in cards)
         is_replaced = not view.pile.is_stall and all(shown.card not in cards for shown in sure)
         yield (TakeAsItLies(view.pile, new if is_replaced else cards + new),)
-    elif seen.was_touched and cards and not any(shown.whole for shown in view.cards):
+    elif seen.was_touched and cards and not has_new_card and not any(shown.whole for shown in view.cards):
         yield (Lay(None, view.pile, 0.0 if view.cards else prices.PILE_NOT_SHOWN, is_hidden=True),)

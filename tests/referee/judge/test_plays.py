@@ -226,3 +226,15 @@ def test_a_pile_that_is_spread_out_as_far_as_its_neighbour_has_not_been_moved():
     table.touch("Ann", "E")
     table.wait(2)
     assert table.count("illegal") == 0
+
+
+def test_a_wrong_card_that_shows_one_corner_under_a_lingering_hand_is_not_taken_for_an_unreadable_one():
+    table = after_one_lap()
+    table.piles["N"] = ["2H", "joker"]  # a corner of the 2 shows, and no top card
+    for _ in range(2):
+        table.touch("Ann", "N")
+        table.look(seconds=0.6)
+    table.piles["N"] = ["7H", "2H"]
+    table.touch("Ann", "N")
+    table.wait(2)
+    assert table.said("illegal", "play") == ["illegal Ann 2H N wrong_rank"]

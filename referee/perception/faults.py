@@ -8,12 +8,13 @@ import cv2
 import numpy as np
 
 from calibration.layout import Layout
-from calibration.quality import COVERED, DARK, FROZEN, assess
+from calibration.quality import COVERED, DARK, FROZEN, NO_COLOUR, assess
 from vision.lying import LyingCard
 from vision.observations import Fault
 
 EVERY_SECONDS = 2.0  # while a fault shows, and half as often otherwise
 CHECKS_RUNNING = 3  # a hunting focus or a passing sleeve is over by then
+PLAIN_FAULTS = COVERED, DARK, NO_COLOUR  # these are named one check sooner
 SUDDEN_CHANGE_LEVELS = 25
 FROZEN_SECONDS = 10.0  # a live camera's noise changes some pixel long before this
 BEHIND_WINDOW_SECONDS, BEHIND_SHARE, BEHIND_GAPS = 15.0, 0.3, 4
@@ -36,7 +37,7 @@ class FaultWatch:
 
     @property
     def faults(self) -> tuple[Fault, ...]:
-        lasting = [fault for fault, run in self._runs.items() if run >= CHECKS_RUNNING - (fault in (COVERED, DARK))]
+        lasting = [fault for fault, run in self._runs.items() if run >= CHECKS_RUNNING - (fault in PLAIN_FAULTS)]
         if self._t - self._changed_at > FROZEN_SECONDS and not self.is_blind:
             lasting.append(FROZEN)
         missed = sum(seconds for _, seconds in self._gaps)
@@ -65,5 +66,8 @@ class FaultWatch:
         brightness, before = sum(cv2.mean(thumbnail[::8])) / 3, self._brightness
         self._brightness, is_due = brightness, abs(t - self._checked_at) >= EVERY_SECONDS * (1 if self._runs else 2)
         if is_due or abs(brightness - before) > SUDDEN_CHANGE_LEVELS:
-            self._runs = Counter({fault: self._runs[fault] + is_due for fault in assess(picture, layout, cards)})
+            found = assess(picture, layout, cards)
+            if NO_COLOUR in self._runs and (COVERED in found or DARK in found):
+                found += (NO_COLOUR,)  # such a picture cannot show that the colour is back
+            self._runs = Counter({fault: self._runs[fault] + is_due for fault in found})
             self._checked_at = t if is_due else self._checked_at

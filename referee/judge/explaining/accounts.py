@@ -95,7 +95,7 @@ class Account(NamedTuple):
     @property
     def unseen_cards(self) -> int:
         """How often a card was drawn or laid with no hand seen to do it, and nobody saying whose it was."""
-        changes = (deed for deed in self.deeds if isinstance(deed.action, Draw | Play | Move))
+        changes = (deed for deed in self.deeds if isinstance(deed.action, Draw | Play))
         return sum(deed.bearing is None and deed.basis is not Basis.TOLD for deed in changes)
 
     @property

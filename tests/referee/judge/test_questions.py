@@ -94,6 +94,16 @@ def test_where_several_cards_went_by_unseen_the_hands_are_counted_before_anyone_
     assert {step.basis for step in table.book.steps[-len(asked) :]} == {Basis.TOLD}
 
 
+def test_piles_slid_under_others_put_no_count_in_doubt():
+    table = after_one_lap("7H 8S 9D 10C", attended=True)
+    table.type("hand Ann 1")
+    for source, target in ("EN", "SN", "WN"):
+        table.move("Ann", source, target, under=True)
+    table.play("Ann", "6S", "N")
+    table.wait(8)
+    assert (table.count("move"), table.count("question"), table.count("round")) == (6, 0, 1)
+
+
 def test_the_camera_does_not_overrule_a_count_that_was_given_after_the_round():
     table = last_cards(1, 3, 3)
     table.play("Ann", "6S", "N")

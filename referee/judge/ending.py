@@ -103,7 +103,7 @@ class Ending:
     ) -> AboutTheEnd | None:
         game = book.game
         losers = len(game.round_players) - 1
-        shown = len(hands.shows(laid, game, self._bearings(game)))
+        shown = len(hands.shows(laid, game, self._bearings(game))) if laid else 0
         if not game.stock and (len(laid) > losers or shown >= 2):
             return questions.blocked
         if len(laid) > losers or shown >= max(2, losers) or len(laid) >= max(3, losers):
@@ -131,19 +131,20 @@ class Ending:
     def _read_hands(self, laid: Sequence[ShownHand], book: Book) -> None:
         """Only where the score waits for them. Elsewhere a shown king is fined, so everyone shows or nobody does."""
         game = book.game
-        if not (laid and game.receipt and (waiting_for := game.receipt.waiting_for)):
+        if not (laid and (waiting_for := _waiting_for(game))):
             return
-        for show in hands.shows(laid, game, self._bearings(game)):
+        bearings = self._bearings(game)
+        for show in hands.shows(laid, game, bearings):
             if show.player in waiting_for and self._once.is_first(f"shown {show.player} {game.hands}"):
                 appended(book, show, Basis.SEEN)
-        for name, size in hands.miscounted(laid, game, self._bearings(game)).items():
+        for name, size in hands.miscounted(laid, game, bearings).items():
             if name in waiting_for and self._once.is_first(f"hand of {name}"):
                 text = f"I can read {size} of {name}'s cards, and counted {game.hands[name]}."
                 book.notice("hand_miscounted", f"{text} Spread them out, or fix the count.")
 
     def _about_the_hands(self, game: Game) -> list[Question]:
         """The score waits for hands that lie there. Either the count of one is wrong, or a card does not show."""
-        if not (self._laid and game.receipt and (waiting_for := game.receipt.waiting_for)):
+        if not (self._laid and (waiting_for := _waiting_for(game))):
             return []
         sizes = hands.miscounted(self._laid, game, self._bearings(game))
         counts = [
@@ -152,3 +153,8 @@ class Ending:
             if name in sizes and name not in self.round.crowning.counted_by_people
         ]
         return [*counts, questions.unread_hands(waiting_for)]
+
+
+def _waiting_for(game: Game) -> Sequence[str]:
+    receipt = game.receipt
+    return receipt.waiting_for if receipt else ()

@@ -140,9 +140,10 @@ class RoundJudge:
 
     def make_calls(self, book: Book, t: float, may_accuse: bool = True) -> None:
         accounts = self._rivals.accounts
-        logged = [deed.action for deeds in self._written.values() for deed in deeds]
+        written = [deed for deeds in self._written.values() for deed in deeds]
+        logged = [deed.action for deed in written]
         best = calls.best_of(accounts, logged, t)
-        flagged = [deed.action for deeds in self._written.values() for deed in deeds if deed.is_flagged]
+        flagged = [deed.action for deed in written if deed.is_flagged]
         deeds, quiet, is_whole = self._fouls.callable_deeds(
             best, accounts, flagged, self._witness, t, may_accuse and not self.is_picture_at_fault
         )
@@ -156,7 +157,7 @@ class RoundJudge:
         self.best = best
         if [deed.action for deed in deeds] != logged:
             self._write(deeds, book)
-            steps = (step for step, written in self._written.items() if written[-1] is card_kept)
+            steps = (step for step, own in self._written.items() if own[-1] is card_kept)
             self._held_open_by = next(steps, None)
         if self.is_picture_at_fault:
             self._excused.update(deed.action for deed in quiet)

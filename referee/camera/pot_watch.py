@@ -12,6 +12,7 @@ from engine.events import PotEvent
 from engine.rules.game import Game, Phase
 from vision import chips
 from vision.chips import ChipCount, CountedPicture
+from vision.motion.thumbnail import above, distance
 
 BEFORE_GAP_SECONDS = 1.0  # between the pictures that are set aside during a round
 LARGEST_KEPT_PIXELS = 1200  # on the short side of those; a larger picture is halved, to spare a Pi's memory
@@ -22,10 +23,13 @@ LIKELY_SHARE = (0.5, 1.5)
 EDGE_RADII = 2.0  # a chip this near the picture's edge may have a neighbour beyond it
 THUMBNAIL = (160, 90)
 CHANGED_LEVEL, CHANGED_PIXELS = 25, 4
+FAINTEST_CHIP_LEVEL = 12  # by which a chip differs from the table, if it is of much the same colour
 
 
 class Counter(Protocol):
     def count(self, image: np.ndarray) -> ChipCount: ...
+
+    def sees_a_chip(self, image: np.ndarray, where: np.ndarray) -> bool: ...
 
 
 class Found(NamedTuple):
@@ -39,6 +43,7 @@ Runner = Callable[[Callable[[], Found], Callable[[Found | None], None]], None]
 """Does the slow work on any thread, then hands over its result, or None if it failed, on the caller's."""
 
 NO_CHIPS = ChipCount(0, False, ())
+NOTHING = np.zeros((*THUMBNAIL[::-1], 3), np.uint8)
 
 
 def _at_once(work: Callable[[], Found], done: Callable[[Found | None], None]) -> None:
@@ -51,6 +56,7 @@ class _Pause:
     def __init__(self, number: int, before: np.ndarray | None, t: float) -> None:
         self.number, self.before = number, before
         self.counted_before: CountedPicture | None = None
+        self.without_a_pot = NOTHING if before is None else _thumbnail(before)  # the latest such thumbnail
         self.looked_at, self.gap = t, FIRST_GAP_SECONDS
         self.thumbnail: np.ndarray | None = None
         self.last_seen: Found | None = None  # a heap that has been seen once, and may still be changing
@@ -112,26 +118,27 @@ class PotWatch:
     def counting(self, image: np.ndarray) -> Callable[[], Found]:
         """The slow work of counting this picture, for any one thread at a time."""
         pause = self._pause
-
-        def work() -> Found:
-            counter = self._new_counter()  # not kept: a Pi has better uses for its memory during a round
-            now = CountedPicture(image, counter.count(image))
-            if pause is None or pause.before is None or not now.counted.chips:
-                return Found(NO_CHIPS, now)
-            pause.counted_before = pause.counted_before or CountedPicture(pause.before, counter.count(pause.before))
-            pot = chips.new_heap(pause.counted_before, now, pause.likely_sizes) or NO_CHIPS
-            return Found(dataclasses.replace(pot, sure=False) if _reaches_edge(pot, image) else pot, now)
-
-        return work
+        return lambda: _count(self._new_counter(), pause, image)
 
     def _look(self, pause: _Pause, image: np.ndarray, t: float) -> None:
         pause.looked_at = t
-        thumbnail = cv2.resize(image, THUMBNAIL, interpolation=cv2.INTER_AREA)
+        thumbnail = _thumbnail(image)
         if pause.thumbnail is not None and not _differ(thumbnail, pause.thumbnail):
             _take_in(pause, pause.last_seen)
             return
         pause.thumbnail, pause.gap, pause.working = thumbnail, pause.gap * GAP_GROWTH, True
-        self._run(self.counting(image), lambda seen: _take_in(pause, seen))
+
+        def work() -> Found:
+            """Most changes between rounds are arms and cards, and a glance at them spares a count."""
+            counter = self._new_counter()  # not kept: a Pi has better uses for its memory during a round
+            seen = Found(NO_CHIPS, CountedPicture(image, NO_CHIPS))
+            if counter.sees_a_chip(image, above(distance(thumbnail, pause.without_a_pot), FAINTEST_CHIP_LEVEL)):
+                seen = _count(counter, pause, image)
+            if not seen.pot.count:
+                pause.without_a_pot = thumbnail
+            return seen
+
+        self._run(work, lambda seen: _take_in(pause, seen))
 
     @staticmethod
     def _event(pause: _Pause) -> PotEvent | None:
@@ -146,6 +153,19 @@ def pot_to_count(game: Game) -> int:
     if game.phase not in (Phase.SETTLED, Phase.OVER) or (receipt := game.receipt) is None:
         return 0
     return receipt.ledger_pot if receipt.rules.scoring == "pot" and receipt.takings else 0
+
+
+def _count(counter: Counter, pause: _Pause | None, image: np.ndarray) -> Found:
+    now = CountedPicture(image, counter.count(image))
+    if pause is None or pause.before is None or not now.counted.chips:
+        return Found(NO_CHIPS, now)
+    pause.counted_before = pause.counted_before or CountedPicture(pause.before, counter.count(pause.before))
+    pot = chips.new_heap(pause.counted_before, now, pause.likely_sizes) or NO_CHIPS
+    return Found(dataclasses.replace(pot, sure=False) if _reaches_edge(pot, image) else pot, now)
+
+
+def _thumbnail(image: np.ndarray) -> np.ndarray:
+    return cv2.resize(image, THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 
 def _for_keeping(image: np.ndarray) -> np.ndarray:
@@ -181,4 +201,4 @@ def _overlap(old: ChipCount, new: ChipCount) -> bool:
 
 
 def _differ(one: np.ndarray, other: np.ndarray) -> bool:
-    return int(np.count_nonzero(cv2.absdiff(one, other).max(axis=2) > CHANGED_LEVEL)) >= CHANGED_PIXELS
+    return int(np.count_nonzero(distance(one, other) > CHANGED_LEVEL)) >= CHANGED_PIXELS

@@ -30,6 +30,9 @@ class NoChips:
     def count(self, image):
         return ChipCount(0, True, ())
 
+    def sees_a_chip(self, image, where):
+        return False
+
 
 class Evening(Rig):
     def __init__(self, data, camera=False, counter=None):

@@ -5,10 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vision.chips import cells, crops
-from vision.chips.candidates import COUNTED, Candidate, agreed, decide, distinct, evidence, is_print, likely_radii
+from vision.chips.candidates import (
+    CLEAR,
+    COUNTED,
+    Candidate,
+    agreed,
+    decide,
+    distinct,
+    evidence,
+    is_print,
+    likely_radii,
+)
 from vision.chips.check import check
 from vision.chips.colours import by_colour, lies_on_bare_table
 from vision.chips.scan import scan
@@ -19,6 +30,7 @@ SURVEY_PIXELS = 2.4e6  # the finest view of the first survey
 MOST_PIXELS = 13e6  # the finest view of all
 SMALLEST_VIEW = 40
 SURVEY_ZOOM, MOST_ZOOM = 1.3, 2.0
+GLANCE_OCTAVES = 3  # coarser views hold chips as large as a close-up's, which a whole table has not
 SAMPLE = 24  # the candidates of each survey that are checked before they vote on the chips' size
 MOST_CHECKED = 600  # several boxes of chips; a spotted cloth must not take all day
 # The radius to which each close look magnifies the chips, and whether it mirrors the picture.
@@ -49,6 +61,13 @@ def _weigh(image: np.ndarray, candidates: list[Candidate]) -> tuple[list[Candida
     return chips, doubts
 
 
+def _survey_zooms(image: np.ndarray) -> list[float]:
+    """The finest first. A picture too small for any has none."""
+    finest = min(SURVEY_ZOOM, math.sqrt(SURVEY_PIXELS / (image.shape[0] * image.shape[1])))
+    octaves = math.floor(math.log2(min(image.shape[:2]) * finest / SMALLEST_VIEW)) + 1
+    return [finest / 2**octave for octave in range(octaves)]
+
+
 class ChipCounter:
     """Keeps nothing between pictures, and runs on the caller's thread alone."""
 
@@ -63,12 +82,27 @@ class ChipCounter:
         )
         return ChipCount(len(chips), not doubts, chips, doubts)
 
+    def sees_a_chip(self, image: np.ndarray, where: np.ndarray) -> bool:
+        """A glance, at a small part of the cost of a count. `where` is a mask of the picture, of any size."""
+        scale = np.divide(image.shape[1::-1], where.shape[::-1])
+        outlines = cv2.findContours(where, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        boxes = [(*one.min((0, 1)) * scale, *(one.max((0, 1)) + 1) * scale) for one in outlines]
+
+        def is_there(seen: Candidate) -> bool:
+            x, y = np.clip((seen.x, seen.y) // scale, 0, np.subtract(where.shape[::-1], 1)).astype(int)
+            return bool(where[y, x])
+
+        pyramid = Pyramid(image)
+        for zoom in _survey_zooms(image)[:GLANCE_OCTAVES]:
+            survey = list(filter(is_there, distinct(scan(self._finder, pyramid, zoom, near=boxes))))
+            if any(seen.score >= CLEAR for seen in check(self._checker, pyramid, survey[:SAMPLE])):
+                return True
+        return False
+
     def _candidates(self, image: np.ndarray) -> list[Candidate]:
-        pyramid, pixels = Pyramid(image), image.shape[0] * image.shape[1]
-        finest = min(SURVEY_ZOOM, math.sqrt(SURVEY_PIXELS / pixels))
-        octaves = math.floor(math.log2(min(image.shape[:2]) * finest / SMALLEST_VIEW)) + 1
-        found = self._search(pyramid, [finest / 2**octave for octave in range(octaves)])
-        if not evidence(found) and 2 * finest <= SURVEY_ZOOM:  # a large photo may yet hold tiny chips
+        pyramid, pixels, zooms = Pyramid(image), image.shape[0] * image.shape[1], _survey_zooms(image)
+        found = self._search(pyramid, zooms)
+        if zooms and not evidence(found) and 2 * zooms[0] <= SURVEY_ZOOM:  # a large photo may yet hold tiny chips
             return self._search(pyramid, [min(1, math.sqrt(MOST_PIXELS / pixels))]) or found
         return found
 
@@ -80,7 +114,7 @@ class ChipCounter:
         return max(rivals, key=evidence, default=[])
 
     def _look_closely(self, pyramid: Pyramid, radius: float, survey: list[Candidate]) -> list[Candidate]:
-        near = [seen for seen in survey if radius / 2 < seen.radius < radius * 2]
+        near = [(seen.x, seen.y, seen.x, seen.y) for seen in survey if radius / 2 < seen.radius < radius * 2]
         looks = [
             scan(self._finder, pyramid, min(MOST_ZOOM, size / radius), mirror, near) for size, mirror in CLOSE_LOOKS
         ]

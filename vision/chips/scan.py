@@ -19,13 +19,13 @@ TILE, TILE_MARGIN = 576, 32  # tiles keep the network's memory small, whatever t
 NEAR = round(3 * cells.USUAL)
 FAINTEST = 0.12
 
-Box = tuple[int, int, int, int]  # left, top, right and bottom
+Box = tuple[float, float, float, float]  # left, top, right and bottom
 
 
 def scan(
-    finder: Network, pyramid: Pyramid, zoom: float, mirrored: bool = False, near: Sequence[Candidate] | None = None
+    finder: Network, pyramid: Pyramid, zoom: float, mirrored: bool = False, near: Sequence[Box] | None = None
 ) -> list[Candidate]:
-    """Look at the picture magnified by `zoom`: all of it, or only the parts `near` earlier candidates.
+    """Look at the picture magnified by `zoom`: all of it, or only what is `near` some boxes in its own pixels.
 
     Only the tiles that are looked at are ever magnified, so a close look costs no more in a larger photo.
     """
@@ -33,12 +33,12 @@ def scan(
     if near is None:
         wanted = [(0, 0, width, height)]
     else:
-        centres = ((round(seen.x * zoom), round(seen.y * zoom)) for seen in near)
-        wanted = [(max(0, x - NEAR), max(0, y - NEAR), min(width, x + NEAR), min(height, y + NEAR)) for x, y in centres]
+        grown = np.reshape(near, (-1, 4)) * zoom + (-NEAR, -NEAR, NEAR, NEAR)
+        wanted = grown.round().clip(0, (width, height) * 2).astype(int).tolist()
     return [seen for box in _tiles(wanted) for seen in _scan_tile(finder, pyramid, zoom, mirrored, box)]
 
 
-def _tiles(wanted: Iterable[Box]) -> Iterator[Box]:
+def _tiles(wanted: Iterable[Sequence[int]]) -> Iterator[Box]:
     """For each square of a grid, the box round whatever is wanted in it."""
     parts: dict[tuple[int, int], list[Box]] = defaultdict(list)
     for left, top, right, bottom in wanted:

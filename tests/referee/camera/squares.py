@@ -24,6 +24,13 @@ class SquareCounter:
 
     def count(self, image):
         self.calls += 1
+        return self._count(image)
+
+    def sees_a_chip(self, image, where):
+        there = cv2.resize(where, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        return any(there[round(chip.y), round(chip.x)] for chip in self._count(image).chips)
+
+    def _count(self, image):
         _, _, boxes, centres = cv2.connectedComponentsWithStats((image[..., 0] > 128).astype(np.uint8))
         chips = tuple(Chip(*centre, RADIUS + 1) for box, centre in zip(boxes, centres, strict=True) if box[2] < PITCH)
         return ChipCount(len(chips), True, chips)

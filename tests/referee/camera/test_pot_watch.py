@@ -73,8 +73,19 @@ def test_the_end_of_a_film_reports_it_too(table):
     assert table.watch.finish().count == POT - 1
 
 
+def test_no_count_is_spent_on_cards_and_arms_but_a_pot_is_found_after_them(table):
+    for left in range(100, 400, 30):
+        with_a_card = picture_of(PURSES)
+        with_a_card[150:240, left : left + 60] = 255
+        for _ in range(5):
+            table.t += 1
+            assert table.watch.follow(with_a_card, table.t, False, WON) is None
+    assert table.counter.calls == 0
+    assert table.shows(poured(POT)) == [PotEvent(POT, sure=True)]
+
+
 def test_a_table_that_does_not_change_is_counted_once_and_a_restless_one_ever_more_rarely(table):
-    table.shows(PURSES, seconds=100)
+    table.shows(poured(2), seconds=100)
     assert table.counter.calls == 2  # before and after
     for second in range(600):
         table.shows(PURSES + heap(1, 20 + second % 50 * 12, 440), seconds=1)

@@ -9,7 +9,6 @@ from referee.simulator.painter.painter import Painter
 from referee.simulator.painter.scene import Lens, Pose, Scene, Thing
 from tests.vision.chips.tables import BLACK, BLUE, FELT, PALE_WOOD, RED, WHITE, grid, lay, table
 from vision.chips import ChipCount, ChipCounter
-from vision.chips.candidates import Candidate
 from vision.chips.scan import TILE, scan
 from vision.reader.networks.search import Pyramid
 from vision.training.painting.chance import Chance
@@ -46,6 +45,15 @@ def test_chips_of_one_colour_may_overlap_by_a_third(colour, ground):
     assert count(lay(table(ground), pairs, colour=colour)).count == 24
 
 
+@pytest.mark.parametrize(("colour", "ground"), [(RED, FELT), (WHITE, PALE_WOOD), (BLACK, WHITE)])
+def test_a_glance_sees_a_chip_only_where_it_is_told_to_look(colour, ground):
+    picture = lay(table(ground), [(60, 50)], colour=colour)
+    left = np.zeros((9, 16), np.uint8)
+    left[:, :8] = 255
+    seen = [ChipCounter().sees_a_chip(picture, where) for where in (left, ~left, 0 * left)]
+    assert seen == [True, False, False]
+
+
 def test_eighty_chips_that_all_touch():
     assert count(lay(table(), grid(10, 8, 40))).count == 80
 
@@ -78,7 +86,7 @@ def test_a_close_look_takes_as_many_pixels_in_a_large_photo_as_in_a_small_one():
         return [np.full((1, 5, pixels.shape[2] // 4, pixels.shape[3] // 4), -9, np.float32)]
 
     for side in (300, 3000):
-        scan(finder, Pyramid(np.zeros((side, side, 3), np.uint8)), 2, near=[Candidate(100, 100, 8, 1, 0)])
+        scan(finder, Pyramid(np.zeros((side, side, 3), np.uint8)), 2, near=[(100, 100, 100, 100)])
     assert tiles == [(1, 4, 160, 160)] * 2
 
 

@@ -56,8 +56,10 @@ def merged(known: Sequence[ShownHand], groups: Iterable[ShownHand]) -> tuple[Sho
         same = [hand for hand in hands if not hand.cards.isdisjoint(group.cards)]
         cards = group.cards.union(*(hand.cards for hand in same))
         is_laid = group.is_laid or any(hand.is_laid for hand in same)
-        if [(hand.cards, hand.is_laid) for hand in same] != [(cards, is_laid)]:
-            hands = [*(hand for hand in hands if hand not in same), ShownHand(group.bearing, cards, is_laid)]
+        at_once = max(len(group.cards), sum(len(hand.cards) - hand.unproved for hand in same))
+        whole = ShownHand(group.bearing, cards, is_laid, len(cards) - at_once)
+        if [hand._replace(bearing=group.bearing) for hand in same] != [whole]:
+            hands = [*(hand for hand in hands if hand not in same), whole]
     return tuple(hands)
 
 
@@ -89,5 +91,5 @@ def shows(hands: Sequence[ShownHand], game: Game, seats: Mapping[str, float]) ->
 
 def miscounted(hands: Iterable[ShownHand], game: Game, seats: Mapping[str, float]) -> dict[str, int]:
     """How many cards lie in front of each player for whom that is not the count."""
-    sizes = {nearest_player(seats, bearing, IN_FRONT_DEGREES): len(cards) for bearing, cards, _ in hands}
+    sizes = {nearest_player(seats, bearing, IN_FRONT_DEGREES): len(cards) for bearing, cards, *_ in hands}
     return {name: size for name, size in sizes.items() if name and game.hands.get(name) not in (None, 0, size)}

@@ -88,7 +88,8 @@ class PileSeen(NamedTuple):
 
     def lay_there_at_once(self, card: Card | None) -> bool:
         """Whether the card has been in its spot since a hand came with it alone, so that none went under it."""
-        arrival = min((one.start for one in self.visits if not reaches.price_of_touching(one)), default=-math.inf)
+        laying = (one for one in self.visits if reaches.stopped_with_card(one) or not reaches.price_of_touching(one))
+        arrival = min((one.start for one in laying), default=-math.inf)
         since = self.lying_since(card)
         return self.came_alone(card) and since < arrival + ARRIVAL_SECONDS and self.view.t - since > ARRIVAL_SECONDS
 
@@ -115,11 +116,15 @@ class StockGone(NamedTuple):
 
 
 class ShownHand(NamedTuple):
-    """Cards that show together away from the piles. They are `laid` down, or else still held."""
+    """Cards that show together away from the piles. They are `laid` down, or else still held.
+
+    Of a hand that was put together from several looks, `unproved` is how many more it has than any one look showed.
+    """
 
     bearing: float
     cards: frozenset[Card]
     is_laid: bool = True
+    unproved: int = 0
 
 
 class HandsShown(NamedTuple):
@@ -206,6 +211,8 @@ class Witness:
     def take_in(self, observation: Observation) -> list[tuple[Evidence, Evidence | None]]:
         """Each new piece, with any earlier piece that it replaces because it is a second look at the same thing."""
         t = observation.t
+        if self._unseen_draw.until == -math.inf:  # whoever was dealt to before the first look may have drawn already
+            self._unseen_draw = DrawPrice(t + 1, prices.DRAW_WHILE_BLIND, None)
         fresh = [view for view in observation.piles if view.t > self._read_at.get(view.pile, -math.inf)]
         if observation.missed_seconds >= MISSED_REACH_SECONDS or sum(map(_was_hidden, fresh)) >= len(PILES) // 2:
             self.note_blind(t, is_long=observation.missed_seconds > BLIND_SECONDS)

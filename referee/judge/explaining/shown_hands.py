@@ -90,6 +90,8 @@ def shared_out(
 def _price_of_size(hand: ShownHand, player: str, game: Game) -> float:
     """Where the cards themselves are scored, people take care that each one shows."""
     missing = game.hands[player] - len(hand.cards)
+    if -hand.unproved <= missing < 0:  # a card that fingers half cover may be read as another
+        return prices.CARD_READ_TWO_WAYS * -missing
     if missing < 0:
         return prices.CARD_TOO_MANY + prices.MISCOUNTED_AGAIN * (-missing - 1)
     is_spread = hand.is_laid and game.rules.scoring in ("values", "penalty")

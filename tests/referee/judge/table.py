@@ -17,9 +17,10 @@ class Table:
     """As on the stand: a slot shows its bottom and top cards, and a stall its top card only.
 
     Where it is `attended`, questions wait for `answer`. Otherwise each gets its best guess at once.
+    Where it `is_dealt`, the cards lie there when the camera first looks.
     """
 
-    def __init__(self, deal="7H 9S 2C QD", rules="boxed", players=3, attended=False, **options):
+    def __init__(self, deal="7H 9S 2C QD", rules="boxed", players=3, attended=False, is_dealt=False, **options):
         self.events = []
         self.seats = {name: (300 + 360 * at / players) % 360 for at, name in enumerate(NAMES[:players])}
         log = Log(self.seats, Rules.of(rules, options))
@@ -31,7 +32,7 @@ class Table:
         self.hidden, self.spreads, self.faults, self.stock = set(), (), (), True
         self.is_stock_hidden = False
         self._visits, self._views, self._shown_at = {pile: [] for pile in PILES}, {}, dict.fromkeys(PILES, 0.0)
-        self.wait(3)
+        self.wait(0 if is_dealt else 3)
         if deal:
             self.deal(deal)
 
@@ -64,10 +65,10 @@ class Table:
             self.touch(dealer, "W")
         self.wait(3.5)
 
-    def touch(self, who, pile, seconds=0.5, stops=1):
+    def touch(self, who, pile, seconds=0.5, stops=1, brought=None):
         """An arm under a cover is not seen."""
         visit = Visit(
-            self.t + 0.4, self.t + 0.4 + seconds, self.seats[who], stops, seconds, None, self.sleeves.get(who)
+            self.t + 0.4, self.t + 0.4 + seconds, self.seats[who], stops, seconds, brought, self.sleeves.get(who)
         )
         if Pile(pile) not in self.hidden:
             self._visits[Pile(pile)].append(visit)
@@ -88,6 +89,14 @@ class Table:
             for at, cards in enumerate(glimpsed)
         ]
         self.look(glimpses=glimpses, seconds=seconds + 0.5)
+
+    def bring_one_by_one(self, who, cards, pile, seconds):
+        """Each card comes in a stop of its own, of those lengths, and the arm hides all but the last."""
+        self.piles[Pile(pile)] += cards.split()
+        for stay in seconds:
+            self._since[cards.split()[-1]] = self.touch(who, pile, stay, brought=1.0).start
+            self.t += 1
+        self.look(seconds=0.1)
 
     def lay_last_at_the_end(self, who, card, pile, seconds=1.2, rests=0.1):
         """It shows on top of a handful from the first, and comes to rest only that long before the hand leaves."""

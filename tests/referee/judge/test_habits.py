@@ -80,6 +80,14 @@ def test_lingering_is_asked_about_where_the_pile_cannot_show_what_happened():
     assert (table.pile("N"), table.game.hands["Ann"]) == ("7H 5H", 6)
 
 
+@pytest.mark.parametrize("first_stop", [0.1, 0.3])
+def test_two_cards_that_are_brought_one_after_the_other_accuse_nobody_though_the_arm_hid_the_first(first_stop):
+    table = after_one_lap()
+    table.bring_one_by_one("Ann", "6S 5H", "N", seconds=(first_stop, 0.3))
+    table.wait(3)
+    assert not table.count("illegal") and table.game.hands["Ann"] == 6
+
+
 def test_a_forearm_resting_on_a_pile_does_not_turn_a_wrong_card_into_a_run():
     table = Table()
     table.hold("Ann", "N", (), seconds=3.0)

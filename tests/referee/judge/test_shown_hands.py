@@ -104,3 +104,12 @@ def test_when_play_stops_after_the_stock_a_nearly_empty_hand_may_be_named_as_out
     table.play("Ann", "6S", "N")
     table.wait(45)
     assert table.question.choices == ("Nobody can play", "Ann went out", "We are still playing")
+
+
+def test_a_card_that_is_misread_in_a_half_covered_hand_is_asked_about_and_not_added_to_it():
+    table = last_cards(1, 3, 3)
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="4H 4D 3C", Cy="8C 8D 8H")
+    table.lay_down(Bo="4H 5C", Cy="8C 8D 8H")
+    table.wait(8)
+    assert (table.question.text, table.question.choices[0]) == ("How many cards has Bo?", "3")

@@ -84,6 +84,12 @@ def test_a_first_card_before_any_draw_is_flagged():
     assert table.said("illegal") == ["illegal Ann 6S N draw_first"]
 
 
+def test_a_first_card_accuses_nobody_if_the_deal_lay_there_before_the_camera_looked():
+    table = Table(rules="family", is_dealt=True)
+    table.play("Ann", "6S", "N")
+    assert table.said("play", "draw", "illegal") == ["draw Ann", "play Ann 6S N"]
+
+
 def test_a_draw_that_may_have_been_missed_accuses_nobody():
     table = after_one_lap(rules="family")
     table.play("Ann", "6S", "N")

@@ -83,7 +83,12 @@ class LayoutWatch:
         return sum(t - at < 1.0 for at in self._showing_through.values()) >= FALSE_COVERS
 
     def move(self, layout: Layout) -> None:
-        self.layout = layout
+        """Between a knock and this, a card may have been read at its neighbour's place, and would stay with it."""
+        self.layout, piles = layout, sort_cards(self.cards, layout).piles
+        for pile, watch in self.piles.items():
+            strays = [card for other in PILES if other != pile for card in piles[other]]
+            own = [card for card in watch.cards if card not in strays]
+            watch.cards = own + [card for card in piles[pile] if all(card.card != one.card for one in own)]
         self._draw_places()
         for pile in PILES:
             self._visits[pile].place = self._place(pile)

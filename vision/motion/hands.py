@@ -16,7 +16,7 @@ MOST_BLOCKS = 9  # across. What lies farther from the layout is left out
 # The channels of its answer. BODY holds the four quarters of the cell.
 HEAT, SHIFT, TOWARDS_SHOULDER, CARRIES, BODY = 0, np.s_[1:3], np.s_[3:5], np.s_[5:7], np.s_[7:11]
 CHANNELS = 11
-LEAST_HEAT = -1.0  # as log odds
+LEAST_HEAT = -0.5  # as log odds
 
 _LEVELS = np.arange(256, dtype=np.float32) - 128
 # A dark arm on dark wood differs by a few levels and a card by a hundred. This keeps both in sight.

@@ -8,14 +8,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.motion import hands
-from vision.training.hands.examples import HEAT_COUNTS, MOVES, NEAR, HandExamples
+from vision.training.hands.examples import HEAT_COUNTS, MOVES, NEAR
+from vision.training.hands.pool import Pool
 from vision.training.hands.quantize import FLOAT_FILE, quantize
 from vision.training.loop import Lesson, TrainingStage, export, train, training_command
 from vision.training.networks import FeaturePyramid, focal_loss, layer
-from vision.training.painting.chance import Chance
 from vision.training.warm_start import warm_start
 
-STAGES = (TrainingStage(FLOAT_FILE, 7800, 0.01), TrainingStage(FLOAT_FILE, 9000, 0.004))
+STAGES = (TrainingStage(FLOAT_FILE, 7000, 0.008), TrainingStage(FLOAT_FILE, 7000, 0.004))
 WEIGHTS = {"heat": 1.5, "shift": 0.7, "shoulder": 3.0, "carries": 2.0, "body": 6.0}
 
 
@@ -53,15 +53,17 @@ def _losses(cells: Tensor, target: Tensor) -> dict[str, Tensor]:
     }
 
 
-def _lesson(network: nn.Module, examples: HandExamples) -> tuple[Tensor, dict[str, float]]:
-    pixels, target = map(torch.from_numpy, examples.batch())
-    losses = _losses(network(pixels.contiguous(memory_format=torch.channels_last)), target)
+def _lesson(network: nn.Module, pool: Pool) -> tuple[Tensor, dict[str, float]]:
+    pixels, target = pool.batch()
+    with torch.autocast("cpu", torch.bfloat16):
+        cells = network(pixels)
+    losses = _losses(cells.float(), target)
     total = torch.stack([WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
     return total, {name: loss.item() for name, loss in losses.items()}
 
 
 def _lesson_from(network: nn.Module, name: str, step: int) -> Lesson:
-    return partial(_lesson, network, HandExamples(Chance(f"{name}/{step}")))
+    return partial(_lesson, network, Pool(f"{name}/{step}"))
 
 
 @training_command

@@ -12,17 +12,17 @@ from onnxruntime import quantization
 
 from vision.motion.hands import HANDS_FILE
 from vision.reader.networks.runtime import WEIGHTS
-from vision.training.hands.examples import HandExamples
+from vision.training.hands.examples import SHAPES, painted_examples
 from vision.training.painting.chance import Chance
 
 FLOAT_FILE = "hands_float.onnx"
-BATCHES = 12
+BATCHES = 10  # of each shape
 
 
 class _PaintedMoments(quantization.CalibrationDataReader):
     def __init__(self) -> None:
-        examples = HandExamples(Chance("hands/quantize"))
-        self._moments = (pixels[None] for _ in range(BATCHES) for pixels in examples.batch()[0])
+        chance = Chance("hands/quantize")
+        self._moments = (pixels[None] for shape in SHAPES * BATCHES for pixels in painted_examples(chance, shape)[0])
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         return next(({"pixels": pixels} for pixels in self._moments), None)

@@ -1,6 +1,7 @@
 """One moment at a table, as three thumbnails: now, the table as the referee remembers it, and the frame before."""
 
 import cmath
+import operator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -23,6 +24,7 @@ class PaintedHand(NamedTuple):
     step: complex
     towards_shoulder: complex
     load: Load
+    length: float
 
 
 class PaintedMoment(NamedTuple):
@@ -40,27 +42,33 @@ class _Pose:
     held: list[Held] = field(default_factory=list)
 
     def paint(self, canvas: np.ndarray, shift: complex = 0) -> None:
-        self.arm.paint_held(canvas, self.tip + shift, self.held)
-        self.arm.paint(canvas, self.tip + shift)
+        self.arm.paint(canvas, self.tip + shift, self.held)
+
+    def as_label(self) -> PaintedHand:
+        towards_shoulder = _unit(self.arm.shoulder - self.tip)
+        return PaintedHand(self.tip / FINER, self.step / FINER, towards_shoulder, self.load, self.arm.length / FINER)
+
+    def sample(self, layer: np.ndarray) -> list[bytes]:
+        """The pixels at its fingertips and knuckles, by which to tell whether something was painted over both."""
+        return [_pixel(layer, spot) for spot in (self.tip, self.arm.knuckles(self.tip))]
 
 
 def paint_moment(table: PaintedTable) -> PaintedMoment:
     chance = table.chance
     sitting = [pose for _ in range(chance.choice((0, 1, 2, 3, 4))) for pose in _sitting(table)]
-    reaching = [_reaching(table) for _ in range(chance.choice((0, 1, 1, 1, 1, 2, 2)))]
+    reaching = [_reaching(table) for _ in range(chance.choice((0, 1, 1, 1, 2, 2, 2, 3)))]
     now, rest = _two_tables(table, reaching)
     before = now.copy()
-    shadow = cmath.rect(table.card_length * chance.uniform(0.1, 0.9), table.any_angle()), chance.uniform(0, 0.55)
+    shadow = cmath.rect(table.card_length * chance.scale(0.1, 1.6), table.any_angle()), chance.uniform(0, 0.65)
     layers = np.zeros((3, *now.shape), np.uint8)
-    hands: list[PaintedHand] = []
+    painted = []
     for pose in sitting + reaching:
-        beneath = [_pixel(layers[0], hand.spot * FINER) for hand in hands]
         pose.paint(layers[0])
-        hands = [hand for hand, old in zip(hands, beneath, strict=True) if old == _pixel(layers[0], hand.spot * FINER)]
-        hands.append(PaintedHand(pose.tip / FINER, pose.step / FINER, _unit(pose.arm.shoulder - pose.tip), pose.load))
+        painted.append((pose, pose.sample(layers[0])))
         pose.paint(layers[1], -pose.step)
-    if chance.odds(0.08):
+    if chance.odds(0.14):
         _cover(table, layers)
+    hands = [pose.as_label() for pose, pixels in painted if any(map(operator.eq, pixels, pose.sample(layers[0])))]
     # People who kept still for long are part of the remembered table, and may have moved on since.
     if chance.odds(0.4):
         for pose in [*_sitting(table), _reaching(table)][chance.randint(0, 2) :]:
@@ -74,8 +82,8 @@ def paint_moment(table: PaintedTable) -> PaintedMoment:
     height, width = now.shape[:2]
     if is_patchy:
         layers[2][chance.field(height, width, chance.randint(4, 12)) < chance.uniform(0, 0.9)] = 0
-    streak = max((pose.step for pose in reaching), key=abs, default=0j) * chance.uniform(0, 0.3)
-    grain = 1 + chance.scale(0.02, 0.15) * chance.field(height, width, chance.randint(8, 60))
+    streak = max((pose.step for pose in reaching), key=abs, default=0j) * chance.uniform(0, 0.35)
+    grain = 1 + chance.scale(0.015, 0.12) * chance.field(height, width, chance.randint(8, 60))
     body = _shrunk(layers[0][..., 3])
     pictures = [
         _with_people(picture, layer, shadow, streak * (picture is not rest), grain)
@@ -168,7 +176,7 @@ def _two_tables(table: PaintedTable, reaching: list[_Pose]) -> tuple[np.ndarray,
 
 def _cover(table: PaintedTable, layers: np.ndarray) -> None:
     outward, seed = cmath.rect(1, table.any_angle()), table.chance.getrandbits(32)
-    spot = table.middle + outward * table.card_length * table.chance.uniform(0, 3)
+    spot = table.middle + outward * table.card_length * table.chance.uniform(0, 4.5)
     if table.chance.odds(0.2):  # it stayed long enough to be remembered, and has gone
         return paint_cover(layers[2], table, spot, outward, seed)
     paint_cover(layers[0], table, spot, outward, seed)
@@ -195,13 +203,13 @@ def _with_people(
 
 def _photographed(chance: Chance, now: np.ndarray, rest: np.ndarray, before: np.ndarray) -> np.ndarray:
     height, width = now.shape[:2]
-    cast = np.exp(chance.arrays.normal(0, 0.08, 3)) * chance.uniform(0.4, 1.2)
+    cast = np.exp(chance.arrays.normal(0, chance.choice((0.05, 0.08, 0.2)), 3)) * chance.uniform(0.4, 1.2)
     light = ((1 + 0.1 * chance.field(height, width, 3))[..., None] * cast).astype(np.float32)
     lamp = light
     if chance.odds(0.25):  # a lamp, a cloud or somebody's shadow, since the table was remembered
         patch = (chance.field(height, width, chance.randint(2, 4)) * chance.scale(0.5, 4)).clip(-1, 1)[..., None]
         lamp = light * (1 + patch * chance.scale(0.03, 0.4) * chance.arrays.normal(1, 0.25, 3).astype(np.float32))
-    noise, blur, is_grey = chance.scale(0.3, 3), chance.scale(0.3, 0.9), chance.odds(0.03)
+    noise, blur, is_grey = chance.scale(0.3, 3), chance.scale(0.3, 0.8), chance.odds(0.05)
     pictures = []
     for picture, lit in ((now, lamp), (rest, light), (before, lamp)):
         seen = cv2.scaleAdd(chance.noise(height, width), noise, picture * lit * np.float32(chance.gauss(1, 0.012)))

@@ -2,17 +2,20 @@
 
 import cmath
 import math
+import string
 
 import cv2
 import numpy as np
 
 from vision.training.painting.chance import Chance, Colour
+from vision.training.painting.hands.anatomy import posed_hand
 
 CARD_SHAPE = (28, 20)  # of a card's picture, in pixels
 CARD_WIDTH = 0.71
 INKS = ((35, 30, 30), (45, 40, 195))
 COURT_COLOURS = (*INKS, (60, 190, 230), (160, 80, 40), (225, 230, 235))
 SUBPIXEL_BITS = 3
+HANDS_A_TABLE = 4  # posing a hand is slow, so the moments at one table share a few
 
 
 def whole(point: complex) -> tuple[int, int]:
@@ -101,6 +104,14 @@ def paint_cloth(chance: Chance, height: int, width: int) -> np.ndarray:
         printed = chance.field(height, width, chance.randint(5, 30)) > 0.4
         dyed = chance.choice((down[:, None] + across, 2 * down[:, None] + 0 * across, printed))
         cloth += (dyed[..., None] * (other - colour) * chance.uniform(0.3, 1)).astype(np.float32)
+    for _ in range(chance.choice((0, 0, 0, 0, 0, 4, 30))):  # a printed mat, or the board of another game
+        ink = chance.choice((chance.vivid(), chance.colour()))
+        spot = chance.randrange(width), chance.randrange(height)
+        if chance.odds(0.5):
+            cv2.circle(cloth, spot, round(chance.scale(2, 25)), ink, chance.choice((cv2.FILLED, 1, 2)))
+        else:
+            word = "".join(chance.choices(string.ascii_uppercase, k=6))
+            cv2.putText(cloth, word, spot, cv2.FONT_HERSHEY_DUPLEX, chance.scale(0.2, 0.9), ink, chance.randint(1, 3))
     for _ in range(2):
         rows = round(chance.scale(3, 100))
         columns = rows if chance.odds(0.5) else max(2, round(rows / chance.scale(3, 20)))
@@ -115,12 +126,15 @@ class PaintedTable:
         self.chance, self.card_length, self.deck = chance, card_length, Deck(chance)
         self.middle = complex(width, height) / 2 + complex(*chance.arrays.normal(0, 0.4 * card_length, 2))
         self.picture = paint_cloth(chance, height, width)
+        self.hands = [posed_hand(chance) for _ in range(HANDS_A_TABLE)]
         north = cmath.rect(card_length, chance.uniform(0, math.tau))
         ups = [north * cmath.rect(1, at * math.tau / 8) for at in range(8)]
         spread = chance.uniform(1, 1.3)
         anchors = [self.middle + up * spread * (1.35 if at % 2 else 1.05) for at, up in enumerate(ups)]
         if chance.odds(0.45):
             self._paint_stand(anchors, ups)
+        elif chance.odds(0.2):  # a grid, with every card upright
+            ups = [north] * len(ups)
         for _ in range(chance.randint(0, 5)):
             self.add_clutter(self.picture, self.middle + cmath.rect(chance.uniform(2.5, 5), self.any_angle()) * north)
         self.places = [self._paint_pile(anchor, up) for anchor, up in zip(anchors, ups, strict=True)]

@@ -10,7 +10,14 @@ import numpy as np
 
 from engine.piles import PILES
 from referee.perception.stock_search import IN_THE_MIDDLE, likely_spots
-from referee.perception.tracks import AROUND_A_STOP_SECONDS, LOST_SECONDS, SAME_ARM_RADIANS, Track, chance_of_card
+from referee.perception.tracks import (
+    AROUND_A_STOP_SECONDS,
+    LOST_SECONDS,
+    SAME_ARM_RADIANS,
+    Track,
+    chance_of_card,
+    takes_a_back_home,
+)
 from referee.perception.visits import Hand, Place, VisitWatch
 from vision.lying import Point
 from vision.motion import backs
@@ -26,6 +33,7 @@ SEARCH_GAP_SECONDS = 2.0
 STILL_FRAMES = 10  # a stock keeps still for this long, and a hand of cards does not
 A_DRAWN_CARD = 0.25  # of a back
 SURE_OF_CARD = 0.75
+PROVING_DRAWS = 3  # away from the middle, where somebody's own cards may seem to give one
 MOST_FRAMES = 8
 DEPARTURE_SECONDS = 0.3
 LYING_ARM_SECONDS = 1.6
@@ -45,7 +53,7 @@ class _Candidate:
     """One spot where the stock may lie. Points are in thumbnail pixels."""
 
     def __init__(self, spot: Point, card_length: float, rest: np.ndarray, has_outline: bool) -> None:
-        self.spot, self.has_outline, self.is_present, self.has_given_card = spot, has_outline, True, False
+        self.spot, self.has_outline, self.is_present, self.cards_given = spot, has_outline, True, 0
         self.visits = VisitWatch(Place(complex(*spot), complex(*spot), card_length))
         self._face = backs.middle_of_card(spot, card_length, rest.shape)
         self._around = backs.around_card(spot, card_length, rest.shape)
@@ -128,7 +136,8 @@ class _Candidate:
         is_draw = (taken or 0.0) - (brought or 0.0) >= A_DRAWN_CARD
         if not hand.stops and not is_draw:
             return None
-        self.has_given_card |= is_draw and remains is not False and bool(hand.stops) and (brought or 0.0) < A_DRAWN_CARD
+        is_plain_draw = is_draw and remains is not False and bool(hand.stops) and (brought or 0.0) < A_DRAWN_CARD
+        self.cards_given += is_plain_draw and takes_a_back_home(hand.track.going(left))
         return StockVisit(hand.visit, brought, taken, remains)
 
     def _load(self, hand: Hand, own: np.ndarray, motions: Sequence[Motion], chance: float | None) -> float | None:
@@ -160,7 +169,7 @@ class _Candidate:
 
 
 class StockWatch:
-    """The middle is always watched. So is any face-down card elsewhere, until a card is drawn from one of them."""
+    """The middle is always watched. So is any face-down card elsewhere, until cards keep coming from one of them."""
 
     def __init__(self, middle: Point, card_length: float) -> None:
         self._middle, self._card_length = middle, card_length
@@ -169,13 +178,14 @@ class StockWatch:
 
     @property
     def spot(self) -> Point:
-        return max(self._candidates, key=lambda one: one.has_outline).spot if self._candidates else self._middle
+        likeliest = max(self._candidates, key=lambda one: (one.cards_given, one.has_outline), default=None)
+        return likeliest.spot if likeliest else self._middle
 
     @property
     def is_in_view(self) -> bool | None:
         """None while it is not known. Away from the middle, an outline may as well be a heap of chips or a hand."""
-        present = [one for one in self._candidates if one.is_present and (one.has_outline or one.has_given_card)]
-        if any(one.has_given_card or self._is_middle(one) for one in present):
+        present = [one for one in self._candidates if one.is_present and (one.has_outline or one.cards_given)]
+        if any(map(self._is_favoured, present)):
             return True
         return None if present or not self._candidates else False
 
@@ -185,7 +195,7 @@ class StockWatch:
 
     @property
     def is_hidden(self) -> bool:
-        return any(one.is_hidden and (one.has_given_card or self._is_middle(one)) for one in self._candidates)
+        return any(one.is_hidden and self._is_favoured(one) for one in self._candidates)
 
     @property
     def places(self) -> list[Place]:
@@ -203,13 +213,13 @@ class StockWatch:
     ) -> list[StockVisit]:
         """`places` begins with those of the eight piles, which `piles` masks."""
         motion = recent[-1]
-        found = [one for one in self._candidates if one.has_given_card]
-        self._candidates = found[:1] or [one for one in self._candidates if one.is_present or self._is_middle(one)]
+        found = list(filter(self._is_proved, self._candidates))
+        self._candidates = found[:1] or [one for one in self._candidates if one.is_present or self._is_favoured(one)]
         if not (found and found[0].is_present):
             self._table_changed |= (
                 cv2.countNonZero(motion.settled & ~piles) > backs.CARD_AREA * self._card_length**2 / 3
             )
-            is_handled = any(one.is_busy and (one.has_given_card or self._is_middle(one)) for one in self._candidates)
+            is_handled = any(one.is_busy and self._is_favoured(one) for one in self._candidates)
             if self._table_changed and motion.t - self._searched_at >= SEARCH_GAP_SECONDS and not is_handled:
                 stirred = reduce(
                     cv2.bitwise_or, (cv2.erode(earlier.moving, SPECK) for earlier in recent[-STILL_FRAMES:])
@@ -219,27 +229,34 @@ class StockWatch:
         for one in self._candidates:
             is_likely = self._is_middle(one) and (one.has_outline or len(self._candidates) == 1)
             seen = one.look(recent, tracks, places)
-            visits += seen if one.has_given_card or is_likely else []
+            visits += seen if one.cards_given or is_likely else []
         return visits
 
     def _is_middle(self, one: _Candidate) -> bool:
         return math.dist(one.spot, self._middle) <= IN_THE_MIDDLE * self._card_length + 1
+
+    def _is_favoured(self, one: _Candidate) -> bool:
+        return bool(one.cards_given) or self._is_middle(one)
+
+    def _is_proved(self, one: _Candidate) -> bool:
+        return one.cards_given >= (1 if self._is_middle(one) else PROVING_DRAWS)
 
     def _search(self, motion: Motion, ruled_out: np.ndarray, places: Sequence[Place]) -> None:
         self._searched_at, self._table_changed = motion.t, False
         rest, length = cv2.copyTo(motion.image, ~motion.people, motion.rest.copy()), self._card_length
         stalls = [place.first for pile, place in zip(PILES, places, strict=False) if pile.is_stall]
         spots = likely_spots(rest, self._middle, length, ruled_out, [(at.real, at.imag) for at in stalls])
-        drawn_from = next((one for one in self._candidates if one.has_given_card), None)
+        drawn_from = next(filter(self._is_proved, self._candidates), None)
         fresh = [_Candidate(spot, length, rest, has_outline) for spot, has_outline in spots]
         if drawn_from is None:
             kept = [self._kept(one) for one in fresh]
             lost = [one for one in self._candidates if one.has_outline and one not in kept and not self._is_middle(one)]
+            lost.sort(key=lambda one: -one.cards_given)
             self._table_changed = bool(lost)  # an arm may only have hidden it
             middle = next(filter(self._is_middle, self._candidates), None)
             if middle and not middle.has_outline and ruled_out[round(middle.spot[1]), round(middle.spot[0])]:
                 kept[0], self._table_changed = middle, True  # the edge of an arm's shadow can pass for an outline
-            self._candidates = kept + [one for one in lost if one.is_busy][:1]
+            self._candidates = kept + [one for one in lost if one.is_busy or one.cards_given][:PROVING_DRAWS]
         elif moved := next((one for one in fresh if one.has_outline and one.looks_like(drawn_from)), None):
             self._candidates = [moved]
 
@@ -247,5 +264,5 @@ class StockWatch:
         """A stock that is lifted for a moment must not be mistaken for the pot beneath it."""
         for old in self._candidates:
             if math.dist(old.spot, fresh.spot) < IN_THE_MIDDLE * self._card_length and old.has_outline:
-                return fresh if fresh.is_brighter_than(old) else old
+                return fresh if fresh.is_brighter_than(old) and not old.cards_given else old
         return fresh

@@ -126,6 +126,14 @@ def chance_of_card(waypoints: Sequence[Waypoint]) -> float | None:
     return round(statistics.fmean(loads, [one.sureness**2 for one in seen]), 2) if seen else None
 
 
+def takes_a_back_home(waypoints: Sequence[Waypoint]) -> bool:
+    """As after a draw. A hand that sets out from its own cards goes the other way, and any card in it lies face up."""
+    return any(
+        one.step and (one.step / one.fingers.towards_shoulder).real > 0 and one.fingers.carries_back >= SURE_ENOUGH
+        for one in waypoints
+    )
+
+
 class Tracks:
     """Points are in thumbnail pixels."""
 

@@ -3,7 +3,9 @@
 import cmath
 import math
 
-from referee.perception.tracks import AHEAD_OF_FINGERS, Tracks
+import pytest
+
+from referee.perception.tracks import AHEAD_OF_FINGERS, Tracks, takes_a_back_home
 from referee.perception.visits import Place, VisitWatch
 from vision.motion.hands import Fingers
 
@@ -67,3 +69,14 @@ def test_a_players_two_arms_point_apart_and_set_out_from_one_place():
     (one,), (other,) = (visits(reach)[0] for reach in reaches)
     assert abs(one.bearing - other.bearing) > 30
     assert (one.home, other.home) == (180, 180)
+
+
+@pytest.mark.parametrize(
+    ("way", "face", "back", "is_draw"),
+    [(FROM_SOUTH, 0, 0.9, True), (-FROM_SOUTH, 0, 0.9, False), (FROM_SOUTH, 0.9, 0, False), (FROM_SOUTH, 0, 0, False)],
+)
+def test_only_a_back_that_goes_towards_the_shoulder_shows_where_the_stock_is(way, face, back, is_draw):
+    tracks = Tracks()
+    for frame in range(4):
+        tracks.follow([Fingers(12 * frame * way, FROM_SOUTH, 0.9, face, back)], frame / 10, 0j, CARD_LENGTH)
+    assert takes_a_back_home(tracks.live[0].going(0)) is is_draw

@@ -1,6 +1,7 @@
 """The hands that are laid face up after a round: whose they are, and whether they agree with the count."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
 
 from engine.actions import Show
 from engine.piles import Pile
@@ -50,10 +51,19 @@ def in_view(spreads: Sequence[Spread], views: Mapping[Pile, PileView], piles: Pi
 
 
 def merged(known: Sequence[ShownHand], groups: Iterable[ShownHand]) -> tuple[ShownHand, ...]:
-    """Groups that share a card are one hand, of which fingers or other cards hide a different part each time."""
+    """Groups that share their cards are one hand, of which fingers or other cards hide a different part each time.
+
+    One that shares only a few with another hand has misread them, or has been grouped with a neighbour's.
+    """
     hands = list(known)
     for group in groups:
-        same = [hand for hand in hands if not hand.cards.isdisjoint(group.cards)]
+        sharing = [hand for hand in hands if not hand.cards.isdisjoint(group.cards)]
+        same = [hand for hand in sharing if _are_mostly_alike(hand, group)] or [
+            hand for hand in sharing if degrees_apart(hand.bearing, group.bearing) < BESIDE_DEGREES
+        ]
+        group = group._replace(cards=group.cards.difference(*(hand.cards for hand in sharing if hand not in same)))
+        if not group.cards or _are_neighbours(same):
+            continue
         cards = group.cards.union(*(hand.cards for hand in same))
         is_laid = group.is_laid or any(hand.is_laid for hand in same)
         at_once = max(len(group.cards), sum(len(hand.cards) - hand.unproved for hand in same))
@@ -61,6 +71,15 @@ def merged(known: Sequence[ShownHand], groups: Iterable[ShownHand]) -> tuple[Sho
         if [hand._replace(bearing=group.bearing) for hand in same] != [whole]:
             hands = [*(hand for hand in hands if hand not in same), whole]
     return tuple(hands)
+
+
+def _are_mostly_alike(one: ShownHand, other: ShownHand) -> bool:
+    return 2 * len(one.cards & other.cards) > min(len(one.cards), len(other.cards))
+
+
+def _are_neighbours(hands: Sequence[ShownHand]) -> bool:
+    """Hands that were seen on different sides stay two, though they come to touch."""
+    return any(degrees_apart(one.bearing, other.bearing) > BESIDE_DEGREES for one, other in combinations(hands, 2))
 
 
 def apart(groups: Iterable[ShownHand], known: Sequence[ShownHand], game: Game) -> list[ShownHand]:

@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import cv2
@@ -47,6 +48,7 @@ class LayoutWatch:
         self._image = np.zeros((*shape, 3), np.uint8)
         self._read_in: dict[Pile, np.ndarray] = {}  # the thumbnail at each pile's last clear reading
         self._showing_through: dict[Pile, float] = {}
+        self._displaced: set[Pile] = set()  # not read since the layout moved, so their cards' spots are out of date
         self._index_length, self._fans = INDEX_LENGTH * layout.card_length, HeldFans()
         self._draw_places()
 
@@ -83,12 +85,7 @@ class LayoutWatch:
         return sum(t - at < 1.0 for at in self._showing_through.values()) >= FALSE_COVERS
 
     def move(self, layout: Layout) -> None:
-        """Between a knock and this, a card may have been read at its neighbour's place, and would stay with it."""
-        self.layout, piles = layout, sort_cards(self.cards, layout).piles
-        for pile, watch in self.piles.items():
-            strays = [card for other in PILES if other != pile for card in piles[other]]
-            own = [card for card in watch.cards if card not in strays]
-            watch.cards = own + [card for card in piles[pile] if all(card.card != one.card for one in own)]
+        self.layout, self._displaced = layout, set(PILES)
         self._draw_places()
         for pile in PILES:
             self._visits[pile].place = self._place(pile)
@@ -183,6 +180,8 @@ class LayoutWatch:
         if need is Need.PARTLY and old_top and any(card.whole and card.card == old_top.card for card in cards):
             self._showing_through[watch.pile] = t
         watch.take_reading(need, t, cards, [self.layout.reach(card.centre) for card in cards], since)
+        if need is Need.CLEAR and not watch.is_stale:
+            self._displaced.discard(watch.pile)
         if is_beside_a_hand:
             self._read_in.pop(watch.pile, None)
             watch.read_again_soon(t)
@@ -205,10 +204,17 @@ class LayoutWatch:
         """Those of the cards read that lie in this pile, each once. Where cards lay before helps to follow a fan."""
         if not found:
             return []
-        known = {pile: other.cards for pile, other in self.piles.items()}
-        own = sort_cards(found, self.layout, known).piles[watch.pile]
+        own = sort_cards(found, self.layout, {pile: self._as_known(pile) for pile in PILES}).piles[watch.pile]
         surest = {card.card: card for card in sorted(own, key=lambda card: (card.whole, card.confidence))}
         return [card for card in own if surest[card.card] is card]
+
+    def _as_known(self, pile: Pile) -> list[LyingCard]:
+        """After a knock, a neighbour's cards may lie where this pile's did. Only how far it fans out still holds."""
+        cards, layout = self.piles[pile].cards, self.layout
+        if pile not in self._displaced:
+            return cards
+        first = layout.reach(layout.anchors[pile])
+        return [replace(card, centre=layout.along(pile, layout.reach(card.centre) - first)) for card in cards]
 
     def _box(self, watch: PileWatch, need: Need, loose: np.ndarray) -> Box:
         """The part of the frame to read: the corners that showed, and whatever has changed near them."""
@@ -223,6 +229,8 @@ class LayoutWatch:
             discs.append((top, AROUND_TOP))
         if watch.has_gone_astray:  # a long fan may have been squared up, far from where its top card lay
             discs.append((self.layout.anchors[watch.pile], AROUND_TOP))
+        if need is Need.CLEAR and watch.pile in self._displaced:
+            discs += [(self.layout.along(watch.pile, at), AROUND_TOP) for at in (0, self._fan(watch))]
         if need is Need.CLEAR:
             discs += [(corner, AROUND_CHANGE) for corner in self._changes_near(top, loose)]
         lefts, tops, rights, bottoms = zip(

@@ -206,10 +206,13 @@ def _fits_what_was_seen(foul: Deed, cards: Cards, on_table: Collection[Card | No
     return any(judge_landing(top, pile, base) is Verdict.LEGAL for base in bases)
 
 
-def _may_lie_at_source(cards: Cards, source: Pile, witness: Witness) -> bool:
-    """Until the pile that they came from is seen without them, it may only have been spread out that far."""
-    showing = witness.views[source].cards if source in witness.views else ()
-    return source in witness.covered or any(seen.card in cards and seen.confidence > SURE for seen in showing)
+def _may_lie_elsewhere(cards: Cards, move: Move, witness: Witness) -> bool:
+    """Until the pile that they came from is seen without them, it may only have been spread out that far.
+
+    And if one of them shows in a third pile, the account is wrong about what was moved.
+    """
+    showing = (seen for pile, view in witness.views.items() if pile != move.target for seen in view.cards)
+    return move.source in witness.covered or any(seen.card in cards and seen.confidence > SURE for seen in showing)
 
 
 def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: Witness, t: float) -> bool:
@@ -258,7 +261,7 @@ def _is_proved(foul: Deed, best: Account, accounts: Sequence[Account], witness: 
         and (whole == {cards[-1]} or (is_left_for_good and bool(bringers) and has_hand_left))
         and not (is_in_a_hand or has_moved or _fits_what_was_seen(foul, cards, on_table, witness))
         and sum(signs) >= 2
-        and not (isinstance(action, Move) and _may_lie_at_source(cards, action.source, witness))
+        and not (isinstance(action, Move) and _may_lie_elsewhere(cards, action, witness))
         and foul.may_accuse
         and not -math.inf < since < best.deeds[0].t + LYING_SECONDS  # it lay there when the referee came in
         and len(best.lifted) < 2

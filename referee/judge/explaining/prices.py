@@ -29,10 +29,10 @@ HIDDEN_UNDER_FIRST_CARD = 5.9  # added where the card on top has lain there sinc
 
 # The hand that did it, by how it stayed at the pile and what it seemed to bring.
 LAYING_HAND = {
-    "usual": {"card": 0.0, "half": 2.0, "faint": 3.6, "empty": 4.7, "unknown": 3.5},
-    "brief": {"card": 1.6, "half": 3.3, "faint": 5.3, "empty": 4.9, "unknown": 5.0},
-    "long": {"card": 3.2, "half": 4.8, "faint": 6.3, "empty": 5.4, "unknown": 5.0},
-    "passing": {"unknown": 5.6},
+    "usual": {"card": 0.0, "half": 1.2, "faint": 3.1, "empty": 5.5, "unknown": 3.8},
+    "brief": {"card": 1.6, "half": 2.8, "faint": 4.4, "empty": 6.0, "unknown": 5.5},
+    "long": {"card": 2.6, "half": 3.6, "faint": 4.7, "empty": 6.5, "unknown": 4.5},
+    "passing": {"unknown": 6.6},
 }
 BRIEF_STOP, RESTING_HAND, PASSING_HAND, NO_HAND, NO_HAND_WHILE_BLIND = 1.0, 2.6, 2.2, 3.4, 0.0
 ONLY_LIKELY_HAND = 7.2  # added to NO_HAND, where one was seen to come with a card and stop there

@@ -228,6 +228,17 @@ def test_a_pile_that_is_spread_out_as_far_as_its_neighbour_has_not_been_moved():
     assert table.count("illegal") == 0
 
 
+@pytest.mark.parametrize(("south", "alarms"), [(["2C"], 1), (["7H", "2C"], 0)])
+def test_a_move_is_not_called_wrong_by_a_card_that_shows_in_a_third_pile(south, alarms):
+    table = after_one_lap()
+    table.play("Ann", "6S", "N")
+    table.piles["S"] = south
+    table.look()
+    table.move("Ann", "N", "E")
+    table.wait(2)
+    assert table.count("illegal") == alarms
+
+
 def test_a_wrong_card_that_shows_one_corner_under_a_lingering_hand_is_not_taken_for_an_unreadable_one():
     table = after_one_lap()
     table.piles["N"] = ["2H", "joker"]  # a corner of the 2 shows, and no top card

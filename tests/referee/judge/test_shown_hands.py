@@ -1,5 +1,7 @@
 """The hands that are laid down after a round are evidence of who holds how many."""
 
+import pytest
+
 from tests.referee.judge.table import after_one_lap
 
 
@@ -113,3 +115,15 @@ def test_a_card_that_is_misread_in_a_half_covered_hand_is_asked_about_and_not_ad
     table.lay_down(Bo="4H 5C", Cy="8C 8D 8H")
     table.wait(8)
     assert (table.question.text, table.question.choices[0]) == ("How many cards has Bo?", "3")
+
+
+@pytest.mark.parametrize(
+    "later", [{"Bo": "4H 4D 3C 8D"}, {"Bo": "4H 4D 8C 8D"}], ids=["one card is misread", "they come to touch"]
+)
+def test_two_hands_that_were_seen_apart_stay_two(later):
+    table = last_cards(1, 3, 2)
+    table.play("Ann", "6S", "N")
+    table.lay_down(Bo="4H 4D 3C", Cy="8C 8D")
+    table.lay_down(**later)
+    table.wait(8)
+    assert (table.count("question"), table.game.hands) == (0, {"Ann": 0, "Bo": 3, "Cy": 2})

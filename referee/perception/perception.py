@@ -81,8 +81,9 @@ class Perception:
         return self._table.stock_spot if self._table else None
 
     def wants(self, t: float) -> bool:
-        """Whether a frame at this time is worth converting."""
-        return t < self._looked_at or self._throttle.is_due(t)
+        """Whether a frame at this time is worth converting. While nobody is in the picture, every other one is."""
+        is_spared = self._table is not None and self._table.is_deserted and t - self._looked_at < SPARING_GAP_SECONDS
+        return t < self._looked_at or (self._throttle.is_due(t) and not is_spared)
 
     def look(self, frame: np.ndarray, t: float, late_seconds: float = 0.0) -> Observation | None:
         """An observation whenever the table has news, and otherwise about once a second.
@@ -191,6 +192,7 @@ class _Table:
         self.stock_watch = StockWatch((0, 0), 1)
         self.cards: list[LyingCard] = []
         self.spreads: tuple[Spread, ...] = ()
+        self.is_deserted = False
         self._recent: deque[Motion] = deque()
         self._tracks = Tracks()
         self._followed: object = None
@@ -204,7 +206,7 @@ class _Table:
     def look(
         self, picture: np.ndarray, image: np.ndarray, t: float, is_late: bool, are_hands_wanted: bool
     ) -> list[StockVisit]:
-        watch, stock_visits = self.layout_watch, []
+        watch, stock_visits, self.is_deserted = self.layout_watch, [], False
         if (
             watch
             and watch.is_idle
@@ -213,6 +215,7 @@ class _Table:
             and t - self._recent[-1].t < IDLE_GAP_SECONDS
             and self._background.is_calm(image, grow(self.stock_watch.mark(watch.mask), APPROACH_PIXELS))
         ):
+            self.is_deserted = not self._tracks.live and self._background.is_calm(image)
             return []
         if watch is None and self._recent and t - self._recent[-1].t < SPARING_GAP_SECONDS:
             return []

@@ -50,10 +50,11 @@ class Background:
         """Take the latest picture as the table at rest, as after a knock to the camera."""
         self._rest, self._refreshed_at, self._started_at = self._previous, self._t, self._t
 
-    def is_calm(self, image: np.ndarray, watched: np.ndarray) -> bool:
-        """A quick check that nothing has moved within this mask since the last comparison."""
+    def is_calm(self, image: np.ndarray, watched: np.ndarray | None = None) -> bool:
+        """A quick check that nothing has moved since the last comparison, within this mask or anywhere."""
         apart = cv2.cvtColor(cv2.absdiff(self._previous, image), cv2.COLOR_BGR2GRAY)
-        return cv2.countNonZero(above(apart, self._threshold) & watched) < SPECK.size * 2
+        moved = above(apart, self._threshold)
+        return cv2.countNonZero(moved if watched is None else moved & watched) < SPECK.size * 2
 
     def compare(self, image: np.ndarray, t: float, middle: complex, card_length: float) -> Motion:
         """`middle` is the layout's, in the thumbnail's pixels as `card_length` is."""

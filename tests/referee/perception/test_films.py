@@ -69,6 +69,18 @@ def test_a_referee_that_is_behind_leaves_out_every_other_frame_but_none_of_a_dra
     assert sum(looked.values()) < 0.6 * len(looked)
 
 
+def test_every_other_frame_of_a_deserted_table_is_spared_and_none_of_a_play():
+    script = write_script(Scenario(seed=16, stand=False, wrong_rate=0, hazards=frozenset()))
+    laid_at = next(event["down"] for event in script.truth["events"] if event["event"] == "play")
+    filming, perception, wanted = Filming(script, 720), Perception(Reader()), {}
+    for t in np.arange(0, laid_at + 8, 0.1):
+        if is_wanted := perception.wants(t):
+            perception.look(filming.picture(min(t, laid_at + 1)), t)
+        wanted[t - laid_at] = is_wanted
+    assert all(is_wanted for t, is_wanted in wanted.items() if abs(t) < 0.3)
+    assert 0.45 < np.mean([is_wanted for t, is_wanted in wanted.items() if t > 4]) < 0.7
+
+
 def test_a_draw_is_seen_after_a_lamp_has_changed_the_colour_of_the_stock():
     script = write_script(Scenario(seed=16, stand=False, wrong_rate=0, hazards=frozenset()))
     drawn_at = next(event["t"] for event in script.truth["events"] if event["event"] == "draw")

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from engine.actions import Move, Play
 from engine.log.entries import Basis
@@ -12,7 +13,7 @@ from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account
 from referee.judge.explaining.card_search import Explanation, explanations
 from referee.judge.explaining.card_steps import Carry, Lay, take
-from referee.judge.explaining.evidence import Evidence, HandsShown, PileSeen, StockReached
+from referee.judge.explaining.evidence import SURE, Evidence, HandsShown, PileSeen, StockReached
 from referee.judge.explaining.shown_hands import after_hands_shown
 from referee.judge.explaining.turns import after_stock_gone, after_stock_reached
 
@@ -111,8 +112,17 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
     played_at = max(map(_last_played_at, playing), default=-math.inf) if finished else -math.inf
     for one in finished:
         is_outplayed = played_at > one.deeds[-1].t
-        found.append(one.plus(max(price_when_finished, price * is_outplayed)))
+        own_price = max(price_when_finished, price * is_outplayed)
+        found.append(one.plus(min(own_price, prices.CLEARING_UP) if _is_a_losers_hand(one, seen) else own_price))
     return found
+
+
+def _is_a_losers_hand(finished: Account, seen: PileSeen) -> bool:
+    """Whether a place that was empty at the end holds several cards which make no run."""
+    cards = sorted(shown.card for shown in seen.view.cards if shown.confidence > SURE)
+    on_table = {card for lying in finished.piles.values() for card in lying}
+    is_run = all(high.rank - low.rank == 1 and high.is_red != low.is_red for low, high in pairwise(cards))
+    return not (finished.piles[seen.view.pile] or is_run) and on_table.isdisjoint(cards)
 
 
 def _last_played_at(account: Account) -> float:

@@ -30,7 +30,7 @@ class Table:
         self.piles = {pile: [] for pile in PILES}
         self.confidence, self.reads_as, self.sleeves, self._since = {}, {}, {}, {}
         self.hidden, self.spreads, self.faults, self.stock = set(), (), (), True
-        self.is_stock_hidden = False
+        self.is_stock_hidden = self.reads_whole_stalls = False
         self._visits, self._views, self._shown_at = {pile: [] for pile in PILES}, {}, dict.fromkeys(PILES, 0.0)
         self.wait(0 if is_dealt else 3)
         if deal:
@@ -178,7 +178,9 @@ class Table:
 
     def _read(self, pile):
         cards = self.piles[pile]
-        showing = cards[-1:] if pile.is_stall else list(dict.fromkeys(cards[:1] + cards[-1:]))
+        showing = (
+            cards[-1:] if pile.is_stall and not self.reads_whole_stalls else list(dict.fromkeys(cards[:1] + cards[-1:]))
+        )
         seen = tuple(
             SeenCard(
                 parse_card(self.reads_as.get(card, card)),

@@ -57,6 +57,16 @@ def test_a_dragged_name_is_binding():
     assert sorted(table.said("play")) == ["play Bo 6S N", "play Bo 8D E", "play Cy JS W"]
 
 
+def test_a_dragged_name_takes_over_the_cards_that_came_from_there():
+    table = Table()
+    table.play("Bo", "6S", "N")
+    table.draw("Bo")
+    assert table.said("play") == ["play Ann 6S N"]
+    table.drag_name("Bo", to_seat_of="Bo")
+    table.wait(1)
+    assert table.said("play") == ["play Bo 6S N"]
+
+
 def test_a_turn_that_a_person_set_is_not_overruled():
     table = after_one_lap()
     table.type("turn Bo")

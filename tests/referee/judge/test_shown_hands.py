@@ -127,3 +127,14 @@ def test_two_hands_that_were_seen_apart_stay_two(later):
     table.lay_down(**later)
     table.wait(8)
     assert (table.count("question"), table.game.hands) == (0, {"Ann": 0, "Bo": 3, "Cy": 2})
+
+
+@pytest.mark.parametrize(("cards", "is_over"), [("5C KC", True), ("KC", False)])
+def test_a_losers_hand_that_is_dropped_in_an_empty_stall_is_no_play(cards, is_over):
+    table = last_cards(1, 2, 3)
+    table.play("Ann", "6S", "N")
+    table.wait(8)
+    table.piles["NE"], table.reads_whole_stalls = cards.split(), True
+    table.touch("Bo", "NE")
+    table.wait(8)
+    assert (table.game.turn is None, table.count("illegal")) == (is_over, 0)

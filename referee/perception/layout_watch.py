@@ -229,10 +229,10 @@ class LayoutWatch:
             discs.append((top, AROUND_TOP))
         if watch.has_gone_astray:  # a long fan may have been squared up, far from where its top card lay
             discs.append((self.layout.anchors[watch.pile], AROUND_TOP))
-        if need is Need.CLEAR and watch.pile in self._displaced:
-            discs += [(self.layout.along(watch.pile, at), AROUND_TOP) for at in (0, self._fan(watch))]
         if need is Need.CLEAR:
             discs += [(corner, AROUND_CHANGE) for corner in self._changes_near(top, loose)]
+            if watch.pile in self._displaced:
+                discs += [(self.layout.along(watch.pile, at), AROUND_TOP) for at in (0, self._fan(watch))]
         lefts, tops, rights, bottoms = zip(
             *((x - r * length, y - r * length, x + r * length, y + r * length) for (x, y), r in discs), strict=True
         )

@@ -34,6 +34,7 @@ STILL_FRAMES = 10  # a stock keeps still for this long, and a hand of cards does
 A_DRAWN_CARD = 0.25  # of a back
 SURE_OF_CARD = 0.75
 PROVING_DRAWS = 3  # away from the middle, where somebody's own cards may seem to give one
+MOST_LOST_KEPT = 3  # spots that are still watched though a search no longer finds them
 MOST_FRAMES = 8
 DEPARTURE_SECONDS = 0.3
 LYING_ARM_SECONDS = 1.6
@@ -256,7 +257,7 @@ class StockWatch:
             middle = next(filter(self._is_middle, self._candidates), None)
             if middle and not middle.has_outline and ruled_out[round(middle.spot[1]), round(middle.spot[0])]:
                 kept[0], self._table_changed = middle, True  # the edge of an arm's shadow can pass for an outline
-            self._candidates = kept + [one for one in lost if one.is_busy or one.cards_given][:PROVING_DRAWS]
+            self._candidates = kept + [one for one in lost if one.is_busy or one.cards_given][:MOST_LOST_KEPT]
         elif moved := next((one for one in fresh if one.has_outline and one.looks_like(drawn_from)), None):
             self._candidates = [moved]
 

@@ -9,6 +9,8 @@ from itertools import pairwise
 from engine.actions import Move, Play
 from engine.log.entries import Basis
 from engine.piles import Pile
+from engine.rules.round import Verdict
+from engine.rules.verdicts import judge_landing
 from referee.judge.explaining import prices
 from referee.judge.explaining.accounts import Account
 from referee.judge.explaining.card_search import Explanation, explanations
@@ -119,10 +121,11 @@ def _after_pile_seen(accounts: Sequence[Account], seen: PileSeen) -> list[Accoun
 
 def _is_a_losers_hand(finished: Account, seen: PileSeen) -> bool:
     """Whether a place that was empty at the end holds several cards which make no run."""
+    pile, piles = seen.view.pile, finished.piles
     cards = sorted(shown.card for shown in seen.view.cards if shown.confidence > SURE)
-    on_table = {card for lying in finished.piles.values() for card in lying}
-    is_run = all(high.rank - low.rank == 1 and high.is_red != low.is_red for low, high in pairwise(cards))
-    return not (finished.piles[seen.view.pile] or is_run) and on_table.isdisjoint(cards)
+    if piles[pile] or all(judge_landing(low, pile, (high,)) is Verdict.LEGAL for low, high in pairwise(cards)):
+        return False
+    return not any(card in lying for lying in piles.values() for card in cards)
 
 
 def _last_played_at(account: Account) -> float:
